@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import bngui
 from benchmarks.harness import CORPUS, Row, best_time
 from bngui.algorithms.classification.experiment import Experiment
-from bngui.workflows.data_loading import load
+from bngui.analyses.rows import load
 
 FIVE = ("naive-bayes", "tan", "gbn1", "gbn2", "gbn3")
 # Weka's mean 10-fold accuracy in per cent: naive Bayes, and TAN.

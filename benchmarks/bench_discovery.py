@@ -6,10 +6,10 @@ from functools import partial
 
 import bngui
 from benchmarks.harness import Row, best_time, repository_file
-from bngui.algorithms.discovery.discovery import Discovery
-from bngui.algorithms.discovery.review import Fault, faults
-from bngui.algorithms.discovery.rules import RULE_NAMES, default_names
 from bngui.algorithms.editing.random_networks import random_dag
+from bngui.algorithms.structure.discovery.discovery import Discovery
+from bngui.algorithms.structure.discovery.review import Fault, faults
+from bngui.algorithms.structure.discovery.rules import RULE_NAMES, default_names
 
 ALPHA = 0.01
 SEEDS = (101, 102, 103)

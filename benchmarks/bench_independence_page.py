@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 
 from benchmarks.harness import Row, repository_file
 from benchmarks.window import time_to_repaint, window
-from bngui.core.question import Question
+from bngui.document.question import Question
 from tests.views.driver import LEFT
 
 CLICKS = 9

@@ -9,10 +9,10 @@ from pathlib import Path
 import bngui
 from benchmarks.harness import Row, best_time, repository_file
 from benchmarks.window import window
-from bngui.algorithms.quiz.problems import set_problems
-from bngui.figures.quiz.exercise import set_exercises
-from bngui.figures.quiz.sheet import sheets
-from bngui.figures.slides import scene_slides
+from bngui.teaching.quiz.exercise import set_exercises
+from bngui.teaching.quiz.problems import set_problems
+from bngui.teaching.quiz.sheet import sheets
+from bngui.teaching.slides import scene_slides
 from bngui.views.teaching.scene_export import lesson_slides, save_slides
 from bngui.views.teaching.sheet_export import save_sheets
 from bngui.views.teaching.slide_painting import SLIDE_SIZES

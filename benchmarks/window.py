@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
 from bngui.cli.qt import start_qt
-from bngui.models.smoothness import keep_smooth
+from bngui.models.garbage_collection import keep_smooth
 from tests.views.driver import Driver, isolate
 
 

@@ -1,4 +1,4 @@
-"""Write the shipped lesson, bngui/resources/examples/lesson.bngui. Run: python scripts/make_lesson.py"""
+"""Write the shipped lesson, resources/examples/lesson.bngui. Run: python scripts/make_lesson.py"""
 
 from dataclasses import replace
 
@@ -6,9 +6,9 @@ import numpy as np
 
 import bngui
 from bngui import Dag, Document, Evidence, Network
-from bngui.core.drawing import Annotation, Drawing
-from bngui.core.lesson import Lesson, Scene, View
-from bngui.core.question import Question
+from bngui.document.drawing import Annotation, Drawing
+from bngui.document.lesson import Lesson, Scene, View
+from bngui.document.question import Question
 from bngui.formats.examples import FOLDER
 
 

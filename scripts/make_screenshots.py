@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bngui.cli.qt import start_qt
 from bngui.core.evidence import Evidence
-from bngui.core.question import Question
+from bngui.document.question import Question
 from bngui.models.data_model import DataModel
 from tests.views.driver import Driver, isolate
 

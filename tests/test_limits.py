@@ -18,12 +18,12 @@ import pytest
 
 import bngui
 from bngui import BnguiError, Dag, Dataset, Document, Network, TooLargeError
+from bngui.analyses.rows import load, read_test_table
 from bngui.core import limits
+from bngui.editing.documents import open_document
 from bngui.figures.placing.layers import layered_layout
 from bngui.formats.files import read_bytes
 from bngui.formats.networks import native, parse_document
-from bngui.workflows.data_loading import load, read_test_table
-from bngui.workflows.documents import open_document
 
 ROOT = Path(__file__).parent.parent
 ASIA = bngui.example("asia")

@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 
 import bngui
 from bngui import Dag, Network
+from bngui.editing.opening import open_for_drawing
 from bngui.formats.networks import parse_document
-from bngui.workflows.opening import open_for_drawing
 
 WITH_TABLES = [".bngui", ".bif", ".xmlbif", ".net", ".xdsl"]
 

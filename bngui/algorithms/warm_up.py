@@ -20,7 +20,7 @@ from bngui.core.progress import checkpoint
 _FOLDER = Path(__file__).parent
 # Two lanes, each in the order of need. Any posterior takes the first module of both, and some later
 # modules import earlier ones. A module that is not listed joins the second lane.
-_FIRST_LANE = ("propagation_kernel", "row_trees_kernel", "settling_kernel")
+_FIRST_LANE = ("propagation_kernel", "row_trees_kernel", "loopy_kernel")
 _SECOND_LANE = ("plan_kernel", "sampling_kernel", "counting_kernel")
 _cached: dict[str, threading.Event] = {}
 

@@ -7,8 +7,8 @@ import click
 
 from bngui.core.errors import SettingError
 from bngui.core.numerals import read_number
-from bngui.core.study import Costs
 from bngui.core.wording import listing, no_such
+from bngui.document.study import Costs
 
 loss_option = click.option(
     "--loss",

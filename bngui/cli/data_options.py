@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bngui.core.errors import BnguiWarning
-from bngui.core.reading_options import MISSING_MARKS, SEPARATORS, ReadingOptions, marks_in
 from bngui.core.wording import listing
+from bngui.data.reading_options import MISSING_MARKS, SEPARATORS, ReadingOptions, marks_in
 from bngui.formats.tables import read_data
 
 if TYPE_CHECKING:
-    from bngui.core.dataset import Dataset
+    from bngui.data.dataset import Dataset
 
 _SEPARATOR_BY_NAME = {name: separator for separator, name in SEPARATORS.items()} | {"\\t": "\t"}
 _OPTIONS = (

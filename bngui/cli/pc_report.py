@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from bngui.algorithms.discovery.data_oracle import STATISTICS
-from bngui.algorithms.discovery.pc import DEFAULT_ALPHA, pc
-from bngui.algorithms.discovery.rules import RULE_NAMES
+from bngui.algorithms.structure.discovery.data_oracle import STATISTICS
+from bngui.algorithms.structure.discovery.pc import DEFAULT_ALPHA, pc
+from bngui.algorithms.structure.discovery.rules import RULE_NAMES
 from bngui.cli.output import finish, print_table
 from bngui.core.wording import counted
 
 if TYPE_CHECKING:
-    from bngui.algorithms.discovery.discovery import Discovery
-    from bngui.core.constraints import Constraints
-    from bngui.core.dataset import Dataset
+    from bngui.algorithms.structure.discovery.discovery import Discovery
+    from bngui.data.dataset import Dataset
+    from bngui.document.constraints import Constraints
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ import click
 import numpy as np
 
 from bngui.cli.output import print_json, print_table
-from bngui.core.dataset import Column
 from bngui.core.errors import BnguiWarning
-from bngui.core.flags import MOST_STATES_TO_LEARN
-from bngui.core.reading_options import ReadingOptions
 from bngui.core.wording import counted
+from bngui.data.dataset import Column
+from bngui.data.flags import MOST_STATES_TO_LEARN
+from bngui.data.reading_options import ReadingOptions
 from bngui.formats.tables.reading import read_table
 
 _MOST_STATES_OF_A_FLAGGED_COLUMN = 4

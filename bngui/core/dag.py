@@ -60,7 +60,7 @@ class Dag:
     @checked
     def parse(cls, text: str) -> Dag:
         """Read DAGitty's syntax, such as ``A -> C <- B; C -> D; E``."""
-        from bngui.core.graph_text import parse_graph_text
+        from bngui.formats.graph_text import parse_graph_text
 
         parsed = parse_graph_text(text)
         return cls(parsed.nodes, parsed.arcs)

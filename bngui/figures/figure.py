@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bngui.core.dag import Arc
-from bngui.core.drawing import Drawing
 from bngui.core.mixed_graph import MixedGraph
+from bngui.document.drawing import Drawing
 from bngui.figures.overlay import EdgeMark, NodeMark, Overlay
 
 _NODE = {False: NodeMark(), True: NodeMark(dimmed=True)}

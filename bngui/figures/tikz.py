@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from bngui.core.drawing import Point
 from bngui.core.wording import percent
+from bngui.document.drawing import Point
 from bngui.figures.colours import LIGHT, SWATCHES
 from bngui.figures.figure import Edge, Figure
 from bngui.figures.latex import LIBRARIES, latex_text, letter_command, preamble

@@ -1,15 +1,14 @@
 """The examples that come with the program."""
 
-from pathlib import Path
-
-from bngui.core.document import Document
 from bngui.core.errors import FormatError
 from bngui.core.network import Network
+from bngui.core.shipped import RESOURCES
 from bngui.core.wording import no_such
+from bngui.document.document import Document
 from bngui.formats.files import read_bytes
 
 PREFIX = "example:"
-FOLDER = Path(__file__).parents[1] / "resources" / "examples"
+FOLDER = RESOURCES / "examples"
 
 
 def example_names() -> tuple[str, ...]:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 
 from bngui.algorithms.parameters.fit import fit
+from bngui.analyses.structure.results import adopted
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
-from bngui.core.drawing import Drawing
 from bngui.core.network import Network
 from bngui.core.wording import counted
+from bngui.data.dataset import Dataset
+from bngui.document.drawing import Drawing
 from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
-from bngui.workflows.structure import adopted
 
 
 class Adoption(QObject):

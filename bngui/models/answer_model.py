@@ -6,15 +6,15 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, Signal
 
-from bngui.core.drawing import Drawing
+from bngui.analyses.independence.answer import Answer, Item, Picture
+from bngui.analyses.independence.asked import Asked
+from bngui.analyses.independence.registry import answer
 from bngui.core.errors import BnguiError
 from bngui.core.network import Network
-from bngui.core.question import Question
 from bngui.core.run import Run
+from bngui.document.drawing import Drawing
+from bngui.document.question import Question
 from bngui.figures.overlay import Tone
-from bngui.figures.questions.answer import Answer, Item, Picture
-from bngui.figures.questions.asked import Asked
-from bngui.figures.questions.registry import answer
 from bngui.models.jobs import Jobs
 from bngui.models.row_table import Index
 from bngui.models.stepper import Stepper

@@ -5,13 +5,13 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 
-from bngui.core.data_source import CellEdit
-from bngui.core.dataset import Column
+from bngui.analyses.rows import Loaded
 from bngui.core.intervals import number_text
+from bngui.data.dataset import Column
+from bngui.document.data_source import CellEdit
 from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
 from bngui.models.row_table import Index, tip
-from bngui.workflows.data_loading import Loaded
 
 MOST_ROWS_SHOWN = 20_000_000  # a view's height in pixels has to fit 31 bits
 

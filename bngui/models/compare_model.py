@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from bngui.algorithms.comparison.contest import BY_TESTS, SEARCH, Contest, parameter_of
+from bngui.algorithms.structure.comparison.contest import BY_TESTS, SEARCH, Contest, parameter_of
 from bngui.algorithms.structure.criteria import CRITERIA
 from bngui.core.network import Network
 from bngui.models.data_model import DataModel

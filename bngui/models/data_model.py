@@ -8,14 +8,14 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from bngui.algorithms.data.coding import edited
-from bngui.core.data_source import CellEdit, DataSource, Recipe
-from bngui.core.dataset import Dataset
+from bngui.analyses.rows import Loaded, TableMovedError, load, with_rows_embedded
 from bngui.core.errors import BnguiError, DataError
 from bngui.core.evidence import Evidence
 from bngui.core.network import Network
+from bngui.data.dataset import Dataset
+from bngui.document.data_source import CellEdit, DataSource, Recipe
+from bngui.editing.documents import table_source
 from bngui.models.workbench import Workbench
-from bngui.workflows.data_loading import Loaded, TableMovedError, load, with_rows_embedded
-from bngui.workflows.documents import table_source
 
 
 class DataModel(QObject):

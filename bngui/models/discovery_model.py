@@ -9,18 +9,18 @@ from itertools import islice
 
 from PySide6.QtCore import QObject
 
-from bngui.algorithms.discovery.contest import Tally, tally
-from bngui.algorithms.discovery.discovery import Discovery
-from bngui.algorithms.discovery.oracle import DistributionOracle, Oracle
-from bngui.algorithms.discovery.pc import DEFAULT_ALPHA, Source, oracle_for, pc
-from bngui.algorithms.discovery.review import Review
 from bngui.algorithms.editing.arcs import with_graph
-from bngui.core.constraints import Constraints
+from bngui.algorithms.structure.discovery.contest import Tally, tally
+from bngui.algorithms.structure.discovery.discovery import Discovery
+from bngui.algorithms.structure.discovery.oracle import DistributionOracle, Oracle
+from bngui.algorithms.structure.discovery.pc import DEFAULT_ALPHA, Source, oracle_for, pc
+from bngui.algorithms.structure.discovery.review import Review
+from bngui.analyses.discovery.moments import Moment, Stride, stops
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
 from bngui.core.network import Network
 from bngui.core.run import Run
-from bngui.figures.discovery.moments import Moment, Stride, stops
+from bngui.data.dataset import Dataset
+from bngui.document.constraints import Constraints
 from bngui.models.jobs import Jobs
 from bngui.models.stepper import Stepper
 

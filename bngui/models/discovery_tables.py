@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import overload
 
-from bngui.algorithms.discovery.contest import Tally
-from bngui.algorithms.discovery.discovery import Discovery
-from bngui.algorithms.discovery.log import Arrow, Conflict, Skip, Stage
-from bngui.algorithms.discovery.oracle import Query
-from bngui.algorithms.discovery.review import Fault, is_wrong
+from bngui.algorithms.structure.discovery.contest import Tally
+from bngui.algorithms.structure.discovery.discovery import Discovery
+from bngui.algorithms.structure.discovery.log import Arrow, Conflict, Skip, Stage
+from bngui.algorithms.structure.discovery.oracle import Query
+from bngui.algorithms.structure.discovery.review import Fault, is_wrong
+from bngui.analyses.discovery.moments import edge_positions
+from bngui.analyses.discovery.words import edge_reason, headline
+from bngui.analyses.structure.differences import MARKS
 from bngui.core.errors import TooLargeError
 from bngui.core.progress import checkpoint
 from bngui.figures.cells import Cell
-from bngui.figures.discovery.moments import edge_positions
-from bngui.figures.discovery.words import edge_reason, headline
 from bngui.figures.overlay import Tone
-from bngui.figures.structure.differences import MARKS
 from bngui.models.discovery_model import Outcome
 
 Cells = Sequence[str | Cell]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from bngui.core.document import Document
+from bngui.document.document import Document
 from bngui.figures.placing.layout import with_places
 
 _MOST_UNDO_STEPS = 1000

@@ -15,12 +15,12 @@ from bngui.algorithms.editing.fragments import fragment, with_fragment
 from bngui.algorithms.inference.junction_tree import without_table
 from bngui.algorithms.parameters.tables import uniform_cpt
 from bngui.core.dag import Arc
-from bngui.core.document import Document
-from bngui.core.drawing import Annotation, Drawing, Point
 from bngui.core.errors import CycleError
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.network import Network
 from bngui.core.wording import listing
+from bngui.document.document import Document
+from bngui.document.drawing import Annotation, Drawing, Point
 from bngui.figures.overlay import Tone
 from bngui.figures.placing.arrange import moved_by
 from bngui.figures.placing.imported_places import with_imported_places

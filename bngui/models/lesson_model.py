@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from bngui.core.document import Document
 from bngui.core.errors import SettingError
-from bngui.core.lesson import Area, Lesson, Scene, Subject, View
-from bngui.core.question import Question
+from bngui.document.document import Document
+from bngui.document.lesson import Area, Lesson, Scene, Subject, View
+from bngui.document.question import Question
 from bngui.models.workbench import Workbench
 
 

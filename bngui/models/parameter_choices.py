@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, Signal
 
 from bngui.algorithms.parameters.laboratory import HalfStep, Laboratory
 from bngui.algorithms.parameters.settings import EmSettings
-from bngui.core.dataset import Dataset
-from bngui.core.document import Document
 from bngui.core.network import Network
 from bngui.core.run import Run
+from bngui.data.dataset import Dataset
+from bngui.document.document import Document
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
 

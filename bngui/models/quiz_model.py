@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, Signal
 
 from bngui.core.dag import Arc
-from bngui.core.document import Document
 from bngui.core.errors import BnguiError
-from bngui.figures.quiz.exercise import Exercise, set_exercises
-from bngui.figures.quiz.marking import Marked, Reply, mark
+from bngui.document.document import Document
 from bngui.models.jobs import Jobs
+from bngui.teaching.quiz.exercise import Exercise, set_exercises
+from bngui.teaching.quiz.marking import Marked, Reply, mark
 
 
 @dataclass(frozen=True)

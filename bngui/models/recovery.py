@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
-from bngui.core.document import Document
 from bngui.core.errors import FormatError
+from bngui.document.document import Document
 from bngui.figures.overlay import Tone
 from bngui.formats.files import write_atomically
 from bngui.formats.networks import write_document

@@ -10,15 +10,15 @@ from PySide6.QtCore import QObject, Signal
 from bngui.algorithms.structure.criteria import parse_criterion
 from bngui.algorithms.structure.searches import SEARCHES
 from bngui.algorithms.structure.settings import SearchSettings
-from bngui.core.dataset import Dataset
-from bngui.core.drawing import Drawing
+from bngui.analyses.structure.results import stage
 from bngui.core.errors import BnguiError
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.network import Network
+from bngui.data.dataset import Dataset
+from bngui.document.drawing import Drawing
 from bngui.figures.placing.layout import laid_out
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
-from bngui.workflows.structure import stage
 
 
 @dataclass(frozen=True)

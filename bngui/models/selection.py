@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QObject, Signal
 
 from bngui.core.dag import Arc
-from bngui.core.document import Document
+from bngui.document.document import Document
 
 
 class Selection(QObject):

@@ -9,12 +9,12 @@ from bngui.algorithms.classification.evaluation import Evaluation
 from bngui.algorithms.classification.experiment import Cell, Experiment
 from bngui.algorithms.classification.explanation import Explanation, explain
 from bngui.algorithms.classification.model import Model
+from bngui.analyses.classification.graph import case_figure, model_figure
+from bngui.analyses.classification.outcome import Outcome, listed_cases
 from bngui.core.arrays import Ints
-from bngui.figures.classification.graph import case_figure, model_figure
 from bngui.figures.figure import Figure
 from bngui.models.study_model import StudyModel
 from bngui.models.workbench import Workbench
-from bngui.workflows.classification.outcome import Outcome, listed_cases
 
 
 class Listing(NamedTuple):

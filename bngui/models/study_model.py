@@ -11,15 +11,15 @@ from PySide6.QtCore import QObject, Signal
 from bngui.algorithms.classification.classifiers import DRAWN, GENERAL
 from bngui.algorithms.classification.comparison import Comparison
 from bngui.algorithms.classification.experiment import Cell, Experiment
-from bngui.core.data_source import DataSource
-from bngui.core.dataset import Dataset
+from bngui.analyses.classification.outcome import Outcome, for_table, outcomes
+from bngui.analyses.rows import read_test_table
 from bngui.core.errors import BnguiError
 from bngui.core.network import Network
-from bngui.core.study import Costs, Study
+from bngui.data.dataset import Dataset
+from bngui.document.data_source import DataSource
+from bngui.document.study import Costs, Study
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
-from bngui.workflows.classification.outcome import Outcome, for_table, outcomes
-from bngui.workflows.data_loading import read_test_table
 
 
 @dataclass(frozen=True)

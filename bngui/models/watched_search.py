@@ -12,18 +12,18 @@ from bngui.algorithms.structure.learn import run_search
 from bngui.algorithms.structure.problem import Move, SearchStep
 from bngui.algorithms.structure.searches import SEARCHES
 from bngui.algorithms.structure.settings import SearchSettings
+from bngui.analyses.structure.differences import learned_figure
+from bngui.analyses.structure.pictures import with_ghosts
+from bngui.analyses.structure.results import Fitted, described, reference_score, refitted
 from bngui.core.dag import Arc
-from bngui.core.dataset import Dataset
-from bngui.core.drawing import Drawing
 from bngui.core.errors import BnguiError
 from bngui.core.run import Run
+from bngui.data.dataset import Dataset
+from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
-from bngui.figures.structure.differences import learned_figure
-from bngui.figures.structure.pictures import with_ghosts
 from bngui.models.search_options import SearchOptions
 from bngui.models.stepper import Stepper
 from bngui.models.workbench import Workbench
-from bngui.workflows.structure import Fitted, described, reference_score, refitted
 
 _MOST_BRANCHES = 5
 

@@ -2,17 +2,15 @@
 
 from dataclasses import asdict
 from functools import cache
-from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
+from bngui.core.shipped import RESOURCES
 from bngui.figures.colours import DARK, LIGHT, Colours, mix
 from bngui.figures.overlay import Tone
-
-RESOURCES = Path(__file__).parent.parent / "resources"
 
 
 class _Theme(QObject):

@@ -10,10 +10,10 @@ from bngui.views import (
     independence,
     network,
     parameters,
-    questions,
     structure,
     teaching,
 )
+from bngui.views import inference as questions
 from bngui.views.page import PageEntry
 
 

@@ -10,8 +10,8 @@ import pytest
 from defusedxml import ElementTree
 
 import bngui
-from bngui.core.document import Document
-from bngui.core.study import Study, Trained
+from bngui.document.document import Document
+from bngui.document.study import Study, Trained
 
 ODD = "<script>x</script>"
 

@@ -2,7 +2,7 @@ import networkx as nx
 import pytest
 
 from bngui import CycleError, Dag, FormatError, GraphError
-from bngui.core.graph_text import parse_graph_text, quote_name
+from bngui.formats.graph_text import parse_graph_text, quote_name
 from tests.support import some_dag
 
 

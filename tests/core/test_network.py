@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from bngui import Dag, Document, Evidence, Network, NetworkError, TooLargeError
-from bngui.core.drawing import Drawing
-from bngui.core.question import Question
+from bngui.document.drawing import Drawing
+from bngui.document.question import Question
 
 ABC = {"B": ["a", "b", "c"]}
 

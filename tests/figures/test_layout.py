@@ -7,8 +7,8 @@ import pytest
 import bngui
 from bngui import Dag, Document, Network
 from bngui.algorithms.editing.random_networks import random_dag
-from bngui.core.drawing import Drawing
 from bngui.core.mixed_graph import MixedGraph
+from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Bars, EdgeMark, Overlay, Tone
 from bngui.figures.placing.geometry import Box, crowding, node_boxes, route_edges

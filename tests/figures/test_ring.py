@@ -1,8 +1,8 @@
 import itertools
 
-from bngui.core.drawing import Drawing
+from bngui.document.drawing import Drawing
+from bngui.figures.placing.ring import ring_if_tall
 from bngui.figures.placing.shapes import card_shape
-from bngui.figures.structure.ring import ring_if_tall
 
 NODES = {f"node {i}": ("low", "middle", "high") for i in range(9)}
 

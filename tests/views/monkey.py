@@ -38,7 +38,7 @@ from bngui.algorithms.inference.interventions import intervened
 from bngui.algorithms.inference.propagators import EXACT
 from bngui.formats.networks import native
 from bngui.models.beliefs import Beliefs
-from bngui.models.smoothness import keep_smooth
+from bngui.models.garbage_collection import keep_smooth
 from bngui.views.canvas.canvas import Canvas
 from bngui.views.widgets.actions import offered_actions
 from bngui.views.widgets.plot import Plot

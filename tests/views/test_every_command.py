@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
 import bngui
-from bngui.core.data_source import DataSource, Recipe
+from bngui.document.data_source import DataSource, Recipe
 from bngui.views.widgets.actions import offered_actions
 from tests.views.monkey import PAGES
 

@@ -12,14 +12,14 @@ from bngui.algorithms.structure.criteria import criterion_label
 from bngui.algorithms.structure.learn import learn_structure
 from bngui.algorithms.structure.searches import SEARCHES
 from bngui.algorithms.structure.trees import spanning_forest
-from bngui.core.constraints import Constraints
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
 from bngui.core.errors import SettingError
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
-from bngui.core.study import Study
 from bngui.core.wording import no_such
+from bngui.data.dataset import Dataset
+from bngui.document.constraints import Constraints
+from bngui.document.study import Study
 
 DRAWN = "drawn"
 GENERAL = "gbn:"

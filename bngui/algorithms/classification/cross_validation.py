@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 
 from bngui.algorithms.classification.experiment import Experiment, Results
 from bngui.algorithms.classification.subsets import SubsetLike, as_subset
-from bngui.core.dataset import Dataset
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.seeds import spawn_seeds
-from bngui.core.study import ALL_FEATURES, DEFAULT_CLASSIFIERS, Study
+from bngui.data.dataset import Dataset
+from bngui.document.study import ALL_FEATURES, DEFAULT_CLASSIFIERS, Study
 
 
 def cross_validate(

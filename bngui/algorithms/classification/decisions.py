@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bngui.core.arrays import Floats, Ints
-from bngui.core.study import Costs
+from bngui.document.study import Costs
 
 _TIE = 1e-12
 

@@ -13,11 +13,11 @@ from bngui.algorithms.classification.model import Model
 from bngui.algorithms.classification.subsets import SubsetLike, as_subset
 from bngui.algorithms.classification.training import Training, settled, study_columns
 from bngui.core.arrays import Floats
-from bngui.core.dataset import Column, Dataset
 from bngui.core.errors import DataError, SettingError
 from bngui.core.network import Network
-from bngui.core.study import Study
 from bngui.core.wording import counted, listing, no_such
+from bngui.data.dataset import Column, Dataset
+from bngui.document.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -19,7 +19,7 @@ from bngui.algorithms.classification.decisions import (
     with_priors,
 )
 from bngui.core.arrays import Bools, Floats, Ints
-from bngui.core.study import Costs
+from bngui.document.study import Costs
 
 SMALLEST_PROBABILITY = 1e-15  # with no pseudo-counts a model can rule out the truth
 

@@ -16,15 +16,15 @@ from bngui.algorithms.classification.model import Model, check_new_rows
 from bngui.algorithms.classification.preparation import Preparation
 from bngui.algorithms.classification.training import Training, check_whole, settled, study_columns
 from bngui.core.arrays import Floats, Ints
-from bngui.core.dataset import Dataset
 from bngui.core.errors import DataError
-from bngui.core.matching import match_columns
 from bngui.core.network import Network
 from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
 from bngui.core.seeds import spawn_seeds
-from bngui.core.study import Costs, Study
 from bngui.core.wording import counted
+from bngui.data.dataset import Dataset
+from bngui.data.matching import match_columns
+from bngui.document.study import Costs, Study
 
 MAX_FOLDS = 100_000
 MAX_REPEATS = 100

@@ -8,9 +8,9 @@ import numpy as np
 from bngui.algorithms.classification.decisions import chosen_priors, least_cost, loss_matrix, with_priors
 from bngui.algorithms.classification.model import Model
 from bngui.core.arrays import Floats
-from bngui.core.dataset import MISSING, Dataset
 from bngui.core.evidence import Evidence
-from bngui.core.study import Costs
+from bngui.data.dataset import MISSING, Dataset
+from bngui.document.study import Costs
 
 
 class Weight(NamedTuple):

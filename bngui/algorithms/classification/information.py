@@ -7,7 +7,7 @@ import numpy as np
 
 from bngui.algorithms.structure.counting import Counter
 from bngui.core.arrays import Floats
-from bngui.core.dataset import Dataset
+from bngui.data.dataset import Dataset
 
 
 class Information(NamedTuple):

@@ -12,12 +12,12 @@ from bngui.algorithms.classification.preparation import GAP_STATE, Preparation
 from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.algorithms.inference.rows import Rows
 from bngui.core.arrays import Floats
-from bngui.core.dataset import MISSING, Codes, Dataset
 from bngui.core.errors import BnguiWarning, DataError
-from bngui.core.matching import match_columns, place_values, quoted
 from bngui.core.network import Network
-from bngui.core.study import Trained
 from bngui.core.wording import listing
+from bngui.data.dataset import MISSING, Codes, Dataset
+from bngui.data.matching import match_columns, place_values, quoted
+from bngui.document.study import Trained
 
 
 @dataclass(frozen=True)

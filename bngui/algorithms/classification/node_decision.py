@@ -23,7 +23,7 @@ from bngui.core.arrays import Floats
 from bngui.core.errors import SettingError
 from bngui.core.evidence import Evidence
 from bngui.core.network import Network
-from bngui.core.study import Costs
+from bngui.document.study import Costs
 
 MOST_EXACT_CELLS = 20_000
 SAMPLED_CASES = 20_000

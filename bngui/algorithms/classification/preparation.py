@@ -10,8 +10,8 @@ import numpy as np
 
 from bngui.algorithms.data.discretise import apply_cuts, fit_cuts
 from bngui.algorithms.data.impute import fit_central
-from bngui.core.dataset import Column, Dataset
 from bngui.core.intervals import interval_codes
+from bngui.data.dataset import Column, Dataset
 
 GAP_STATE = "(missing)"
 

@@ -6,8 +6,8 @@ from bngui.algorithms.classification.classifiers import CLASSIFIERS, Task
 from bngui.algorithms.classification.information import ranked_features
 from bngui.algorithms.graph.blanket import markov_blanket
 from bngui.core.errors import SettingError
-from bngui.core.study import Subset
 from bngui.core.wording import counted, listing
+from bngui.document.study import Subset
 
 SubsetLike = Subset | str | Iterable[str]
 

@@ -15,13 +15,13 @@ from bngui.algorithms.parameters.counts import family_counts
 from bngui.algorithms.parameters.em import em
 from bngui.algorithms.parameters.tables import normalised
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
 from bngui.core.errors import DataError, SettingError
-from bngui.core.matching import match_columns
 from bngui.core.network import Network
 from bngui.core.seeds import generator
-from bngui.core.study import Study, Subset
 from bngui.core.wording import counted, no_such
+from bngui.data.dataset import Dataset
+from bngui.data.matching import match_columns
+from bngui.document.study import Study, Subset
 
 MAX_CLASSES = 200
 EM_TOLERANCE = 1e-3

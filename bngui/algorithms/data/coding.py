@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from bngui.algorithms.data.discretise import fit_cuts
-from bngui.core.cells import Cells, column_of_cells
-from bngui.core.column import MISSING, Column
-from bngui.core.data_source import AS_STATES, BY_HAND, CellEdit, Coding
-from bngui.core.dataset import Dataset
 from bngui.core.errors import DataError
-from bngui.core.flags import MOST_STATES_TO_LEARN
 from bngui.core.intervals import MAX_INTERVALS
-from bngui.core.matching import match_names, one_state_a_number
 from bngui.core.numerals import read_number, read_numbers
-from bngui.core.reading_options import ReadingOptions
+from bngui.data.cells import Cells, column_of_cells
+from bngui.data.column import MISSING, Column
+from bngui.data.dataset import Dataset
+from bngui.data.flags import MOST_STATES_TO_LEARN
+from bngui.data.matching import match_names, one_state_a_number
+from bngui.data.reading_options import ReadingOptions
+from bngui.document.data_source import AS_STATES, BY_HAND, CellEdit, Coding
 
 LEFT_OUT = "left out: by your choice"
 

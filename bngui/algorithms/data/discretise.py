@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bngui.core.arrays import Floats, Ints
-from bngui.core.dataset import Column, Dataset
 from bngui.core.errors import SettingError
 from bngui.core.intervals import DEFAULT_INTERVALS, MAX_INTERVALS, equal_frequency_cuts, round_between
 from bngui.core.progress import checkpoint
 from bngui.core.wording import no_such
+from bngui.data.dataset import Column, Dataset
 
 Cuts = tuple[float, ...]
 

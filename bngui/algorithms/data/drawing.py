@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from bngui.core.arrays import Floats, Ints
-from bngui.core.dataset import Codes
 from bngui.core.progress import checkpoint
 from bngui.core.seeds import generator
+from bngui.data.dataset import Codes
 
 _COMPARISONS_A_CALL = 8_000_000
 

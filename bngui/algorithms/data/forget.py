@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from bngui.algorithms.data.drawing import draw, stream_keys
-from bngui.core.dataset import Column, Dataset
 from bngui.core.errors import DataError
-from bngui.core.forgetting import Forgetting, Way
 from bngui.core.seeds import spawn_seeds
 from bngui.core.wording import no_such
+from bngui.data.dataset import Column, Dataset
+from bngui.data.forgetting import Forgetting, Way
 
 
 def forget(data: Dataset, rules: Sequence[Forgetting], seed: int | None = None) -> Dataset:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from bngui.algorithms.inference.rows import Rows
-from bngui.core.dataset import Column, Dataset
-from bngui.core.matching import match_columns, place_values
 from bngui.core.network import Network
+from bngui.data.dataset import Column, Dataset
+from bngui.data.matching import match_columns, place_values
 
 Filler = str | float
 """A state, or a number for a numeric column."""

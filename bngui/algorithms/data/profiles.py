@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bngui.core.dataset import Column, Dataset
-from bngui.core.flags import MOST_STATES_TO_LEARN
-from bngui.core.matching import match_columns, place_values
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
+from bngui.data.dataset import Column, Dataset
+from bngui.data.flags import MOST_STATES_TO_LEARN
+from bngui.data.matching import match_columns, place_values
 
 _OUTLINE_BARS = 16
 _ROWS_FOR_AN_OUTLINE = 20_000

@@ -11,13 +11,13 @@ from bngui.algorithms.inference.interventions import intervened
 from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.algorithms.inference.rows import Rows
 from bngui.core.dag import Dag
-from bngui.core.dataset import MAX_CELLS, MISSING, Codes, Dataset
 from bngui.core.errors import NetworkError, SettingError, TooLargeError
 from bngui.core.evidence import Findings, likelihoods
-from bngui.core.forgetting import Forgetting
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
 from bngui.core.seeds import spawn_seeds
+from bngui.data.dataset import MAX_CELLS, MISSING, Codes, Dataset
+from bngui.data.forgetting import Forgetting
 
 _DRAWS_A_PROPAGATION = 500
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bngui.algorithms.data.profiles import Match
-from bngui.core.dataset import Dataset
-from bngui.core.matching import place_values, spelling_key
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
-from bngui.core.renaming import Renaming
+from bngui.data.dataset import Dataset
+from bngui.data.matching import place_values, spelling_key
+from bngui.data.renaming import Renaming
 
 _ANSWERS = (
     {"yes", "y", "true", "t", "1", "present", "positive", "pos", "ja", "oui", "si", "sí"},

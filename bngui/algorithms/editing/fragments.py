@@ -6,9 +6,9 @@ from dataclasses import replace
 from bngui.algorithms.editing.arcs import without
 from bngui.algorithms.editing.names import unused_name, with_nodes_renamed
 from bngui.core.dag import Dag
-from bngui.core.document import Document
-from bngui.core.drawing import Drawing
 from bngui.core.network import Network
+from bngui.document.document import Document
+from bngui.document.drawing import Drawing
 
 
 def fragment(document: Document, nodes: Collection[str], annotations: Collection[int] = ()) -> Document:

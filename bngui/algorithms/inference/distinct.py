@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bngui.core.arrays import Floats, Ints
-from bngui.core.dataset import Codes
 from bngui.core.progress import checkpoint
+from bngui.data.dataset import Codes
 
 _STRETCH = 16_384
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from bngui.algorithms.inference.flat import Structure, flat_cpts, structure_of
 from bngui.core.arrays import Floats
-from bngui.core.dataset import Codes
 from bngui.core.errors import SettingError
 from bngui.core.network import Network
 from bngui.core.parallel import map_tasks
 from bngui.core.progress import checkpoint
+from bngui.data.dataset import Codes
 
 _Result = TypeVar("_Result")
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from bngui.algorithms.inference.flat import Structure
 from bngui.core.arrays import Floats, Ints
-from bngui.core.dataset import MISSING
 from bngui.core.errors import EvidenceError, ImpossibleEvidenceError
 from bngui.core.evidence import Evidence, Finding, Findings, likelihoods
 from bngui.core.network import Network
 from bngui.core.wording import Label, listing
+from bngui.data.dataset import MISSING
 
 
 class Entered(NamedTuple):

@@ -14,11 +14,11 @@ from bngui.algorithms.inference.expectation import Expectation, PreparedRows
 from bngui.algorithms.inference.findings import enter, impossible
 from bngui.algorithms.inference.flat import Structure, flat_cpts, structure_of
 from bngui.core.arrays import Floats, Ints
-from bngui.core.dataset import Codes
 from bngui.core.evidence import Findings
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
 from bngui.core.wording import counted
+from bngui.data.dataset import Codes
 
 MOST_SWEEPS = 100
 _CELLS_PER_TASK = 200_000
@@ -68,7 +68,7 @@ def _settle(
     weights: Floats,
     counts: Floats,
 ) -> tuple[Floats, int]:
-    from bngui.algorithms.inference.settling_kernel import settle
+    from bngui.algorithms.inference.loopy_kernel import settle
 
     checkpoint()
     edges = structure.members[: len(structure.members) - structure.size]

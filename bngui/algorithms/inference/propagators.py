@@ -11,11 +11,11 @@ from bngui.algorithms.inference.loopy import LoopyRows, loopy_estimate
 from bngui.algorithms.inference.rows import Rows
 from bngui.algorithms.inference.weighting import SampledRows, sampled_estimate
 from bngui.core.arrays import Floats
-from bngui.core.dataset import Codes
 from bngui.core.errors import SettingError
 from bngui.core.evidence import Findings
 from bngui.core.network import Network
 from bngui.core.wording import no_such
+from bngui.data.dataset import Codes
 
 EXACT, SAMPLING = "junction-tree", "sampling"
 

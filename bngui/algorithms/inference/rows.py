@@ -13,10 +13,10 @@ from bngui.algorithms.inference.flat import Structure
 from bngui.algorithms.inference.own_trees import OwnTrees
 from bngui.algorithms.inference.plan import Plan, Request, plan_for
 from bngui.core.arrays import Floats
-from bngui.core.dataset import Codes
 from bngui.core.errors import SettingError
 from bngui.core.network import Network
 from bngui.core.seeds import spawn_seeds
+from bngui.data.dataset import Codes
 
 _CELLS_PER_TASK = 3_000_000  # a few milliseconds. It is fixed, so sums do not depend on the number of cores
 

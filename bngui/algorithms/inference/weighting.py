@@ -12,11 +12,11 @@ from bngui.algorithms.inference.expectation import Expectation, PreparedRows, ma
 from bngui.algorithms.inference.findings import enter
 from bngui.algorithms.inference.flat import Structure, structure_of
 from bngui.core.arrays import Floats, Ints
-from bngui.core.dataset import Codes
 from bngui.core.errors import EvidenceError, SettingError
 from bngui.core.evidence import Findings
 from bngui.core.network import Network
 from bngui.core.seeds import spawn_seeds
+from bngui.data.dataset import Codes
 
 SAMPLES = 100_000
 SAMPLES_PER_ROW = 100

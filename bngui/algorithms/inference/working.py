@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from bngui.algorithms.inference.findings import describe, probability_text
 from bngui.algorithms.inference.junction_tree import JunctionTree
-from bngui.core.drawing import Drawing
 from bngui.core.evidence import Findings, likelihoods
 from bngui.core.network import Network
 from bngui.core.wording import Label, listing
+from bngui.document.drawing import Drawing
 
 MOST_TERMS = 64
 _MOST_FACTORS = 16

@@ -8,10 +8,10 @@ from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.structure.counting import Counter
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
-from bngui.core.dataset import Codes, Dataset
-from bngui.core.matching import match_columns
 from bngui.core.network import DEFAULT_STATES, Network
 from bngui.core.progress import checkpoint
+from bngui.data.dataset import Codes, Dataset
+from bngui.data.matching import match_columns
 
 
 def family_counts(

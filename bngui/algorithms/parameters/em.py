@@ -15,12 +15,12 @@ from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.parameters.tables import with_random_cpts
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
 from bngui.core.errors import DataError
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.seeds import spawn_seeds
 from bngui.core.wording import counted, listing
+from bngui.data.dataset import Dataset
 
 _BLUR = 1e-3  # the share of a uniform row mixed into tables that rule out some of the data
 _PATIENCE = 15  # the steps for which an approximate run may go on without a new highest objective

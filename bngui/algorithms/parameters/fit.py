@@ -2,8 +2,8 @@
 
 from bngui.algorithms.parameters.em import em
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
 from bngui.core.network import Network
+from bngui.data.dataset import Dataset
 
 
 def fit(

@@ -21,12 +21,12 @@ from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.parameters.truth import Orders, relabelled, truth_for, with_states_matched
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
-from bngui.core.dataset import Column, Dataset
 from bngui.core.errors import SettingError, TooLargeError
 from bngui.core.network import Network
 from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
 from bngui.core.wording import listing
+from bngui.data.dataset import Column, Dataset
 
 MAX_STARTS = 1_000
 _MOST_NODES_WITH_MARGINALS = 60

@@ -12,9 +12,9 @@ from bngui.algorithms.parameters.laboratory import Laboratory
 from bngui.algorithms.parameters.tables import normalised
 from bngui.core.arrays import Floats
 from bngui.core.errors import SettingError
-from bngui.core.forgetting import Forgetting, Way
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
+from bngui.data.forgetting import Forgetting, Way
 
 EM, COMPLETE_CASES, AVAILABLE_CASES = METHODS = ("EM", "Complete cases", "Available cases")
 _ROWS_TRIED = 2_000

@@ -9,14 +9,14 @@ import numpy as np
 from bngui.algorithms.graph.equivalence import cpdag, one_member
 from bngui.algorithms.structure.learn import learnable, run_search
 from bngui.algorithms.structure.settings import SearchSettings
-from bngui.core.constraints import Constraints
 from bngui.core.dag import Arc, Dag, reach
-from bngui.core.dataset import Dataset
 from bngui.core.errors import SettingError
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
 from bngui.core.seeds import generator, spawn_seeds
+from bngui.data.dataset import Dataset
+from bngui.document.constraints import Constraints
 
 MAX_RESAMPLES = 100_000
 SURE_DIRECTION = 0.6

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from bngui.core.arrays import Floats, Ints
-from bngui.core.dataset import Codes, Dataset
 from bngui.core.errors import TooLargeError
 from bngui.core.limits import MAX_TABLE_CELLS
+from bngui.data.dataset import Codes, Dataset
 
 _MOST_BIT_STATES = 64  # on average; past this the bit sets outgrow the rows and are slower too
 

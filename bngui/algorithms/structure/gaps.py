@@ -9,9 +9,9 @@ from bngui.algorithms.parameters.em import EmStep, em
 from bngui.algorithms.parameters.tables import normalised
 from bngui.algorithms.structure.scorer import Scorer
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
 from bngui.core.errors import TooLargeError
 from bngui.core.network import Network
+from bngui.data.dataset import Dataset
 
 _SETTLED = 0.02  # an EM step that gains less log-likelihood than this is the last
 _SMOOTHING = 0.1  # cases added to each cell before drawing, so that no completion is ruled out for good

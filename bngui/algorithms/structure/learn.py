@@ -8,14 +8,14 @@ from bngui.algorithms.structure.scorer import Scorer
 from bngui.algorithms.structure.searches import SEARCHES
 from bngui.algorithms.structure.settings import TIE_BREAK, SearchSettings
 from bngui.algorithms.structure.walker import Walker
-from bngui.core.constraints import Constraints
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
 from bngui.core.errors import DataError, GraphError, TooLargeError
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.seeds import generator
 from bngui.core.wording import counted, no_such
+from bngui.data.dataset import Dataset
+from bngui.document.constraints import Constraints
 
 MAX_COLUMNS = 3_000
 _COMPLETED_ROWS = 20_000  # about this many rows keep the noise of the draws well below any penalty

@@ -13,10 +13,10 @@ import numpy as np
 from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.algorithms.inference.rows import Rows
 from bngui.core.arrays import Floats, Ints
-from bngui.core.dataset import MISSING, Dataset
 from bngui.core.errors import DataError, SettingError, TooLargeError
 from bngui.core.network import Network
 from bngui.core.wording import listing
+from bngui.data.dataset import MISSING, Dataset
 
 FLOOR = 1e-12
 """The share of USS spread evenly, so that no pseudo-count is 0 and equivalent graphs still score alike."""

@@ -12,8 +12,8 @@ import numpy as np
 
 from bngui.algorithms.structure.scorer import Parents, Scorer
 from bngui.core.arrays import Floats
-from bngui.core.constraints import Constraints
 from bngui.core.dag import Dag, reach
+from bngui.document.constraints import Constraints
 
 Graph = tuple[Parents, ...]
 """Each node's parents."""

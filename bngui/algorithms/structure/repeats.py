@@ -7,10 +7,10 @@ from bngui.algorithms.graph.equivalence import cpdag, structural_hamming_distanc
 from bngui.algorithms.structure.learn import run_search
 from bngui.algorithms.structure.settings import SearchSettings
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
 from bngui.core.errors import SettingError
 from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
+from bngui.data.dataset import Dataset
 
 
 @dataclass(frozen=True)

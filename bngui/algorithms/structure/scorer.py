@@ -11,11 +11,11 @@ from bngui.algorithms.structure.counting import Counter
 from bngui.algorithms.structure.criteria import Terms, parse_criterion
 from bngui.algorithms.structure.prior import in_prior_states, prior_joints
 from bngui.core.arrays import Floats, Ints, frozen
-from bngui.core.dataset import Dataset
 from bngui.core.errors import DataError, TooLargeError
 from bngui.core.limits import MAX_TABLE_CELLS
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
+from bngui.data.dataset import Dataset
 
 Parents = tuple[int, ...]
 """A node's parents, by index, in rising order."""

@@ -3,9 +3,9 @@
 from bngui.algorithms.structure.gaps import fit_graph
 from bngui.algorithms.structure.scorer import Scorer
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
 from bngui.core.errors import GraphError
 from bngui.core.network import Network
+from bngui.data.dataset import Dataset
 
 
 def score(dag: Dag, data: Dataset, criterion: str = "bic", *, prior: Network | None = None) -> float:

@@ -6,11 +6,11 @@ import numpy as np
 
 from bngui.algorithms.structure.criteria import parse_criterion
 from bngui.algorithms.structure.searches import SEARCHES
-from bngui.core.constraints import Constraints
 from bngui.core.dag import Dag
 from bngui.core.errors import SettingError
 from bngui.core.network import Network
 from bngui.core.wording import no_such
+from bngui.document.constraints import Constraints
 
 TIE_BREAK = 1e-6
 MAX_COMPLETIONS = 100

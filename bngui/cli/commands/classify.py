@@ -16,18 +16,23 @@ from bngui.algorithms.classification.preparation import POLICIES
 from bngui.algorithms.classification.subsets import as_subset
 from bngui.algorithms.classification.training import default_target
 from bngui.algorithms.data.discretise import METHODS
+from bngui.analyses.classification import tables, wording
+from bngui.analyses.classification.adoption import save_model
+from bngui.analyses.classification.prediction import predict
+from bngui.analyses.rows import load, read_alike, read_test_table
 from bngui.cli.cost_options import loss_option, prior_option, read_costs
 from bngui.cli.data_options import data_options, load_data
 from bngui.cli.options import ListCommand, Output, json_option
 from bngui.cli.output import finish, print_json, print_table
 from bngui.cli.qt import start_qt
-from bngui.core.data_source import DataSource
-from bngui.core.dataset import Dataset
-from bngui.core.document import Document
 from bngui.core.errors import BnguiWarning, DataError, SettingError
-from bngui.core.reading_options import ReadingOptions
-from bngui.core.study import Study, Subset
 from bngui.core.wording import no_such
+from bngui.data.dataset import Dataset
+from bngui.data.reading_options import ReadingOptions
+from bngui.document.data_source import DataSource
+from bngui.document.document import Document
+from bngui.document.study import Study, Subset
+from bngui.editing.documents import open_document
 from bngui.figures.cells import Grid
 from bngui.formats import examples
 from bngui.formats.files import format_suffix
@@ -35,11 +40,6 @@ from bngui.formats.networks import read_network
 from bngui.formats.networks.registry import format_for_writing
 from bngui.formats.tables import write_data
 from bngui.formats.tables.writing import table_suffix
-from bngui.workflows.classification import tables, wording
-from bngui.workflows.classification.adoption import save_model
-from bngui.workflows.classification.prediction import predict
-from bngui.workflows.data_loading import load, read_alike, read_test_table
-from bngui.workflows.documents import open_document
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _USUAL = Study()

@@ -7,33 +7,33 @@ from typing import Any, NamedTuple
 
 import click
 
-from bngui.algorithms.comparison.compare import USUAL_SCORES, Comparison, run_contest
-from bngui.algorithms.comparison.contest import SEARCH, STRONGEST, Contest
-from bngui.algorithms.comparison.standings import standings
-from bngui.algorithms.comparison.sweep import AXES, MEASURES
 from bngui.algorithms.graph.differences import KINDS
+from bngui.algorithms.structure.comparison.compare import USUAL_SCORES, Comparison, run_contest
+from bngui.algorithms.structure.comparison.contest import SEARCH, STRONGEST, Contest
+from bngui.algorithms.structure.comparison.standings import standings
+from bngui.algorithms.structure.comparison.sweep import AXES, MEASURES
 from bngui.algorithms.structure.searches import SEARCHES
+from bngui.analyses.comparison import pictures, tables, words
+from bngui.analyses.comparison.charts import sweep_chart
+from bngui.analyses.comparison.sweeps import Supply
+from bngui.analyses.rows import load
+from bngui.analyses.structure.results import stage
 from bngui.cli.data_options import data_options, load_data, warn_of_left_out
 from bngui.cli.options import ListCommand, Output, json_option, picture_suffix, seed_option
 from bngui.cli.output import finish, print_json, print_table
 from bngui.cli.qt import start_qt
-from bngui.core.data_source import DataSource, Recipe
-from bngui.core.dataset import Dataset
-from bngui.core.drawing import Drawing
-from bngui.core.reading_options import ReadingOptions
 from bngui.core.wording import counted, listing
+from bngui.data.dataset import Dataset
+from bngui.data.reading_options import ReadingOptions
+from bngui.document.data_source import DataSource, Recipe
+from bngui.document.drawing import Drawing
+from bngui.editing.opening import open_for_drawing
 from bngui.figures.cells import Grid
 from bngui.figures.charts import save_chart
-from bngui.figures.comparison import pictures, tables, words
-from bngui.figures.comparison.charts import sweep_chart
 from bngui.formats.files import write_atomically
 from bngui.formats.networks import read_network
 from bngui.formats.tables import is_table
 from bngui.formats.tables.spreadsheet import csv_text
-from bngui.workflows.data_loading import load
-from bngui.workflows.opening import open_for_drawing
-from bngui.workflows.structure import stage
-from bngui.workflows.sweeps import Supply
 
 _COUNT = click.IntRange(min=1)
 

@@ -3,9 +3,9 @@ import click
 from bngui.cli.options import Output, json_option
 from bngui.cli.output import print_json
 from bngui.core.wording import counted
+from bngui.editing.opening import rescaled
 from bngui.formats.networks import read_document, write_document
 from bngui.formats.networks.registry import format_for_writing
-from bngui.workflows.opening import rescaled
 
 
 @click.command()

@@ -7,14 +7,14 @@ from typing import Any
 import click
 
 from bngui.algorithms.graph.separation import d_separated
+from bngui.analyses.independence.answer import Answer
+from bngui.analyses.independence.registry import answer
+from bngui.analyses.independence.separation import METHODS, asked_paths
 from bngui.cli.options import ListCommand, json_option
 from bngui.cli.output import print_json, print_table
 from bngui.core.dag import Dag
-from bngui.core.drawing import Drawing
-from bngui.core.question import Question
-from bngui.figures.questions.answer import Answer
-from bngui.figures.questions.registry import answer
-from bngui.figures.questions.separation import METHODS, asked_paths
+from bngui.document.drawing import Drawing
+from bngui.document.question import Question
 from bngui.formats.networks import read_network
 
 
@@ -96,7 +96,7 @@ def _listed(result: Answer, limit: int) -> dict[str, Any]:
 
 
 def _numbers(result: Answer) -> dict[str, Any]:
-    from bngui.figures.questions.numbers import Numbers
+    from bngui.analyses.independence.numbers import Numbers
 
     numbers = Numbers(result.asked)
     chances = numbers.compare()

@@ -14,9 +14,9 @@ from bngui.cli.data_options import data_options, load_data
 from bngui.cli.options import ListCommand, Output, json_option, seed_option
 from bngui.cli.output import finish, print_json, print_table
 from bngui.core.errors import BnguiWarning
-from bngui.core.reading_options import ReadingOptions
 from bngui.core.run import Run
 from bngui.core.wording import counted, listing
+from bngui.data.reading_options import ReadingOptions
 from bngui.formats.networks import read_document, write_document
 from bngui.formats.networks.registry import format_for_writing
 

@@ -2,13 +2,13 @@
 
 import click
 
-from bngui.algorithms.quiz.problems import KINDS, LEVELS, MAX_PROBLEMS
 from bngui.cli.options import ListCommand, Output, json_option, seed_option
 from bngui.cli.output import print_json
 from bngui.cli.qt import start_qt
-from bngui.figures.quiz.exercise import set_exercises
-from bngui.figures.quiz.sheet import PAPERS, TITLE, sheets
 from bngui.formats.networks import read_document
+from bngui.teaching.quiz.exercise import set_exercises
+from bngui.teaching.quiz.problems import KINDS, LEVELS, MAX_PROBLEMS
+from bngui.teaching.quiz.sheet import PAPERS, TITLE, sheets
 
 
 def _check_suffix(path: str) -> None:

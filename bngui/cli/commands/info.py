@@ -3,9 +3,9 @@ import click
 from bngui.cli.data_options import data_options
 from bngui.cli.options import json_option
 from bngui.cli.output import print_json, print_table
-from bngui.core.document import Document
-from bngui.core.reading_options import ReadingOptions
 from bngui.core.wording import counted, listing
+from bngui.data.reading_options import ReadingOptions
+from bngui.document.document import Document
 from bngui.formats.networks import read_document
 from bngui.formats.tables import is_table
 

@@ -20,11 +20,11 @@ from bngui.cli.data_options import data_options, load_data, warn_of_left_out
 from bngui.cli.options import Output, json_option, seed_option
 from bngui.cli.output import finish, print_json, print_table
 from bngui.cli.pc_report import PcSettings, pc_json, pc_options, print_pc, run_pc
-from bngui.core.constraints import Constraints
 from bngui.core.dag import Arc, Dag
-from bngui.core.dataset import Dataset
-from bngui.core.reading_options import ReadingOptions
 from bngui.core.wording import counted
+from bngui.data.dataset import Dataset
+from bngui.data.reading_options import ReadingOptions
+from bngui.document.constraints import Constraints
 from bngui.formats.networks import read_network, write_network
 from bngui.formats.networks.registry import format_for_writing
 

@@ -3,18 +3,18 @@
 import click
 
 from bngui.algorithms.classification.model import Model
+from bngui.analyses.classification.prediction import predict
+from bngui.analyses.rows import read_alike
 from bngui.cli.cost_options import loss_option, prior_option, read_costs
 from bngui.cli.data_options import data_options
 from bngui.cli.options import ListCommand, Output, json_option
 from bngui.cli.output import print_json, print_table
 from bngui.core.errors import NetworkError
-from bngui.core.reading_options import ReadingOptions
 from bngui.core.wording import counted
+from bngui.data.reading_options import ReadingOptions
 from bngui.formats.networks import read_document
 from bngui.formats.tables import write_data
 from bngui.formats.tables.writing import table_suffix
-from bngui.workflows.classification.prediction import predict
-from bngui.workflows.data_loading import read_alike
 
 
 @click.command(cls=ListCommand)

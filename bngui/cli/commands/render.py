@@ -7,22 +7,22 @@ from itertools import islice
 import click
 
 from bngui.algorithms.inference.findings import parse_evidence
+from bngui.analyses.independence.registry import KINDS, answer
+from bngui.analyses.independence.separation import METHODS
 from bngui.cli.commands.dsep import node_list
 from bngui.cli.options import ListCommand, Output, json_option, picture_suffix
 from bngui.cli.output import print_json
 from bngui.cli.qt import start_qt
-from bngui.core.document import Document
 from bngui.core.errors import SettingError
-from bngui.core.lesson import Scene
 from bngui.core.mixed_graph import MixedGraph
-from bngui.core.question import Question
 from bngui.core.wording import counted, listing
+from bngui.document.document import Document
+from bngui.document.lesson import Scene
+from bngui.document.question import Question
 from bngui.figures.figure import Figure
 from bngui.figures.placing.layout import with_places
-from bngui.figures.questions.registry import KINDS, answer
-from bngui.figures.questions.separation import METHODS
-from bngui.figures.slides import SLIDE_SHAPES, evidence_slides
 from bngui.formats.networks import read_document
+from bngui.teaching.slides import SLIDE_SHAPES, evidence_slides
 
 _SIDES = (200, 8000)
 

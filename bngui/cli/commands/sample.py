@@ -8,8 +8,8 @@ from bngui.algorithms.parameters.typed_numbers import parse_probability
 from bngui.cli.options import ListCommand, Output, json_option, seed_option
 from bngui.cli.output import print_json
 from bngui.core.errors import BnguiError
-from bngui.core.forgetting import Forgetting, Way
 from bngui.core.wording import counted
+from bngui.data.forgetting import Forgetting, Way
 from bngui.formats.networks import read_network
 from bngui.formats.tables import write_data
 from bngui.formats.tables.writing import delimited_text, table_suffix

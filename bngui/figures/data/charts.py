@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bngui.core.arrays import Bools, Floats, Ints
-from bngui.core.dataset import Column, Dataset
-from bngui.core.matching import place_values
 from bngui.core.wording import counted, share_text, shortened
+from bngui.data.dataset import Column, Dataset
+from bngui.data.matching import place_values
 from bngui.figures.charts import Chart
 from bngui.figures.colours import Colours
 

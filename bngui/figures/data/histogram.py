@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bngui.core.arrays import Floats
-from bngui.core.dataset import Column
 from bngui.core.intervals import interval_codes, number_text
 from bngui.core.wording import counted
+from bngui.data.dataset import Column
 from bngui.figures.charts import Chart
 from bngui.figures.colours import Colours
 from bngui.figures.data.charts import class_layers, class_legend

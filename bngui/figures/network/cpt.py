@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from bngui.core.arrays import Bools, Floats
-from bngui.core.drawing import Drawing
 from bngui.core.evidence import Finding, likelihoods
 from bngui.core.network import Network
 from bngui.core.wording import counted, listing
+from bngui.document.drawing import Drawing
 
 _MOST_STATES_READ = 3
 FEWEST_CASES = 1e-9  # an expected count below this is rounding, not evidence

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from statistics import fmean
 
-from bngui.core.drawing import Drawing, Point
+from bngui.document.drawing import Drawing, Point
 
 GRID = 20.0
 ACROSS, DOWN = 0, 1

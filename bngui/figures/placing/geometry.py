@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bngui.core.dag import Arc
-from bngui.core.drawing import Point
 from bngui.core.progress import checkpoint
+from bngui.document.drawing import Point
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Token
 from bngui.figures.placing.shapes import PILL_FONT, Shape, card_shape, pill_shape

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from bngui.core.arrays import Floats
-from bngui.core.document import Document
-from bngui.core.drawing import Point
 from bngui.core.progress import checkpoint
+from bngui.document.document import Document
+from bngui.document.drawing import Point
 from bngui.figures.placing.geometry import Box, crowding
 from bngui.figures.placing.layout import with_places
 from bngui.figures.placing.shapes import Shape, card_shape

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 
 from bngui.core.dag import Arc
-from bngui.core.drawing import Point
 from bngui.core.progress import checkpoint
+from bngui.document.drawing import Point
 
 Size = tuple[float, float]
 

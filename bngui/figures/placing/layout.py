@@ -7,9 +7,9 @@ from statistics import fmean
 
 import numpy as np
 
-from bngui.core.document import Document
-from bngui.core.drawing import Drawing, Point
 from bngui.core.mixed_graph import MixedGraph
+from bngui.document.document import Document
+from bngui.document.drawing import Drawing, Point
 from bngui.figures.placing.layers import layered_layout
 from bngui.figures.placing.shapes import Shape, card_shape
 

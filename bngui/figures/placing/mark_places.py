@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from bngui.core.drawing import Point
+from bngui.document.drawing import Point
 from bngui.figures.figure import Figure
 from bngui.figures.placing.geometry import distance_to_route
 from bngui.figures.placing.shapes import PILL_FONT, Shape, text_width

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from bngui.core.dag import Arc
-from bngui.core.drawing import Annotation, Drawing
 from bngui.core.mixed_graph import MixedGraph
+from bngui.document.drawing import Annotation, Drawing
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Overlay
 from bngui.figures.placing.geometry import node_boxes

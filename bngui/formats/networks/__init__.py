@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from bngui.core.document import Document
 from bngui.core.errors import FormatError, GraphError, NetworkError, TooLargeError
 from bngui.core.limits import MAX_NETWORK_FILE_BYTES
 from bngui.core.network import Network
+from bngui.document.document import Document
 from bngui.formats import examples
 from bngui.formats.files import FilePath, read_text, write_atomically
 from bngui.formats.networks.registry import FORMATS, detect, format_for_writing

@@ -1,8 +1,8 @@
 """What the formats without probabilities share: from nodes with attributes, and arcs, to a document."""
 
-from bngui.core.document import Document
-from bngui.core.graph_text import GraphText
-from bngui.core.question import Question
+from bngui.document.document import Document
+from bngui.document.question import Question
+from bngui.formats.graph_text import GraphText
 from bngui.formats.networks.colours import colour_name
 from bngui.formats.networks.draft import Draft, point
 

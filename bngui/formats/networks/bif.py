@@ -6,13 +6,13 @@ from functools import partial
 from itertools import product
 
 from bngui.core.arrays import Floats
-from bngui.core.document import Document
 from bngui.core.progress import checkpoint
-from bngui.core.tokens import C_COMMENT, Tokens, lexicon, without_comments
+from bngui.document.document import Document
 from bngui.formats.networks.draft import Draft, DraftNode, numbered_states
 from bngui.formats.networks.export import adapted, identifier, one_line, table_rows
 from bngui.formats.networks.keyed_rows import KeyedRows
 from bngui.formats.networks.properties import node_properties, read_property
+from bngui.formats.tokens import C_COMMENT, Tokens, lexicon, without_comments
 
 _KEYWORDS = {"network", "variable", "probability", "property", "type", "discrete", "table", "default"}
 _QUOTED = r'"[^"]*+"'

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bngui.core.limits import MAX_NESTING
 from bngui.core.progress import checkpoint
-from bngui.core.tokens import STRING, Tokens, lexicon
+from bngui.formats.tokens import STRING, Tokens, lexicon
 
 # A semicolon between parentheses belongs to a state, as in aGrUM's ( [0;1[ [1;2] ).
 LEXICON = lexicon(skip=r"\s+", mark=r"[{};]", text=rf'(?:[^"{{}};(]++|{STRING}|\([^"(){{}}=]*+\)|\()++')

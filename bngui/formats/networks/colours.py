@@ -3,7 +3,7 @@
 import colorsys
 import re
 
-from bngui.core.drawing import COLOURS
+from bngui.document.drawing import COLOURS
 
 RGB = {
     "red": "ffb3b3",

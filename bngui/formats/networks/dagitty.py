@@ -3,10 +3,10 @@
 import re
 from urllib.parse import unquote
 
-from bngui.core.document import Document
 from bngui.core.errors import FormatError
-from bngui.core.graph_text import GraphText, parse_graph_text, quote_name
 from bngui.core.wording import no_such
+from bngui.document.document import Document
+from bngui.formats.graph_text import GraphText, parse_graph_text, quote_name
 from bngui.formats.networks.bare_graph import ROLES, graph_document
 from bngui.formats.networks.export import adapted, one_line
 

@@ -4,15 +4,15 @@ import html
 import re
 from itertools import pairwise
 
-from bngui.core.document import Document
 from bngui.core.errors import TooLargeError
-from bngui.core.graph_text import GraphText
 from bngui.core.limits import MAX_ARCS, MAX_NESTING
 from bngui.core.progress import checkpoint
-from bngui.core.tokens import C_COMMENT, STRING, Tokens, lexicon, quoted
+from bngui.document.document import Document
+from bngui.formats.graph_text import GraphText
 from bngui.formats.networks.bare_graph import graph_document
 from bngui.formats.networks.colours import RGB
 from bngui.formats.networks.export import adapted, one_line
+from bngui.formats.tokens import C_COMMENT, STRING, Tokens, lexicon, quoted
 
 _LEXICON = lexicon(
     skip=rf"\s+|\#[^\n]*+|{C_COMMENT}",

@@ -13,17 +13,17 @@ import numpy as np
 
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
-from bngui.core.document import Document
-from bngui.core.drawing import Annotation, Drawing, Point
 from bngui.core.errors import BnguiWarning, CycleError, FormatError, GraphError, NetworkError, TooLargeError
 from bngui.core.evidence import Evidence
 from bngui.core.limits import MAX_COORDINATE, MAX_NETWORK_CELLS, MAX_NODES, MAX_STATES
 from bngui.core.network import DEFAULT_STATES, Network
 from bngui.core.progress import checkpoint
-from bngui.core.question import Question
-from bngui.core.tokens import NUMBER
 from bngui.core.wording import listing, no_such
+from bngui.document.document import Document
+from bngui.document.drawing import Annotation, Drawing, Point
+from bngui.document.question import Question
 from bngui.formats.networks.table_text import sized
+from bngui.formats.tokens import NUMBER
 
 TableMaker = Callable[[tuple[int, ...]], Floats | None]
 """Given the table's shape, its entries with the node's own state fastest. A row of NaN is one not given."""

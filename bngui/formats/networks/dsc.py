@@ -4,12 +4,12 @@ import re
 from functools import partial
 
 from bngui.core.arrays import Floats
-from bngui.core.document import Document
-from bngui.core.tokens import C_COMMENT, STRING, Tokens, without_comments
+from bngui.document.document import Document
 from bngui.formats.networks.blocks import LEXICON, Block, items, parse_blocks, string
 from bngui.formats.networks.draft import Draft, numbered_states, point
 from bngui.formats.networks.keyed_rows import KeyedRows
 from bngui.formats.networks.table_text import numbers
+from bngui.formats.tokens import C_COMMENT, STRING, Tokens, without_comments
 
 _HEADER = re.compile(rf"(?:belief\s+)?network\b\s*+({STRING}|(?!node\s)\w+)?\s*+")
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import fields, replace
 
 from bngui.core.arrays import Floats
-from bngui.core.document import Document
 from bngui.core.errors import BnguiWarning
 from bngui.core.network import DEFAULT_STATES, Network
 from bngui.core.progress import checkpoint
 from bngui.core.wording import listing
+from bngui.document.document import Document
 
 NameRule = Callable[[str], str]
 """The nearest name that a format can hold."""

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 
 from bngui.core.arrays import Floats
-from bngui.core.document import Document
-from bngui.core.tokens import Tokens, quoted, without_comments
+from bngui.document.document import Document
 from bngui.formats.networks.blocks import LEXICON, Block, items, parse_blocks
 from bngui.formats.networks.draft import Draft, interval_states, point
 from bngui.formats.networks.export import adapted, identifier, one_line, table_rows
 from bngui.formats.networks.table_text import numbers, sized
+from bngui.formats.tokens import Tokens, quoted, without_comments
 
 _OTHER_KINDS = ("continuous", "decision", "utility", "function")
 _KEYWORDS = {"net", "node", "potential", "data", "class", "instance", "temporal", "discrete", *_OTHER_KINDS}

@@ -10,14 +10,14 @@ import msgspec
 import numpy as np
 
 from bngui.core.dag import Dag
-from bngui.core.document import Document
-from bngui.core.drawing import COLOURS, Drawing
 from bngui.core.errors import BnguiError, BnguiWarning, FormatError, TooLargeError
 from bngui.core.evidence import likelihoods
 from bngui.core.limits import MAX_COORDINATE, MAX_DOCUMENT_LISTS, MAX_DOCUMENT_OBJECTS
 from bngui.core.network import DEFAULT_STATES, Network
 from bngui.core.progress import checkpoint
 from bngui.core.wording import listing, no_such
+from bngui.document.document import Document
+from bngui.document.drawing import COLOURS, Drawing
 from bngui.formats.files import decode_text
 from bngui.formats.networks.json_text import readable_json
 

@@ -7,14 +7,14 @@ from functools import partial
 import numpy as np
 
 from bngui.core.arrays import Floats
-from bngui.core.document import Document
-from bngui.core.drawing import Annotation
 from bngui.core.errors import FormatError, NetworkError
-from bngui.core.tokens import C_COMMENT, NUMBER, STRING, Tokens, without_comments
 from bngui.core.wording import no_such
+from bngui.document.document import Document
+from bngui.document.drawing import Annotation
 from bngui.formats.networks.blocks import LEXICON, Block, parse_blocks, string
 from bngui.formats.networks.draft import Draft, DraftNode, interval_states, numbered_states, point
 from bngui.formats.networks.table_text import certain_rows, numbers, sized
+from bngui.formats.tokens import C_COMMENT, NUMBER, STRING, Tokens, without_comments
 
 _NODE = re.compile(r"(define\s+)?node\s+([^\s(]+)\s*(?:\((.*)\))?", re.DOTALL)
 _UNDEFINED = ("*", "?", "@undef", "@imposs")

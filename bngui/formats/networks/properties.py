@@ -2,7 +2,7 @@
 
 import re
 
-from bngui.core.drawing import Drawing
+from bngui.document.drawing import Drawing
 from bngui.formats.networks.draft import Draft, DraftNode, point
 
 _PROPERTY = re.compile(r'\s*+"?\s*+(\w*+)\s*+=?\s*+"?(.*)', re.DOTALL)

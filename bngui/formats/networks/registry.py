@@ -4,9 +4,9 @@ import importlib
 import re
 from dataclasses import dataclass
 
-from bngui.core.document import Document
 from bngui.core.errors import FormatError
 from bngui.core.wording import listing
+from bngui.document.document import Document
 from bngui.formats.files import FilePath, format_suffix
 
 

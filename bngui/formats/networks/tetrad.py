@@ -2,10 +2,10 @@
 
 import re
 
-from bngui.core.document import Document
 from bngui.core.errors import FormatError
-from bngui.core.graph_text import GraphText
 from bngui.core.wording import no_such
+from bngui.document.document import Document
+from bngui.formats.graph_text import GraphText
 from bngui.formats.networks.bare_graph import graph_document
 
 _NODES = re.compile(r"Graph Nodes:", re.IGNORECASE)

@@ -4,10 +4,10 @@ import re
 from functools import partial
 
 from bngui.core.arrays import Floats
-from bngui.core.document import Document
-from bngui.core.tokens import Tokens, lexicon, without_comments
+from bngui.document.document import Document
 from bngui.formats.networks.draft import Draft, numbered_states
 from bngui.formats.networks.table_text import numbers
+from bngui.formats.tokens import Tokens, lexicon, without_comments
 
 _LEXICON = lexicon(skip=r"\s+", count=r"[0-9]{1,9}(?!\S)", word=r"\S+")
 _NAMED_SCOPE = re.compile(r"^\d+(?: \d+){3,}+   # ", re.MULTILINE)

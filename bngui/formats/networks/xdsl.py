@@ -8,12 +8,12 @@ from functools import partial
 import numpy as np
 
 from bngui.core.arrays import Floats
-from bngui.core.document import Document
-from bngui.core.drawing import Annotation, Point
 from bngui.core.errors import NetworkError
 from bngui.core.evidence import Evidence
 from bngui.core.noisy_max import noisy_max
 from bngui.core.wording import listing, no_such
+from bngui.document.document import Document
+from bngui.document.drawing import Annotation, Point
 from bngui.formats.networks.colours import RGB, colour_name
 from bngui.formats.networks.draft import Draft, DraftNode, point
 from bngui.formats.networks.export import adapted, identifier, table_rows, warn

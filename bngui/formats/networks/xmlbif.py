@@ -3,7 +3,7 @@
 from functools import partial
 
 from bngui.core.arrays import Floats
-from bngui.core.document import Document
+from bngui.document.document import Document
 from bngui.formats.networks.draft import Draft, point
 from bngui.formats.networks.export import adapted, one_line, table_rows
 from bngui.formats.networks.keyed_rows import KeyedRows

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bngui.core.errors import BnguiWarning, SettingError
-from bngui.core.reading_options import ReadingOptions
 from bngui.core.wording import no_such
+from bngui.data.reading_options import ReadingOptions
 from bngui.formats.files import FilePath
 from bngui.formats.tables.kinds import READ_FILTERS, WRITE_FILTERS, is_table
 
 if TYPE_CHECKING:
-    from bngui.core.dataset import Dataset
+    from bngui.data.dataset import Dataset
 
 __all__ = ["READ_FILTERS", "WRITE_FILTERS", "is_table", "read_data", "write_data"]
 

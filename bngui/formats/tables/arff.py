@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bngui.core.cells import Cells, weights_of_cells
 from bngui.core.errors import FormatError
 from bngui.core.progress import checkpoint
-from bngui.core.reading_options import ReadingOptions
 from bngui.core.wording import counted
+from bngui.data.cells import Cells, weights_of_cells
+from bngui.data.reading_options import ReadingOptions
 from bngui.formats.tables.raw import RawTable, Row, check_size
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

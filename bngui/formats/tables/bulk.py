@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bngui.core.cells import Cells, Numbers
-from bngui.core.column import recode
 from bngui.core.parallel import map_tasks
 from bngui.core.progress import checkpoint
-from bngui.core.reading_options import ReadingOptions
+from bngui.data.cells import Cells, Numbers
+from bngui.data.column import recode
+from bngui.data.reading_options import ReadingOptions
 from bngui.formats.tables.decimals import decimal_evidence
 from bngui.formats.tables.grid import Columns
 from bngui.formats.tables.header import HEAD_ROWS

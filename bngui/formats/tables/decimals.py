@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from bngui.core.cells import MOST_NUMBERS_AS_STATES, Cells
 from bngui.core.numerals import read_number
+from bngui.data.cells import MOST_NUMBERS_AS_STATES, Cells
 from bngui.formats.tables.raw import RawTable
 
 

@@ -7,11 +7,11 @@ from itertools import islice
 
 import pandas as pd
 
-from bngui.core.cells import Cells
 from bngui.core.errors import FormatError
 from bngui.core.progress import checkpoint
-from bngui.core.reading_options import SEPARATORS, ReadingOptions
 from bngui.core.wording import counted
+from bngui.data.cells import Cells
+from bngui.data.reading_options import SEPARATORS, ReadingOptions
 from bngui.formats.tables.bulk import count_of, parse_columns
 from bngui.formats.tables.grid import Columns, read_grid
 from bngui.formats.tables.header import HEAD_ROWS, Header

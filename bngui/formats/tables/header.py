@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bngui.core.errors import FormatError
 from bngui.core.numerals import read_number
-from bngui.core.reading_options import ReadingOptions
 from bngui.core.wording import shortened
+from bngui.data.reading_options import ReadingOptions
 from bngui.formats.tables.raw import Row
 
 HEAD_ROWS = 200

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from bngui.core.arrays import Floats
-from bngui.core.cells import Cells, Numbers
-from bngui.core.dataset import MAX_CELLS
 from bngui.core.errors import TooLargeError
 from bngui.core.limits import MAX_NODES
-from bngui.core.reading_options import ReadingOptions
+from bngui.data.cells import Cells, Numbers
+from bngui.data.dataset import MAX_CELLS
+from bngui.data.reading_options import ReadingOptions
 
 Row = list[str]
 

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from bngui.core.cells import Cells, Numbers, column_of_cells, column_of_numbers, tidy, weights_of_cells
-from bngui.core.dataset import Column, Dataset
-from bngui.core.dates import unclear_date
 from bngui.core.errors import FormatError
-from bngui.core.matching import match_names, quoted, spelling_key
 from bngui.core.progress import checkpoint
-from bngui.core.reading_options import WEIGHT_COLUMN, ReadingOptions
 from bngui.core.wording import listing, no_such
+from bngui.data.cells import Cells, Numbers, column_of_cells, column_of_numbers, tidy, weights_of_cells
+from bngui.data.dataset import Column, Dataset
+from bngui.data.dates import unclear_date
+from bngui.data.matching import match_names, quoted, spelling_key
+from bngui.data.reading_options import WEIGHT_COLUMN, ReadingOptions
 from bngui.formats.files import FilePath, decode_text, format_suffix, read_bytes
 from bngui.formats.tables.decimals import decimal_marks
 from bngui.formats.tables.kinds import MAX_TABLE_BYTES, is_arff, is_workbook

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bngui.core.errors import FormatError
-from bngui.core.reading_options import SEPARATORS
+from bngui.data.reading_options import SEPARATORS
 from bngui.formats.tables.header import HEAD_ROWS
 from bngui.formats.tables.raw import Row
 

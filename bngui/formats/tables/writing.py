@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from bngui.core.arrays import Floats
-from bngui.core.dataset import Column, Dataset
 from bngui.core.errors import BnguiWarning, FormatError
-from bngui.core.matching import one_state_a_number, quoted, spelling_key
 from bngui.core.progress import checkpoint
-from bngui.core.reading_options import MISSING_MARKS, WEIGHT_COLUMN
+from bngui.data.dataset import Column, Dataset
+from bngui.data.matching import one_state_a_number, quoted, spelling_key
+from bngui.data.reading_options import MISSING_MARKS, WEIGHT_COLUMN
 from bngui.formats.files import FilePath, format_suffix, write_atomically
 from bngui.formats.tables import arff
 from bngui.formats.tables.spreadsheet import csv_cell, with_signature

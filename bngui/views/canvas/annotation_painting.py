@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from bngui.core.drawing import Annotation
+from bngui.document.drawing import Annotation
 from bngui.views.canvas.pens import Style, font, pen
 
 _SIZE = 14

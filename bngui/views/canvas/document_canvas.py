@@ -10,8 +10,8 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QMenu
 
 from bngui.core.dag import Dag
-from bngui.core.drawing import Drawing, Point
 from bngui.core.mixed_graph import MixedGraph
+from bngui.document.drawing import Drawing, Point
 from bngui.figures.figure import Figure
 from bngui.figures.network.cycle import cycle_overlay
 from bngui.figures.overlay import Overlay

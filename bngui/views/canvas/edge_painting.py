@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
-from bngui.core.drawing import Point
+from bngui.document.drawing import Point
 from bngui.figures.colours import mix
 from bngui.figures.overlay import EdgeMark, Tone
 from bngui.figures.placing.geometry import Route

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPixmap
 from PySide6.QtWidgets import QMenu
 
-from bngui.core.drawing import COLOURS, Point
+from bngui.document.drawing import COLOURS, Point
 from bngui.figures.colours import SWATCHES
 from bngui.figures.placing.arrange import ACROSS, DOWN, aligned, distributed, snapped
 from bngui.views.page import INSPECTOR_WIDTH

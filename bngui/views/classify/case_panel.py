@@ -3,8 +3,8 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from bngui.analyses.classification.graph import NEGLIGIBLE, factor_text, finding_text
 from bngui.figures.cells import Cell
-from bngui.figures.classification.graph import NEGLIGIBLE, factor_text, finding_text
 from bngui.figures.overlay import Tone
 from bngui.models.shown_classifier import Case
 from bngui.views.classify.choices_table import show_choices

@@ -15,7 +15,7 @@ from bngui.algorithms.parameters.typed_numbers import parse_probability
 from bngui.core.arrays import Floats
 from bngui.core.errors import SettingError
 from bngui.core.numerals import read_number
-from bngui.core.study import Costs
+from bngui.document.study import Costs
 from bngui.models.row_table import Index, tip
 from bngui.models.workbench import Workbench
 from bngui.views.theme import theme

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from bngui.algorithms.classification.node_decision import SAMPLED_CASES, Decision, Risk, decide, risks
 from bngui.core.errors import BnguiError, SettingError
-from bngui.core.study import Costs
 from bngui.core.wording import listing
+from bngui.document.study import Costs
 from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
 from bngui.views.classify.choices_table import show_choices
 from bngui.views.classify.costs_editor import CostsEditor
 from bngui.views.classify.predicting import predict_with_network
-from bngui.views.questions.question import Asked, Question
+from bngui.views.inference.question import Asked, Question
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, row, scrolling
 from bngui.views.widgets.messages import Note

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QSizePolicy, QWidget
 
 from bngui.algorithms.classification.experiment import Cell
 from bngui.algorithms.parameters.tables import normalised
-from bngui.figures.classification.charts import comparison_chart, curves_chart
+from bngui.analyses.classification import tables, wording
+from bngui.analyses.classification.charts import comparison_chart, curves_chart
+from bngui.analyses.classification.outcome import Outcome
 from bngui.models.study_model import StudyModel
 from bngui.models.workbench import Workbench
 from bngui.views.classify.costs_editor import CostsEditor
@@ -17,8 +19,6 @@ from bngui.views.widgets.messages import Hint, Stack
 from bngui.views.widgets.plot import Plot
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import OneLine
-from bngui.workflows.classification import tables, wording
-from bngui.workflows.classification.outcome import Outcome
 
 MODEL_PAGE = "Classify/Model and cases"
 _TABS = {

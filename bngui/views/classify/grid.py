@@ -19,11 +19,11 @@ from bngui.algorithms.classification.evaluation import MEASURES
 from bngui.algorithms.classification.experiment import Cell
 from bngui.algorithms.classification.preparation import POLICIES
 from bngui.algorithms.classification.subsets import describe_subset
-from bngui.core.study import Study
+from bngui.analyses.classification import tables
+from bngui.analyses.classification.outcome import Outcome
+from bngui.document.study import Study
 from bngui.models.row_table import Index, tip
 from bngui.views.theme import theme
-from bngui.workflows.classification import tables
-from bngui.workflows.classification.outcome import Outcome
 
 _ROW_HEIGHT, _MOST_ROWS = 29, 8
 _MAIN_WIDTH = 130

@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QCheckBox
 
 from bngui.algorithms.classification.classifiers import classifier_named
 from bngui.algorithms.classification.model import Model
-from bngui.core.drawing import Drawing
+from bngui.analyses.classification import wording
+from bngui.analyses.classification.adoption import card_drawing, save_model, with_model
 from bngui.core.evidence import Evidence
+from bngui.document.drawing import Drawing
 from bngui.figures.overlay import Tone
 from bngui.formats.networks import WRITE_FILTERS
 from bngui.models.row_table import tip
@@ -25,8 +27,6 @@ from bngui.views.widgets.exporting import export, export_table
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.text import label
-from bngui.workflows.classification import wording
-from bngui.workflows.classification.adoption import card_drawing, save_model, with_model
 
 _PURPOSE = "A study's models appear here, with their cases."
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.classification.model import Model
-from bngui.core.data_source import DataSource
-from bngui.core.study import Costs
+from bngui.analyses.classification.prediction import predict
+from bngui.analyses.rows import read_alike
+from bngui.document.data_source import DataSource
+from bngui.document.study import Costs
 from bngui.formats.tables import READ_FILTERS, write_data
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.dialogs import ask_open_path
 from bngui.views.widgets.exporting import export
-from bngui.workflows.classification.prediction import predict
-from bngui.workflows.data_loading import read_alike
 
 
 def ask_and_predict(

@@ -1,9 +1,9 @@
 """Writing the report, whose graphs are drawn by the canvas's painter."""
 
 from bngui.algorithms.classification.experiment import Results
+from bngui.analyses.classification.report import report
 from bngui.formats.files import FilePath, write_atomically
 from bngui.views.canvas.export import picture_bytes
-from bngui.workflows.classification.report import report
 
 
 def write_report(results: Results, measure: str, source: str, about: str, path: FilePath) -> None:

@@ -11,7 +11,7 @@ from bngui.algorithms.classification.preparation import POLICIES
 from bngui.algorithms.classification.subsets import describe_subset
 from bngui.algorithms.data.discretise import METHODS
 from bngui.algorithms.structure.searches import SEARCHES
-from bngui.core.study import Study, Subset
+from bngui.document.study import Study, Subset
 from bngui.figures.cells import Cell
 from bngui.formats.tables import READ_FILTERS
 from bngui.models.row_table import tip

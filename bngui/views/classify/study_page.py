@@ -5,8 +5,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QPushButton
 
 from bngui.algorithms.classification.evaluation import MEASURES
+from bngui.analyses.classification import tables, wording
+from bngui.analyses.classification.charts import CURVES_SIZE, comparison_chart, comparison_size, curves_chart
 from bngui.core.wording import counted
-from bngui.figures.classification.charts import CURVES_SIZE, comparison_chart, comparison_size, curves_chart
 from bngui.figures.overlay import Tone
 from bngui.models.row_table import tip
 from bngui.models.study_model import StudyModel
@@ -25,7 +26,6 @@ from bngui.views.widgets.exporting import export, export_chart, export_grid
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.text import OneLine, label
-from bngui.workflows.classification import tables, wording
 
 
 class StudyPage(Page):

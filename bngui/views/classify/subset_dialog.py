@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from bngui.algorithms.classification.training import blanket, ranking
-from bngui.core.dataset import Dataset
-from bngui.core.study import ALL_FEATURES, Study, Subset
 from bngui.core.wording import listing
+from bngui.data.dataset import Dataset
+from bngui.document.study import ALL_FEATURES, Study, Subset
 from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench

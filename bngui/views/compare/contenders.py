@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
-from bngui.algorithms.comparison.contest import BY_TESTS, parameter_of
+from bngui.algorithms.structure.comparison.contest import BY_TESTS, parameter_of
 from bngui.algorithms.structure.criteria import CRITERIA
 from bngui.algorithms.structure.searches import SEARCHES
 from bngui.models.compare_model import CONTENDERS, PARAMETERS, CompareModel

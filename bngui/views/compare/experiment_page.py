@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton
 
-from bngui.algorithms.comparison.experiments import EXPERIMENTS, GRAPH, SETTING
-from bngui.core.drawing import Drawing
+from bngui.algorithms.structure.comparison.experiments import EXPERIMENTS, GRAPH, SETTING
+from bngui.document.drawing import Drawing
 from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
 from bngui.views.compare.sweep_view import SweepView

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from bngui.algorithms.comparison.compare import Comparison, run_contest
-from bngui.algorithms.comparison.contest import name_of
-from bngui.algorithms.comparison.sweep import subsets_of
-from bngui.core.dataset import Dataset
-from bngui.core.drawing import Drawing
+from bngui.algorithms.structure.comparison.compare import Comparison, run_contest
+from bngui.algorithms.structure.comparison.contest import name_of
+from bngui.algorithms.structure.comparison.sweep import subsets_of
+from bngui.analyses.comparison import pictures, words
+from bngui.analyses.comparison.tables import SIGN_KEY, TABLES, arcs_table, narrowed
+from bngui.analyses.structure.results import stage
 from bngui.core.errors import BnguiError
-from bngui.figures.comparison import pictures, words
-from bngui.figures.comparison.tables import SIGN_KEY, TABLES, arcs_table, narrowed
+from bngui.data.dataset import Dataset
+from bngui.document.drawing import Drawing
 from bngui.figures.overlay import Tone
 from bngui.models.adoption import Adoption
 from bngui.models.compare_model import CONTENDERS, CompareModel
@@ -32,7 +33,6 @@ from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.picker import pick
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import OneLine
-from bngui.workflows.structure import stage
 
 _Shown = tuple[Comparison, Drawing, dict[str, pictures.Tile]]
 

@@ -1,6 +1,6 @@
 """The warning that a comparison measures the search as much as the criteria."""
 
-from bngui.algorithms.comparison.contest import STRONGEST
+from bngui.algorithms.structure.comparison.contest import STRONGEST
 from bngui.figures.overlay import Tone
 from bngui.models.compare_model import CompareModel
 from bngui.views.widgets.messages import Note

@@ -2,8 +2,10 @@
 
 from PySide6.QtWidgets import QLineEdit
 
-from bngui.algorithms.comparison.sweep import AXES, MEASURES
-from bngui.figures.comparison.words import sweep_shortfall
+from bngui.algorithms.structure.comparison.sweep import AXES, MEASURES
+from bngui.analyses.comparison.sweeps import Supply, parse_values
+from bngui.analyses.comparison.words import sweep_shortfall
+from bngui.analyses.structure.results import stage
 from bngui.figures.overlay import Tone
 from bngui.models.compare_model import CompareModel
 from bngui.models.workbench import Workbench
@@ -18,8 +20,6 @@ from bngui.views.widgets.boxes import STRETCH, column, form, frame, row, scrolli
 from bngui.views.widgets.fields import Choice, NumberField
 from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.text import label
-from bngui.workflows.structure import stage
-from bngui.workflows.sweeps import Supply, parse_values
 
 _PURPOSE = "One sample can mislead. A sweep learns from many, at each sample size or value of a parameter."
 

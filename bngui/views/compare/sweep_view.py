@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 
-from bngui.algorithms.comparison.sweep import MEASURES, Sweep
+from bngui.algorithms.structure.comparison.sweep import MEASURES, Sweep
+from bngui.analyses.comparison.charts import sweep_chart
+from bngui.analyses.comparison.tables import means_table, standings_table, trials_table
+from bngui.analyses.comparison.words import sweep_verdict
 from bngui.core.dag import Dag
-from bngui.core.drawing import Drawing
 from bngui.core.errors import BnguiError
 from bngui.core.run import Run
+from bngui.document.drawing import Drawing
 from bngui.figures.cells import Grid
 from bngui.figures.charts import Chart
-from bngui.figures.comparison.charts import sweep_chart
-from bngui.figures.comparison.tables import means_table, standings_table, trials_table
-from bngui.figures.comparison.words import sweep_verdict
 from bngui.models.workbench import Workbench
 from bngui.views.compare.trial_pane import Point, TrialPane
 from bngui.views.page import Panel

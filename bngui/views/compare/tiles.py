@@ -8,11 +8,11 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
+from bngui.analyses.comparison.pictures import Tile
+from bngui.analyses.structure.differences import MARKS
 from bngui.core.dag import Arc
-from bngui.figures.comparison.pictures import Tile
 from bngui.figures.overlay import EdgeMark
 from bngui.figures.placing.tiling import best_columns
-from bngui.figures.structure.differences import MARKS
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.linking import link_views
 from bngui.views.canvas.scene import figure_bounds

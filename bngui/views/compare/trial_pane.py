@@ -6,12 +6,12 @@ from functools import cache
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
-from bngui.algorithms.comparison.sweep import Sweep, Trial
+from bngui.algorithms.structure.comparison.sweep import Sweep, Trial
+from bngui.analyses.comparison.pictures import trial_figure
+from bngui.analyses.comparison.words import point_text
 from bngui.core.dag import Dag
-from bngui.core.drawing import Drawing
 from bngui.core.mixed_graph import MixedGraph
-from bngui.figures.comparison.pictures import trial_figure
-from bngui.figures.comparison.words import point_text
+from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
 from bngui.figures.placing.layout import placed
 from bngui.models.workbench import Workbench

@@ -1,11 +1,11 @@
 """All 25 graphs on three chosen variables."""
 
-from bngui.algorithms.comparison.contest import contender_label, is_scored, name_of
-from bngui.algorithms.comparison.sweep import subsets_of
-from bngui.algorithms.comparison.triples import Triple, rank_triple, telling_triple
+from bngui.algorithms.structure.comparison.contest import contender_label, is_scored, name_of
+from bngui.algorithms.structure.comparison.sweep import subsets_of
+from bngui.algorithms.structure.comparison.triples import Triple, rank_triple, telling_triple
+from bngui.analyses.comparison.charts import LETTERS, triple_chart
+from bngui.analyses.comparison.tables import triple_table
 from bngui.core.errors import BnguiError
-from bngui.figures.comparison.charts import LETTERS, triple_chart
-from bngui.figures.comparison.tables import triple_table
 from bngui.models.compare_model import CompareModel
 from bngui.models.workbench import Workbench
 from bngui.views.compare.contenders import Contenders

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 from bngui.algorithms.parameters.gates import NoisyGate, levels, nearest_gate
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
-from bngui.core.document import Document
-from bngui.core.drawing import Drawing
 from bngui.core.errors import BnguiError
 from bngui.core.network import Network
+from bngui.document.document import Document
+from bngui.document.drawing import Drawing
 from bngui.figures.network.cpt import CptContent
 from bngui.figures.overlay import Tone
 from bngui.views.cpt.grid import CptGrid

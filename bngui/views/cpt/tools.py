@@ -16,11 +16,11 @@ from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiError
 from bngui.core.network import Network
 from bngui.core.seeds import generator
+from bngui.editing.cpt_cells import NotNormalisedError, pasted
 from bngui.figures.overlay import Tone
 from bngui.views.cpt.gate_dialog import GateDialog
 from bngui.views.cpt.view import CptView
 from bngui.views.widgets.actions import add_action, menu_button
-from bngui.workflows.cpt_cells import NotNormalisedError, pasted
 
 Maker = Callable[[Network, str], Floats]
 

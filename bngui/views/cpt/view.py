@@ -7,6 +7,7 @@ from PySide6.QtGui import QCursor, QGuiApplication
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
 from bngui.core.wording import counted
+from bngui.editing.cpt_cells import copied
 from bngui.figures.network.cpt import CptContent
 from bngui.figures.overlay import Tone
 from bngui.models.row_table import tip
@@ -15,7 +16,6 @@ from bngui.views.cpt.grid import CptGrid
 from bngui.views.widgets.actions import add_action, button, menu_button
 from bngui.views.widgets.boxes import STRETCH, column, row
 from bngui.views.widgets.text import OneLine, label, literal, set_tone
-from bngui.workflows.cpt_cells import copied
 
 _LONGEST_TITLE = 120
 

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
+from bngui.analyses.rows import Loaded
 from bngui.core.wording import share_text
 from bngui.figures.overlay import Tone
 from bngui.models.case_table import CaseTable
 from bngui.models.row_table import Index, tip
 from bngui.views.theme import theme
-from bngui.workflows.data_loading import Loaded
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _MEASURED = 12

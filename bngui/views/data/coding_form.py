@@ -7,13 +7,14 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from bngui.algorithms.data.discretise import METHODS
-from bngui.core.data_source import AS_STATES, BY_HAND, Coding
-from bngui.core.dataset import Column
+from bngui.analyses.rows import Loaded
 from bngui.core.errors import SettingError
-from bngui.core.flags import MOST_STATES_TO_LEARN
 from bngui.core.intervals import MAX_INTERVALS, number_text
 from bngui.core.numerals import read_number
 from bngui.core.wording import counted, share_text
+from bngui.data.dataset import Column
+from bngui.data.flags import MOST_STATES_TO_LEARN
+from bngui.document.data_source import AS_STATES, BY_HAND, Coding
 from bngui.figures.overlay import Tone
 from bngui.models.data_model import DataModel
 from bngui.models.row_table import tip
@@ -23,7 +24,6 @@ from bngui.views.widgets.boxes import column, form, frame
 from bngui.views.widgets.fields import Choice, NumberField
 from bngui.views.widgets.messages import Note
 from bngui.views.widgets.text import label
-from bngui.workflows.data_loading import Loaded
 
 _EXPLANATIONS = {
     "frequency": "Each interval gets about as many rows.",

@@ -1,8 +1,9 @@
 """Every column at a glance, and one in detail."""
 
 from bngui.algorithms.classification.training import default_target
-from bngui.core.dataset import Column
+from bngui.analyses.rows import Loaded
 from bngui.core.wording import share_text
+from bngui.data.dataset import Column
 from bngui.figures.cells import Cell
 from bngui.figures.data.charts import MOST_CLASSES
 from bngui.figures.overlay import Tone
@@ -17,7 +18,6 @@ from bngui.views.widgets.exporting import export_chart, export_table
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import label
-from bngui.workflows.data_loading import Loaded
 
 _MOST_STATES_LISTED = 12
 

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 
 from bngui.core.arrays import Floats
-from bngui.core.dataset import Column
 from bngui.core.intervals import MAX_INTERVALS
+from bngui.data.dataset import Column
 from bngui.figures.data.charts import distribution_chart, split_chart
 from bngui.figures.data.histogram import histogram_chart
 from bngui.models.workbench import Workbench

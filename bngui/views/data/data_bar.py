@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from bngui.algorithms.data.profiles import Match, matches
+from bngui.analyses.rows import Loaded
 from bngui.core.wording import counted
 from bngui.figures.overlay import Tone
 from bngui.formats.tables import READ_FILTERS
@@ -23,7 +24,6 @@ from bngui.views.widgets.boxes import column, frame, row
 from bngui.views.widgets.dialogs import ask_open_path
 from bngui.views.widgets.messages import Glyph
 from bngui.views.widgets.text import set_tone
-from bngui.workflows.data_loading import Loaded
 
 
 class DataBar(Panel):

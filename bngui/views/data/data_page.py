@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
+from bngui.analyses.rows import Loaded
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
 from bngui.views.data.data_bar import DataBar
 from bngui.views.data.no_rows import NoRows
 from bngui.views.page import Page
 from bngui.views.widgets.messages import Stack
-from bngui.workflows.data_loading import Loaded
 
 
 class DataPage(Page):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from bngui.core.dataset import Dataset
-from bngui.core.forgetting import Forgetting, Way
+from bngui.data.dataset import Dataset
+from bngui.data.forgetting import Forgetting, Way
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.actions import add_action, button

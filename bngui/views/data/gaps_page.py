@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from bngui.algorithms.data.impute import share_restored
-from bngui.core.data_source import Imputation
-from bngui.core.dataset import Dataset
+from bngui.analyses.rows import Loaded
+from bngui.data.dataset import Dataset
+from bngui.document.data_source import Imputation
 from bngui.figures.data.charts import distribution_chart, gap_map
 from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
@@ -17,7 +18,6 @@ from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.messages import Note
 from bngui.views.widgets.plot import Plot, PlotPoint
 from bngui.views.widgets.text import label
-from bngui.workflows.data_loading import Loaded
 
 _MOST_COLUMNS_TO_MAP_ALL = 16  # of a wider table, the map leaves out the columns with no gap
 _FILLINGS = {

@@ -3,17 +3,17 @@
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.data.profiles import Match
-from bngui.core.flags import MOST_STATES_TO_LEARN
+from bngui.analyses.rows import Loaded
 from bngui.core.network import Network
-from bngui.core.renaming import Renaming
 from bngui.core.wording import listing, shortened
+from bngui.data.flags import MOST_STATES_TO_LEARN
+from bngui.data.renaming import Renaming
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import column, form, frame
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.text import label
-from bngui.workflows.data_loading import Loaded
 
 _MOST_VALUES_AT_ONCE = 12
 

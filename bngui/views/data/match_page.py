@@ -2,11 +2,12 @@
 
 from bngui.algorithms.data.profiles import Match, matches
 from bngui.algorithms.data.suggestions import Suggestion, suggestions
+from bngui.analyses.rows import Loaded
 from bngui.core.dag import Dag
-from bngui.core.dataset import Column
-from bngui.core.matching import quoted
 from bngui.core.network import Network
 from bngui.core.wording import counted, listing
+from bngui.data.dataset import Column
+from bngui.data.matching import quoted
 from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
@@ -16,7 +17,6 @@ from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.boxes import STRETCH, column, frame, scrolling
 from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.table import ResultTable
-from bngui.workflows.data_loading import Loaded
 
 
 class MatchPage(DataPage):

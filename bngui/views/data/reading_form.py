@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from bngui.core.reading_options import SEPARATORS, ReadingOptions, marks_in
+from bngui.data.reading_options import SEPARATORS, ReadingOptions, marks_in
 from bngui.models.data_model import DataModel
 from bngui.models.row_table import tip
 from bngui.views.widgets.boxes import column, form

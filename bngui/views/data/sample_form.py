@@ -5,9 +5,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from bngui.algorithms.inference.findings import describe_all
-from bngui.core.data_source import Recipe
 from bngui.core.evidence import Evidence
 from bngui.core.wording import shortened
+from bngui.document.data_source import Recipe
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.actions import add_action, button

@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QWidget
 
-from bngui.core.dataset import Column
-from bngui.core.renaming import Renaming
+from bngui.analyses.rows import Loaded
+from bngui.data.dataset import Column
+from bngui.data.renaming import Renaming
 from bngui.models.data_model import DataModel
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import Disclosure, column, form
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.table import ResultTable
-from bngui.workflows.data_loading import Loaded
 
 
 class StatesForm(QWidget):

@@ -3,10 +3,10 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from bngui.analyses.rows import Loaded
 from bngui.core.wording import counted, share_text
 from bngui.models.row_table import tip
 from bngui.views.widgets.text import OneLine
-from bngui.workflows.data_loading import Loaded
 
 
 class SummaryLine(OneLine):

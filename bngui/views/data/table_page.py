@@ -7,11 +7,12 @@ from PySide6.QtCore import QModelIndex
 from bngui.algorithms.data.profiles import row_findings
 from bngui.algorithms.inference.findings import describe_all
 from bngui.algorithms.inference.junction_tree import JunctionTree
-from bngui.core.data_source import DataSource
-from bngui.core.drawing import Drawing
+from bngui.analyses.rows import Loaded
 from bngui.core.evidence import Evidence
 from bngui.core.network import Network
 from bngui.core.wording import counted
+from bngui.document.data_source import DataSource
+from bngui.document.drawing import Drawing
 from bngui.figures.overlay import Tone
 from bngui.formats.tables import WRITE_FILTERS, write_data
 from bngui.models.workbench import Workbench
@@ -25,7 +26,6 @@ from bngui.views.widgets.boxes import STRETCH, bar, column, frame, row, scrollin
 from bngui.views.widgets.exporting import export
 from bngui.views.widgets.messages import Note
 from bngui.views.widgets.text import OneLine, label
-from bngui.workflows.data_loading import Loaded
 
 _MOST_GUESSES = 6
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel
 
-from bngui.figures.discovery.words import Account
+from bngui.analyses.discovery.words import Account
 from bngui.views.structure.table_column import TableColumn
 from bngui.views.widgets.boxes import column
 from bngui.views.widgets.text import label, set_tone

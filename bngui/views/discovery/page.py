@@ -5,13 +5,14 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 
-from bngui.algorithms.discovery.pc import Source
-from bngui.algorithms.discovery.synthesis import ContradictionError
-from bngui.core.dataset import Dataset
-from bngui.core.drawing import Drawing
+from bngui.algorithms.structure.discovery.pc import Source
+from bngui.algorithms.structure.discovery.synthesis import ContradictionError
+from bngui.analyses.structure.results import stage
 from bngui.core.errors import BnguiError, FormatError
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.wording import listing
+from bngui.data.dataset import Dataset
+from bngui.document.drawing import Drawing
 from bngui.figures.placing.layout import placed
 from bngui.models.discovery_model import Inputs, Outcome
 from bngui.models.workbench import Workbench
@@ -27,7 +28,6 @@ from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.boxes import STRETCH, column, frame, scrolling, split
 from bngui.views.widgets.messages import Hint, Stack
 from bngui.views.widgets.text import label
-from bngui.workflows.structure import stage
 
 _HIDE = NodeButton("hidden", "Hide or show", "The search never sees a hidden node (H)")
 

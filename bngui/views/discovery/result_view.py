@@ -7,13 +7,13 @@ from typing import cast
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from bngui.analyses.discovery import pictures, words
+from bngui.analyses.discovery.moments import Stride, edge_positions
+from bngui.analyses.independence.answer import Line
 from bngui.core.dag import Arc
-from bngui.core.drawing import Drawing
-from bngui.figures.discovery import pictures, words
-from bngui.figures.discovery.moments import Stride, edge_positions
+from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Tone
-from bngui.figures.questions.answer import Line
 from bngui.models.adoption import Adoption
 from bngui.models.discovery_model import Outcome, Replay
 from bngui.models.workbench import Workbench

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFrame
 
-from bngui.algorithms.discovery.data_oracle import STATISTICS
-from bngui.algorithms.discovery.pc import DEFAULT_ALPHA, Source
-from bngui.algorithms.discovery.rules import RULE_NAMES, default_names, guarded, named_rules
-from bngui.core.document import Document
+from bngui.algorithms.structure.discovery.data_oracle import STATISTICS
+from bngui.algorithms.structure.discovery.pc import DEFAULT_ALPHA, Source
+from bngui.algorithms.structure.discovery.rules import RULE_NAMES, default_names, guarded, named_rules
+from bngui.document.document import Document
 from bngui.figures.overlay import Tone
 from bngui.models.discovery_model import Inputs
 from bngui.models.row_table import tip

@@ -6,12 +6,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from bngui.analyses.independence.answer import Kind
+from bngui.analyses.independence.imaps import second_graph
+from bngui.analyses.independence.registry import KINDS, kind_of
 from bngui.core.dag import Arc
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import NodeMark, Tone
-from bngui.figures.questions.answer import Kind
-from bngui.figures.questions.imaps import second_graph
-from bngui.figures.questions.registry import KINDS, kind_of
 from bngui.models.answer_model import WHOLE, AnswerModel
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.canvas import DIRECTIONS, Canvas

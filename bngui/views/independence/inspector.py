@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from bngui.figures.questions.asked import Asked
-from bngui.figures.questions.numbers import has_numbers
-from bngui.figures.questions.registry import kind_of
+from bngui.analyses.independence.asked import Asked
+from bngui.analyses.independence.numbers import has_numbers
+from bngui.analyses.independence.registry import kind_of
 from bngui.models.answer_model import AnswerModel
 from bngui.models.workbench import Workbench
 from bngui.views.independence.item_list import ItemList

@@ -4,10 +4,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from bngui.analyses.independence.asked import Asked
+from bngui.analyses.independence.numbers import Chances, Numbers
 from bngui.core.errors import BnguiError
 from bngui.figures.overlay import Tone
-from bngui.figures.questions.asked import Asked
-from bngui.figures.questions.numbers import Chances, Numbers
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
 from bngui.views.theme import theme

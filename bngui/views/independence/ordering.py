@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from bngui.figures.questions.imaps import full_ordering
+from bngui.analyses.independence.imaps import full_ordering
 from bngui.models.workbench import Workbench
 from bngui.views.independence.roles import edit_question
 from bngui.views.page import Panel

@@ -7,11 +7,11 @@ from itertools import groupby
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent, QStandardItem, QStandardItemModel
 
-from bngui.core.question import ROLES, Question, Role
-from bngui.figures.questions.answer import Kind
-from bngui.figures.questions.asked import Asked
-from bngui.figures.questions.registry import KINDS, kind_of
-from bngui.figures.questions.separation import METHODS
+from bngui.analyses.independence.answer import Kind
+from bngui.analyses.independence.asked import Asked
+from bngui.analyses.independence.registry import KINDS, kind_of
+from bngui.analyses.independence.separation import METHODS
+from bngui.document.question import ROLES, Question, Role
 from bngui.models.answer_model import AnswerModel
 from bngui.models.workbench import Workbench
 from bngui.views.independence.graphs import BLANKET, Graphs

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from bngui.core.question import Question, Role
+from bngui.analyses.independence.asked import ROLE_MARKS, Asked
+from bngui.analyses.independence.registry import KINDS
+from bngui.document.question import Question, Role
 from bngui.figures.overlay import Tone
-from bngui.figures.questions.asked import ROLE_MARKS, Asked
-from bngui.figures.questions.registry import KINDS
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.floating import NodeButton

@@ -8,10 +8,11 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QColor, QFontDatabase, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from bngui.core.document import Document
+from bngui.analyses.independence.imaps import second_graph
 from bngui.core.errors import BnguiError, CycleError, FormatError
+from bngui.document.document import Document
+from bngui.editing.typed_graph import graph_text, read_typed, says_the_same, typed_arcs, with_typed
 from bngui.figures.overlay import Tone
-from bngui.figures.questions.imaps import second_graph
 from bngui.models.workbench import Workbench
 from bngui.views.independence.roles import edit_question
 from bngui.views.page import Panel
@@ -20,7 +21,6 @@ from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, column, row
 from bngui.views.widgets.messages import Note
 from bngui.views.widgets.text import label
-from bngui.workflows.typed_graph import graph_text, read_typed, says_the_same, typed_arcs, with_typed
 
 
 class _TextPane(Panel):

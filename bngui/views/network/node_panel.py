@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QLineEdit
 
-from bngui.core.drawing import COLOURS
+from bngui.document.drawing import COLOURS
 from bngui.models.editor import Editor
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.edit_actions import swatch

@@ -9,13 +9,13 @@ from bngui.models.beliefs import Beliefs
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.document_canvas import DocumentCanvas
 from bngui.views.cpt.panel import CptPanel
+from bngui.views.inference.beliefs_bar import BeliefsBar
+from bngui.views.inference.evidence_menu import add_evidence_entries
+from bngui.views.inference.panel import AskPanel
 from bngui.views.network.about_panel import AboutPanel
 from bngui.views.network.node_panel import NodePanel
 from bngui.views.network.random_actions import add_random_actions
 from bngui.views.page import Page
-from bngui.views.questions.beliefs_bar import BeliefsBar
-from bngui.views.questions.evidence_menu import add_evidence_entries
-from bngui.views.questions.panel import AskPanel
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame
 from bngui.views.widgets.fields import Segments

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 from bngui.algorithms.editing.random_networks import random_network
 from bngui.algorithms.inference.junction_tree import without_table
 from bngui.algorithms.parameters.tables import with_random_cpts
-from bngui.core.document import Document
 from bngui.core.network import Network
+from bngui.document.document import Document
 from bngui.figures.placing.layout import with_places
 from bngui.models.editor import Editor
 from bngui.models.workbench import Workbench

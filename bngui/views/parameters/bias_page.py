@@ -6,12 +6,13 @@ from functools import partial
 from PySide6.QtWidgets import QSizePolicy
 
 from bngui.algorithms.parameters.methods import Comparison, compare_methods, telling_rule
+from bngui.analyses.parameters.comparisons import methods_chart
+from bngui.analyses.parameters.grids import methods_grid
+from bngui.analyses.parameters.tables import cpt_rows
 from bngui.core.errors import BnguiError
-from bngui.core.forgetting import Forgetting, Way
+from bngui.data.forgetting import Forgetting, Way
 from bngui.figures.network.cpt import CptContent
 from bngui.figures.overlay import Tone
-from bngui.figures.parameters.comparisons import methods_chart
-from bngui.figures.parameters.grids import methods_grid
 from bngui.models.parameter_choices import Inputs
 from bngui.models.workbench import Workbench
 from bngui.views.parameters.common import LearningPage, NodeChoice, export_figure, export_rows
@@ -22,7 +23,6 @@ from bngui.views.widgets.messages import Note
 from bngui.views.widgets.plot import Plot
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import OneLine, label
-from bngui.workflows.parameter_tables import cpt_rows
 
 _PURPOSE = "Dropping the rows that have gaps can bias the tables; here EM stands beside two ways of doing so."
 _METHODS = (

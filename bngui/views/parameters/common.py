@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from bngui.analyses.parameters.curves import with_footnote
+from bngui.analyses.parameters.tables import Row, with_settings
 from bngui.figures.charts import Chart
-from bngui.figures.parameters.curves import with_footnote
 from bngui.formats.files import write_atomically
 from bngui.formats.tables.spreadsheet import csv_text
 from bngui.models.parameter_choices import ParameterChoices
@@ -19,7 +20,6 @@ from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.exporting import export, export_chart
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.messages import Hint, Stack
-from bngui.workflows.parameter_tables import Row, with_settings
 
 
 class LearningPage(Page):

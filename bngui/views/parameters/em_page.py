@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from bngui.algorithms.parameters.laboratory import HalfStep
 from bngui.algorithms.parameters.methods import EM, Estimate
+from bngui.analyses.parameters.curves import em_chart
+from bngui.analyses.parameters.story import learning_overlay, place, row_overlay, story
+from bngui.analyses.parameters.tables import cpt_rows, curve_rows
 from bngui.figures.overlay import Overlay, Tone
-from bngui.figures.parameters.curves import em_chart
-from bngui.figures.parameters.story import learning_overlay, place, row_overlay, story
 from bngui.models.em_watch import EmWatch
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.document_canvas import DocumentCanvas
@@ -25,7 +26,6 @@ from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.plot import Plot, PlotPoint
 from bngui.views.widgets.text import OneLine, label
 from bngui.views.widgets.transport import Transport
-from bngui.workflows.parameter_tables import cpt_rows, curve_rows
 
 _PURPOSE = "EM learns the CPTs from rows that have gaps, and here you can look inside each step."
 _METHOD = "Complete rows are counted. Rows with gaps take EM, which guesses the gaps and refits in turns."

@@ -2,12 +2,13 @@
 
 from bngui.algorithms.parameters.experiment import SHARES, Trial, missing_share_experiment
 from bngui.algorithms.parameters.settings import EmSettings
+from bngui.analyses.parameters.comparisons import experiment_chart
+from bngui.analyses.parameters.grids import experiment_grid
+from bngui.analyses.parameters.tables import trial_rows
 from bngui.core.errors import BnguiError
 from bngui.core.network import Network
 from bngui.core.wording import counted
 from bngui.figures.overlay import Tone
-from bngui.figures.parameters.comparisons import experiment_chart
-from bngui.figures.parameters.grids import experiment_grid
 from bngui.models.parameter_choices import ParameterChoices
 from bngui.models.workbench import Workbench
 from bngui.views.page import Page
@@ -20,7 +21,6 @@ from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.plot import Plot
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import OneLine, label
-from bngui.workflows.parameter_tables import trial_rows
 
 _QUESTION = "What do gaps cost?"
 _INVITATION = (

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from bngui.algorithms.parameters.beta import Updating
 from bngui.algorithms.parameters.tables import uniform_cpt, with_cell
+from bngui.analyses.parameters.updating import counted_table, updating_chart
 from bngui.core.errors import BnguiError
 from bngui.figures.charts import Chart
 from bngui.figures.network.cpt import CptContent
 from bngui.figures.overlay import Tone
-from bngui.figures.parameters.updating import counted_table, updating_chart
 from bngui.models.workbench import Workbench
 from bngui.views.cpt.view import CptView
 from bngui.views.data.data_bar import DataBar

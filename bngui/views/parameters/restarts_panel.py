@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from bngui.algorithms.parameters.laboratory import Restart
-from bngui.figures.parameters.grids import restarts_grid, restarts_verdict
+from bngui.analyses.parameters.grids import restarts_grid, restarts_verdict
 from bngui.models.parameter_choices import Inputs, ParameterChoices
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.actions import add_action, button

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QFrame
 
 from bngui.algorithms.parameters.completions import Completions, completions
 from bngui.algorithms.parameters.laboratory import HalfStep, Laboratory
+from bngui.analyses.parameters.grids import completions_grid, completions_remark, data_grid
 from bngui.core.errors import BnguiError
 from bngui.core.wording import counted
 from bngui.figures.cells import Grid
-from bngui.figures.parameters.grids import completions_grid, completions_remark, data_grid
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.boxes import column
 from bngui.views.widgets.table import ResultTable

@@ -6,10 +6,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.parameters.laboratory import HalfStep
-from bngui.core.data_source import DataSource
-from bngui.core.forgetting import Forgetting, Way
+from bngui.analyses.parameters.story import cpt_content, fitting_note
+from bngui.data.forgetting import Forgetting, Way
+from bngui.document.data_source import DataSource
 from bngui.figures.network.cpt import Beside
-from bngui.figures.parameters.story import cpt_content, fitting_note
 from bngui.models.data_model import DataModel
 from bngui.models.parameter_choices import ParameterChoices
 from bngui.models.workbench import Workbench

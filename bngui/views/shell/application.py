@@ -8,7 +8,7 @@ from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from bngui.algorithms.warm_up import WarmUp
-from bngui.models.smoothness import keep_smooth
+from bngui.models.garbage_collection import keep_smooth
 from bngui.views.shell.crash_dialog import show_exception
 from bngui.views.shell.recovery_offer import offer_recovery
 from bngui.views.shell.window import MainWindow

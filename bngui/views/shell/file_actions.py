@@ -7,8 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from bngui.core.document import Document
 from bngui.core.errors import BnguiError
+from bngui.document.document import Document
+from bngui.editing.documents import save_document
+from bngui.editing.opening import NATIVE_SUFFIX, is_native, open_for_drawing
 from bngui.figures.overlay import Tone
 from bngui.formats import networks, tables
 from bngui.formats.examples import PREFIX
@@ -18,8 +20,6 @@ from bngui.views.widgets.actions import add_action, add_separator
 from bngui.views.widgets.dialogs import ask_open_path, ask_save_path
 from bngui.views.widgets.exporting import export
 from bngui.views.widgets.text import literal
-from bngui.workflows.documents import save_document
-from bngui.workflows.opening import NATIVE_SUFFIX, is_native, open_for_drawing
 
 _NATIVE = {"bngui document": ["*" + NATIVE_SUFFIX]}
 _MOST_RECENT = 10

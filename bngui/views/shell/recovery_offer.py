@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QFileInfo, QLocale, Qt
 from PySide6.QtWidgets import QMessageBox
 
-from bngui.core.document import Document
+from bngui.document.document import Document
+from bngui.editing.opening import open_for_drawing
 from bngui.models.recovery import Leftover, take_leftover
 from bngui.views.shell.window import MainWindow
-from bngui.workflows.opening import open_for_drawing
 
 
 def offer_recovery(window: MainWindow, window_for_it: Callable[[], MainWindow]) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow
 
+from bngui.core.shipped import RESOURCES
 from bngui.core.wording import counted
 from bngui.models.recovery import Recovery
 from bngui.models.workbench import Workbench
@@ -22,7 +23,7 @@ from bngui.views.shell.notice_bar import NoticeBar
 from bngui.views.shell.pages import Pages
 from bngui.views.shell.rail import rail
 from bngui.views.teaching.actions import add_teaching_actions
-from bngui.views.theme import RESOURCES, apply_theme
+from bngui.views.theme import apply_theme
 from bngui.views.widgets.actions import add_action, add_separator, button
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame, row
 from bngui.views.widgets.text import OneLine, literal

@@ -2,14 +2,14 @@
 
 from bngui.algorithms.structure.bootstrap import SURE_DIRECTION, Strength, Strengths, bootstrap
 from bngui.algorithms.structure.settings import SearchSettings
+from bngui.analyses.structure.pictures import strength_figure
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
-from bngui.core.drawing import Drawing
 from bngui.core.run import Run
 from bngui.core.wording import counted
+from bngui.data.dataset import Dataset
+from bngui.document.drawing import Drawing
 from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
-from bngui.figures.structure.pictures import strength_figure
 from bngui.models.workbench import Workbench
 from bngui.views.structure.panes import Pane
 from bngui.views.structure.repeat_page import RepeatPage

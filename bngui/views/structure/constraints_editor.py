@@ -6,8 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QListWidget
 
-from bngui.core.constraints import Constraints
 from bngui.core.wording import listing
+from bngui.document.constraints import Constraints
 from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
 from bngui.models.data_model import DataModel

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.structure.criteria import CRITERIA, SYMBOLS, Criterion, Parameter, parse_criterion
-from bngui.figures.structure.charts import formula_chart, formula_height
+from bngui.analyses.structure.charts import formula_chart, formula_height
 from bngui.models.row_table import tip
 from bngui.models.search_options import Prior
 from bngui.models.workbench import Workbench

@@ -6,10 +6,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.structure.explain import Candidate, FamilyCounts, Outlook
+from bngui.analyses.structure.charts import gain_map
+from bngui.analyses.structure.results import SHOWN_PSEUDO_COUNT
+from bngui.analyses.structure.tables import count_table, cpt_table
+from bngui.analyses.structure.words import candidate_text, figures, moves_list, moves_table
 from bngui.core.dag import Arc
-from bngui.figures.structure.charts import gain_map
-from bngui.figures.structure.tables import count_table, cpt_table
-from bngui.figures.structure.words import candidate_text, figures, moves_list, moves_table
 from bngui.models.row_table import tip
 from bngui.models.watched_search import WatchedSearch
 from bngui.models.workbench import Workbench
@@ -21,7 +22,6 @@ from bngui.views.widgets.fields import Segments
 from bngui.views.widgets.plot import Plot, PlotPoint
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import label
-from bngui.workflows.structure import SHOWN_PSEUDO_COUNT
 
 _VIEWS = {
     "moves": ("Moves", "The single moves from this graph, best first"),

@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.structure.settings import SearchSettings
-from bngui.core.dataset import Dataset
 from bngui.core.run import Run
+from bngui.data.dataset import Dataset
 from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
 from bngui.views.structure.learning_page import LearningPage

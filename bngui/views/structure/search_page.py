@@ -3,13 +3,14 @@
 from PySide6.QtGui import QResizeEvent
 
 from bngui.algorithms.structure.criteria import criterion_label
+from bngui.analyses.structure.charts import score_curve
+from bngui.analyses.structure.differences import learned_figure
+from bngui.analyses.structure.pictures import with_bars
+from bngui.analyses.structure.results import Fitted
+from bngui.analyses.structure.words import figures, step_text
 from bngui.core.dag import Arc, Dag
 from bngui.core.wording import counted
 from bngui.figures.figure import Figure
-from bngui.figures.structure.charts import score_curve
-from bngui.figures.structure.differences import learned_figure
-from bngui.figures.structure.pictures import with_bars
-from bngui.figures.structure.words import figures, step_text
 from bngui.models.watched_search import WatchedSearch
 from bngui.models.workbench import Workbench
 from bngui.views.structure.learning_page import LearningPage
@@ -21,7 +22,6 @@ from bngui.views.widgets.exporting import export_chart, picture_action
 from bngui.views.widgets.plot import Plot, PlotPoint
 from bngui.views.widgets.text import OneLine
 from bngui.views.widgets.transport import Transport
-from bngui.workflows.structure import Fitted
 
 _MOST_NODES_WITH_BARS = 12
 

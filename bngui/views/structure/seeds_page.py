@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from bngui.algorithms.structure.repeats import Outcome, try_seeds
 from bngui.algorithms.structure.settings import SearchSettings
+from bngui.analyses.structure.pictures import rival_figure
+from bngui.analyses.structure.words import figures
 from bngui.core.dag import Dag
-from bngui.core.dataset import Dataset
 from bngui.core.run import Run
 from bngui.core.wording import counted, listing
+from bngui.data.dataset import Dataset
 from bngui.figures.cells import Cell
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Tone
 from bngui.figures.placing.tiling import tiled
-from bngui.figures.structure.pictures import rival_figure
-from bngui.figures.structure.words import figures
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.linking import link_views
 from bngui.views.structure.panes import Pane

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from bngui.figures.structure.tables import Captioned
+from bngui.analyses.structure.tables import Captioned
 from bngui.views.widgets.boxes import STRETCH, column
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import label

@@ -17,12 +17,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from bngui.core.lesson import Scene
-from bngui.core.question import Question, Role
-from bngui.figures.questions.registry import kind_of
-from bngui.figures.questions.separation import METHODS
-from bngui.figures.slides import scene_name
-from bngui.models.performance import Performance
+from bngui.analyses.independence.registry import kind_of
+from bngui.analyses.independence.separation import METHODS
+from bngui.document.lesson import Scene
+from bngui.document.question import Question, Role
+from bngui.models.lecture import Performance
+from bngui.teaching.slides import scene_name
 from bngui.views.independence.roles import ROLE_WORDS, choose_kind, edit_question, role_buttons, toggle_role
 from bngui.views.shell.notice_bar import NoticeBar
 from bngui.views.teaching.key_card import KeyCard

@@ -7,16 +7,16 @@ from PySide6.QtCore import QLocale, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from bngui.algorithms.quiz.problems import KINDS, LEVELS, MAX_PROBLEMS
-from bngui.core.document import Document
 from bngui.core.network import Network
+from bngui.document.document import Document
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import EdgeMark, NodeMark, Tone
-from bngui.figures.quiz.exercise import Exercise
-from bngui.figures.quiz.marking import Reply
-from bngui.figures.quiz.sheet import TITLE, sheets
 from bngui.models.quiz_model import QuizModel, QuizSettings
 from bngui.models.workbench import Workbench
+from bngui.teaching.quiz.exercise import Exercise
+from bngui.teaching.quiz.marking import Reply
+from bngui.teaching.quiz.problems import KINDS, LEVELS, MAX_PROBLEMS
+from bngui.teaching.quiz.sheet import TITLE, sheets
 from bngui.views.canvas.canvas import Canvas
 from bngui.views.page import Page
 from bngui.views.teaching.quiz_panel import QuizPanel

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
-from bngui.figures.quiz.exercise import Exercise
 from bngui.models.quiz_model import QuizModel
+from bngui.teaching.quiz.exercise import Exercise
 from bngui.views.canvas.pens import fill, pen, write
 from bngui.views.teaching.rich_text import solution_html
 from bngui.views.theme import theme

@@ -5,9 +5,9 @@ from html import escape
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QTextDocument, QTextOption
 
+from bngui.analyses.independence.asked import DEPENDENT, INDEPENDENT
 from bngui.figures.colours import Colours
-from bngui.figures.questions.asked import DEPENDENT, INDEPENDENT
-from bngui.figures.quiz.exercise import Solution
+from bngui.teaching.quiz.exercise import Solution
 from bngui.views.canvas.pens import font
 
 _MOST_LETTERS = 1500

@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QSizeF
 
 from bngui.core.errors import SettingError
-from bngui.core.lesson import Scene
 from bngui.core.progress import checkpoint
-from bngui.figures.slides import Slide, answer_place, scene_slides
+from bngui.document.lesson import Scene
 from bngui.figures.tikz import tikz_document
 from bngui.formats.files import write_atomically
+from bngui.teaching.slides import Slide, answer_place, scene_slides
 from bngui.views.canvas.export import picture_suffix, save_pages
 from bngui.views.teaching.slide_painting import paint_slide
 

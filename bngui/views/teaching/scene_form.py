@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from bngui.core.lesson import Scene
-from bngui.figures.questions.numbers import has_numbers
+from bngui.analyses.independence.numbers import has_numbers
+from bngui.document.lesson import Scene
 from bngui.models.lesson_model import LessonModel
 from bngui.models.row_table import tip
 from bngui.views.widgets.boxes import STRETCH, column, form, row

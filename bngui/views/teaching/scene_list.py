@@ -7,17 +7,17 @@ from PySide6.QtCore import QSignalBlocker, QSize, QSizeF, Qt
 from PySide6.QtGui import QDropEvent, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem
 
-from bngui.core.lesson import Scene
+from bngui.analyses.independence.asked import Asked
+from bngui.analyses.independence.registry import kind_of
 from bngui.core.mixed_graph import MixedGraph
+from bngui.document.lesson import Scene
 from bngui.figures.colours import Colours
 from bngui.figures.figure import Figure
 from bngui.figures.placing.layout import placed
-from bngui.figures.questions.asked import Asked
-from bngui.figures.questions.registry import kind_of
-from bngui.figures.slides import scene_name
 from bngui.models.lesson_model import LessonModel
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
+from bngui.teaching.slides import scene_name
 from bngui.views.canvas.picture import Picture
 from bngui.views.theme import theme
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from bngui.core.lesson import Scene
+from bngui.document.lesson import Scene
 from bngui.figures.overlay import Tone
-from bngui.figures.slides import Slide, answer_place, scene_slides
 from bngui.models.lesson_model import LessonModel
 from bngui.models.workbench import Workbench
+from bngui.teaching.slides import Slide, answer_place, scene_slides
 from bngui.views.canvas.export import PICTURE_FILTERS, page_paths
 from bngui.views.canvas.picture import painted_image
 from bngui.views.page import Page

@@ -11,8 +11,8 @@ from PySide6.QtGui import QPainter
 from bngui.core.errors import FormatError
 from bngui.core.progress import checkpoint
 from bngui.figures.colours import LIGHT
-from bngui.figures.quiz.sheet import MARGIN, PAPERS, Entry, Sheet, sheet_latex, solutions_path
 from bngui.formats.files import write_atomically
+from bngui.teaching.quiz.sheet import MARGIN, PAPERS, Entry, Sheet, sheet_latex, solutions_path
 from bngui.views.canvas.export import pdf_bytes
 from bngui.views.canvas.pens import CENTRE, pen, write
 from bngui.views.canvas.picture import Picture

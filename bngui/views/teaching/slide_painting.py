@@ -8,14 +8,14 @@ from typing import NamedTuple
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter, QTransform
 
-from bngui.core.lesson import Area
+from bngui.analyses.independence.numbers import Numbers
 from bngui.core.wording import counted, percent
+from bngui.document.lesson import Area
 from bngui.figures.colours import LIGHT, Colours, mix
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Tone
 from bngui.figures.placing.geometry import node_boxes
-from bngui.figures.questions.numbers import Numbers
-from bngui.figures.slides import SLIDE_SHAPES, Slide
+from bngui.teaching.slides import SLIDE_SHAPES, Slide
 from bngui.views.canvas.annotation_painting import annotation_area
 from bngui.views.canvas.legend import legend_height, paint_legend
 from bngui.views.canvas.node_painting import NodeLook, extent, outline

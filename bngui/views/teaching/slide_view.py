@@ -6,9 +6,9 @@ from PySide6.QtCore import QPoint, QRectF, QSizeF
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from bngui.core.lesson import Area
+from bngui.document.lesson import Area
 from bngui.figures.figure import Figure
-from bngui.figures.slides import Slide
+from bngui.teaching.slides import Slide
 from bngui.views.canvas.canvas import Canvas
 from bngui.views.canvas.document_canvas import DocumentCanvas
 from bngui.views.canvas.gestures import Gesture, Pan

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import CategoricalNB
 import bngui
 from bngui.algorithms.classification.experiment import Cell, Experiment
 from bngui.algorithms.classification.folds import stratified_folds
-from bngui.core.study import Study, Subset
+from bngui.document.study import Study, Subset
 from tests.support import full_joint, some_network
 
 FIVE = ["naive-bayes", "tan", "gbn1", "gbn2", "gbn3"]

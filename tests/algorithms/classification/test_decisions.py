@@ -9,7 +9,7 @@ from bngui.algorithms.classification import node_decision
 from bngui.algorithms.classification.experiment import Experiment
 from bngui.algorithms.classification.explanation import explain
 from bngui.algorithms.classification.node_decision import decide, risk
-from bngui.core.study import Costs, Study
+from bngui.document.study import Costs, Study
 from tests.support import full_joint, some_network
 
 MISSES = {"1": {"2": 50.0}, "2": {"1": 100.0}}

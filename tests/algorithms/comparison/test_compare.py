@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 import bngui
-from bngui.algorithms.comparison.compare import TRUTH, run_contest
-from bngui.algorithms.comparison.contest import Contest
-from bngui.algorithms.comparison.experiments import EXPERIMENTS, USUAL_ROWS, skeleton_difference
-from bngui.algorithms.comparison.quality import PSEUDO_COUNT
-from bngui.algorithms.comparison.sweep import subsets_of, sweep
-from bngui.algorithms.comparison.triples import graphs_by_class, independence_of, rank_triple
 from bngui.algorithms.graph.equivalence import structural_hamming_distance
 from bngui.algorithms.parameters.fit import fit
+from bngui.algorithms.structure.comparison.compare import TRUTH, run_contest
+from bngui.algorithms.structure.comparison.contest import Contest
+from bngui.algorithms.structure.comparison.experiments import EXPERIMENTS, USUAL_ROWS, skeleton_difference
+from bngui.algorithms.structure.comparison.quality import PSEUDO_COUNT
+from bngui.algorithms.structure.comparison.sweep import subsets_of, sweep
+from bngui.algorithms.structure.comparison.triples import graphs_by_class, independence_of, rank_triple
 from tests.support import full_joint, some_network
 
 

@@ -2,10 +2,10 @@ import pytest
 from scipy import stats
 
 import bngui
-from bngui.algorithms.comparison.contest import Contest
-from bngui.algorithms.comparison.standings import Place, standings
-from bngui.algorithms.comparison.sweep import MEASURES, sweep
-from bngui.algorithms.comparison.triples import independence_of, rank_triple
+from bngui.algorithms.structure.comparison.contest import Contest
+from bngui.algorithms.structure.comparison.standings import Place, standings
+from bngui.algorithms.structure.comparison.sweep import MEASURES, sweep
+from bngui.algorithms.structure.comparison.triples import independence_of, rank_triple
 from bngui.core.errors import SettingError
 
 ASIA = bngui.example("asia")

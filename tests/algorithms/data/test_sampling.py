@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import chisquare
 
 import bngui
-from bngui.core.forgetting import Forgetting, Way
+from bngui.data.forgetting import Forgetting, Way
 from tests.support import full_joint, some_network
 
 

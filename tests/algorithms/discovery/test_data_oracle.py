@@ -8,7 +8,7 @@ from scipy.stats import chi2, chi2_contingency
 
 import bngui
 from bngui import DataError, Dataset
-from bngui.algorithms.discovery.data_oracle import independence_test
+from bngui.algorithms.structure.discovery.data_oracle import independence_test
 from tests.support import some_network
 
 

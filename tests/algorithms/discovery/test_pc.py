@@ -6,11 +6,11 @@ import pytest
 
 import bngui
 from bngui import Constraints, Dag, Dataset, Network, pc
-from bngui.algorithms.discovery import log
-from bngui.algorithms.discovery.discovery import ArrowKind
-from bngui.algorithms.discovery.review import Fault, Review, faults, is_wrong
-from bngui.algorithms.discovery.rules import RULE_NAMES
 from bngui.algorithms.graph.equivalence import cpdag, members, structural_hamming_distance
+from bngui.algorithms.structure.discovery import log
+from bngui.algorithms.structure.discovery.discovery import ArrowKind
+from bngui.algorithms.structure.discovery.review import Fault, Review, faults, is_wrong
+from bngui.algorithms.structure.discovery.rules import RULE_NAMES
 from tests.support import full_joint, some_dag, some_network
 
 CONFOUNDED = Dag.parse("A -> B <- L -> C <- D")

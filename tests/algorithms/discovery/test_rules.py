@@ -7,8 +7,8 @@ import networkx as nx
 import pytest
 
 from bngui import Dag, SettingError
-from bngui.algorithms.discovery.known import KnownFromGraph
-from bngui.algorithms.discovery.rules import RULES, Effect, Inference, apply, guarded, named_rules
+from bngui.algorithms.structure.discovery.known import KnownFromGraph
+from bngui.algorithms.structure.discovery.rules import RULES, Effect, Inference, apply, guarded, named_rules
 from tests.support import some_dag
 
 FORMS = list(dict.fromkeys((*RULES, *guarded(RULES))))

@@ -5,9 +5,9 @@ import pytest
 
 import bngui
 from bngui import Dag, FormatError, pc
-from bngui.algorithms.discovery.statement import Statement, parse_facts
-from bngui.algorithms.discovery.synthesis import ContradictionError, synthesise
 from bngui.algorithms.graph.equivalence import structural_hamming_distance
+from bngui.algorithms.structure.discovery.statement import Statement, parse_facts
+from bngui.algorithms.structure.discovery.synthesis import ContradictionError, synthesise
 from tests.support import some_dag
 
 

@@ -9,7 +9,7 @@ from bngui import Dag, Dataset, Network
 from bngui.algorithms.parameters.em import Stop
 from bngui.algorithms.parameters.fit import fit
 from bngui.algorithms.parameters.tables import with_random_cpts
-from bngui.core.column import Column
+from bngui.data.column import Column
 from tests.support import full_joint, some_network
 
 

@@ -10,7 +10,7 @@ from bngui.algorithms.parameters.methods import METHODS, compare_methods
 from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.parameters.tables import uniform_cpt
 from bngui.algorithms.parameters.truth import Truth, with_states_matched
-from bngui.core.forgetting import Forgetting, Way
+from bngui.data.forgetting import Forgetting, Way
 from tests.support import full_joint, some_network
 
 CLUE = [[0.9, 0.1], [0.15, 0.85]]

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from bngui import BnguiWarning, Document, Evidence, FormatError
-from bngui.core.drawing import Annotation
+from bngui.document.drawing import Annotation
 from bngui.formats.examples import example_document
 from bngui.formats.networks import native
 

@@ -7,13 +7,13 @@ from typing import get_args, get_type_hints
 import pytest
 
 from bngui import Constraints, Costs, Dag, Document, Evidence, Forgetting, Network, Way, read_document
-from bngui.core.data_source import CellEdit, Coding, DataSource, Imputation, Recipe
-from bngui.core.drawing import Annotation, Drawing
-from bngui.core.lesson import Lesson, Scene, View
-from bngui.core.question import Question
-from bngui.core.reading_options import ReadingOptions
-from bngui.core.renaming import Renaming
-from bngui.core.study import Study, Subset, Trained
+from bngui.data.reading_options import ReadingOptions
+from bngui.data.renaming import Renaming
+from bngui.document.data_source import CellEdit, Coding, DataSource, Imputation, Recipe
+from bngui.document.drawing import Annotation, Drawing
+from bngui.document.lesson import Lesson, Scene, View
+from bngui.document.question import Question
+from bngui.document.study import Study, Subset, Trained
 from bngui.formats.networks import native
 
 pytestmark = pytest.mark.filterwarnings("error::bngui.core.errors.BnguiWarning")

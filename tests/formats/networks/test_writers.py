@@ -16,8 +16,8 @@ from bngui import (
     write_document,
     write_network,
 )
-from bngui.core.drawing import COLOURS, Drawing
-from bngui.core.question import Question
+from bngui.document.drawing import COLOURS, Drawing
+from bngui.document.question import Question
 from bngui.formats.examples import example_document
 from tests.support import some_network
 

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 import bngui
-from bngui.core.reading_options import ReadingOptions
+from bngui.data.reading_options import ReadingOptions
 from bngui.formats.tables.reading import parse_table, read_table, table_text
 
 

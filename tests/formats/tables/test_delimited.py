@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bngui
-from bngui.core.reading_options import ReadingOptions
+from bngui.data.reading_options import ReadingOptions
 from bngui.formats.tables import is_table
 from bngui.formats.tables.reading import parse_table, read_table
 

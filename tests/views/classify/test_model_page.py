@@ -5,10 +5,10 @@ import pytest
 
 import bngui
 from bngui.algorithms.graph.blanket import markov_blanket
-from bngui.core.renaming import Renaming
-from bngui.core.study import Subset
+from bngui.analyses.rows import read_alike
+from bngui.data.renaming import Renaming
+from bngui.document.study import Subset
 from bngui.figures.overlay import Tone
-from bngui.workflows.data_loading import read_alike
 
 
 @pytest.fixture

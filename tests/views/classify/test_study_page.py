@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication
 
 import bngui
 from bngui.algorithms.classification.experiment import Cell
-from bngui.core.data_source import Imputation
-from bngui.core.study import ALL_FEATURES, Subset
-from bngui.workflows.documents import save_document
+from bngui.document.data_source import Imputation
+from bngui.document.study import ALL_FEATURES, Subset
+from bngui.editing.documents import save_document
 
 TAN = Cell("tan", ALL_FEATURES)
 

@@ -5,10 +5,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 import bngui
+from bngui.editing.documents import save_document
 from bngui.models.data_model import DataModel
 from bngui.views.data.coding_form import parse_cuts
 from bngui.views.widgets.plot import PlotPoint
-from bngui.workflows.documents import save_document
 
 TEXT = "Clinic cases\n\nid;age;pain;n\n" + "".join(
     f"{i};{20 + i},5;{'NA' if i == 3 else 'None' if i < 14 else 'Severe'};2\n" for i in range(40)

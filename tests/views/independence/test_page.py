@@ -4,11 +4,11 @@ import pytest
 from PySide6.QtCore import QModelIndex, QPoint
 
 from bngui import Dag, Document, Network
-from bngui.core.question import Question
-from bngui.figures.questions.path_marks import BLOCKED, OPEN
-from bngui.figures.questions.registry import KINDS
+from bngui.analyses.independence.path_marks import BLOCKED, OPEN
+from bngui.analyses.independence.registry import KINDS
+from bngui.document.question import Question
 from tests.algorithms.graph.test_paths import diamonds
-from tests.figures.questions.test_numbers import XOR
+from tests.analyses.independence.test_numbers import XOR
 
 PAGE = "Independence/Ask"
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bngui import Document
-from bngui.core.question import Question
+from bngui.document.question import Question
 
 PAGE = "Independence/Ask"
 

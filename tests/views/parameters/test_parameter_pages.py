@@ -7,8 +7,8 @@ import bngui
 from bngui import Dag, Document, Network
 from bngui.algorithms.parameters.laboratory import Phase
 from bngui.algorithms.parameters.tables import with_random_cpts
-from bngui.core.data_source import DataSource, Recipe
-from bngui.core.reading_options import ReadingOptions
+from bngui.data.reading_options import ReadingOptions
+from bngui.document.data_source import DataSource, Recipe
 from bngui.models import em_watch
 from bngui.views.widgets.plot import PlotPoint
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import bngui
 from bngui.core.progress import checkpoint
-from bngui.core.question import Question
+from bngui.document.question import Question
 from bngui.views.shell.crash_dialog import show_exception
 from bngui.views.shell.recovery_offer import offer_recovery
 from bngui.views.widgets.actions import offered_actions

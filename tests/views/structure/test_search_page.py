@@ -5,8 +5,8 @@ import bngui
 from bngui import Constraints, Dag, Document, Network
 from bngui.algorithms.structure.criteria import CRITERIA
 from bngui.algorithms.structure.searches import SEARCHES
+from bngui.analyses.structure.charts import formula_chart
 from bngui.figures.charts import chart_bytes
-from bngui.figures.structure.charts import formula_chart
 from bngui.views.widgets.plot import PlotPoint
 
 

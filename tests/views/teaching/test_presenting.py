@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
-from bngui.core.lesson import Lesson
+from bngui.document.lesson import Lesson
 
 
 class Lecturer:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMessageBox
 
 import bngui
-from bngui.core.question import Question
+from bngui.document.question import Question
 
 SCENES = "Independence/Scenes"
 

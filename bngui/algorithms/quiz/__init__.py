@@ -1,1 +1,0 @@
-"""Setting seeded problems about graphs."""

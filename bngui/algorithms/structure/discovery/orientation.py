@@ -1,0 +1,148 @@
+"""The second stage: direct the skeleton's edges by the collider, post-collider and Meek rules."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from itertools import combinations, islice
+
+from bngui.algorithms.graph.meek import Orientation, Pattern
+from bngui.algorithms.structure.discovery.log import Arrow, Conflict, Log, Pair, Stage
+from bngui.algorithms.structure.discovery.masks import variables_in
+from bngui.algorithms.structure.discovery.oracle import NOT_TESTABLE, Oracle, Query
+from bngui.algorithms.structure.discovery.skeleton import Skeleton
+from bngui.core.dag import Arc, reach
+from bngui.core.mixed_graph import MixedGraph
+from bngui.core.progress import checkpoint
+from bngui.core.wording import Label
+
+KNOWLEDGE, COLLIDER, POST_COLLIDER = "Background knowledge", "Collider rule", "Post-collider rule"
+
+_MOST_BALLOTS = 50
+
+
+def orient(skeleton: Skeleton, known: Collection[Arc]) -> Iterator[None]:
+    """Pause after the colliders and after the other rules. `known` arcs come from background knowledge."""
+    log, names = skeleton.log, skeleton.log.oracle.names
+    log.begin(Stage.ORIENTATION, "Colliders")
+    arrows = {arc: Arrow(arc, KNOWLEDGE, "it allows no other direction") for arc in sorted(known)}
+    for arrow in _colliders(skeleton):
+        if arrow.arc[::-1] not in known:
+            arrows.setdefault(arrow.arc, arrow)
+    conflicts = _conflicts(arrows, log.oracle)
+    kept = [arrow for arc, arrow in arrows.items() if _edge(arc) not in conflicts]
+    log.events += [*kept, *conflicts.values()]
+    yield
+    log.begin(Stage.ORIENTATION, "Further arrows")
+    edges = [
+        (names[x], names[y]) for x, row in enumerate(skeleton.neighbours) for y in variables_in(row) if x < y
+    ]
+    directed = {_edge(arrow.arc) for arrow in kept}
+    undirected = tuple(edge for edge in edges if edge not in directed)
+    pattern = MixedGraph(names, tuple(arrow.arc for arrow in kept), undirected)
+    log.events += _consequences(pattern, conflicts, log.oracle.label)
+    yield
+
+
+def _colliders(skeleton: Skeleton) -> Iterator[Arrow]:
+    """x – z – y is a collider if z is outside most of the separators found for x and y."""
+    log, names, neighbours = skeleton.log, skeleton.log.oracle.names, skeleton.neighbours
+    ballots: dict[tuple[int, int, int], list[Query]] = {}
+    for z, row in enumerate(neighbours):
+        checkpoint()
+        for x, y in combinations(variables_in(row), 2):
+            if (x, y) in log.separators:
+                ballots[x, z, y] = _ballots(skeleton, (x, y), z)
+    log.ensure([query for queries in ballots.values() for query in queries])
+    for (x, z, y), queries in ballots.items():
+        confirmed = [query for query in queries if log.alpha < log.answers[query] < NOT_TESTABLE]
+        separators = confirmed or queries[:1]
+        holding = sum(z in query for query in separators)
+        if 2 * holding < len(separators):
+            triple, shown = (names[x], names[z], names[y]), log.oracle.labels
+            reason = f"{shown[x]} and {shown[y]} are not adjacent, and {shown[z]} is "
+            reason += _share(log, holding, separators)
+            yield from (Arrow((names[end], names[z]), COLLIDER, reason, triple=triple) for end in (x, y))
+
+
+def _ballots(skeleton: Skeleton, pair: Pair, middle: int) -> list[Query]:
+    """The pair's separator, and the other sets of its size if one of them could outvote it."""
+    first = skeleton.log.separators[pair]
+    if skeleton.log.oracle.is_faithful:
+        return [first]
+    if first == pair:
+        # A collider would provoke a dependence. Without one, this may be a chain too weak to show.
+        return [first, (*pair, middle)]
+    rivals = [
+        query for query in islice(skeleton.queries(pair, len(first) - 2), _MOST_BALLOTS) if query != first
+    ]
+    return [first, *rivals] if any((middle in query) != (middle in first) for query in rivals) else [first]
+
+
+def _share(log: Log, holding: int, separators: list[Query]) -> str:
+    if len(separators) > 1:
+        return f"in {f'only {holding}' if holding else 'none'} of the {len(separators)} separators found"
+    return f"outside their separator, {log.oracle.braced(log.oracle.statement(separators[0], True).given)}"
+
+
+def _conflicts(arrows: Mapping[Arc, Arrow], oracle: Oracle) -> dict[Arc, Conflict]:
+    """Edges with an arrowhead at both ends, and then arrows that lie on a cycle."""
+    conflicts, names = {}, oracle.names
+    for (a, b), arrow in arrows.items():
+        if a < b and (back := arrows.get((b, a))):
+            both = " and ".join("{} → {} ← {}".format(*map(oracle.label, c.triple)) for c in (arrow, back))
+            reason = f"the colliders {both} put a head at each end: a hidden common cause, or a wrong test"
+            conflicts[a, b] = Conflict((a, b), reason)
+    index = {name: i for i, name in enumerate(names)}
+    # Background knowledge gives way last, and only if it closes a cycle by itself.
+    for of_knowledge in (False, True):
+        left = [arc for arc in arrows if _edge(arc) not in conflicts]
+        children: list[list[int]] = [[] for _ in names]
+        for tail, head in left:
+            children[index[tail]].append(index[head])
+        below = {head: reach(children, [index[head]]) for head in {head for _, head in left}}
+        for arc in left:
+            if (arrows[arc].rule == KNOWLEDGE) == of_knowledge and index[arc[0]] in below[arc[1]]:
+                reason = f"the arrow {oracle.joined(arc, ' → ')} would lie on a cycle"
+                conflicts[_edge(arc)] = Conflict(_edge(arc), reason)
+    return conflicts
+
+
+def _consequences(graph: MixedGraph, conflicts: Collection[Arc], label: Label) -> list[Arrow | Conflict]:
+    """Meek's rules. An arrow that would make a collider which the tests denied is a conflict instead."""
+    found: dict[Arc, Conflict] = {}
+    while True:
+        checkpoint()
+        pattern = Pattern(graph)
+        arrows = []
+        for step in pattern.apply_rules(leave=[*conflicts, *found]):
+            if rivals := pattern.parents[step.head] - pattern.adjacent[step.tail] - {step.tail}:
+                head = label(step.head)
+                harm = f"make a new collider at {head} with {label(min(rivals))} → {head}"
+                conflict = _dilemma(step, harm, label)
+                found[conflict.edge] = conflict
+                break
+            arrows.append(_arrow(step, label))
+        else:
+            break
+    for edge in pattern.graph().undirected:
+        if edge not in conflicts and (forced := pattern.forced(*edge) or pattern.forced(*edge[::-1])):
+            found.setdefault(edge, _dilemma(forced, "close a cycle", label))
+    return [*arrows, *found.values()]
+
+
+def _arrow(step: Orientation, label: Label) -> Arrow:
+    rule = POST_COLLIDER if step.rule == 1 else f"Meek’s rule {step.rule}"
+    return Arrow((step.tail, step.head), rule, _reason(step, label), step.because)
+
+
+def _dilemma(step: Orientation, harm: str, label: Label) -> Conflict:
+    reason = f"{label(step.tail)} → {label(step.head)} would {harm}, but {_reason(step, label)}"
+    return Conflict(_edge((step.tail, step.head)), reason)
+
+
+def _reason(step: Orientation, label: Label) -> str:
+    because = tuple((label(tail), label(head)) for tail, head in step.because)
+    return replace(step, tail=label(step.tail), because=because).reason
+
+
+def _edge(arc: Arc) -> Arc:
+    return min(arc), max(arc)

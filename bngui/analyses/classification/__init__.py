@@ -1,0 +1,1 @@
+"""Comparing classifiers, and predicting with one."""

@@ -1,0 +1,1 @@
+"""Setting score criteria side by side."""

@@ -1,0 +1,172 @@
+"""A sweep as lines with bands, and the graphs on three variables as a ranked sheet."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bngui.algorithms.structure.comparison.sweep import AXES, MEASURES, Sweep
+from bngui.algorithms.structure.comparison.triples import Triple, independence_of
+from bngui.algorithms.structure.searches import SEARCHES
+from bngui.analyses.comparison.words import short_label, value_text
+from bngui.core.arrays import Floats
+from bngui.core.dag import Dag
+from bngui.core.wording import counted, shortened
+from bngui.figures.charts import Chart
+from bngui.figures.colours import Colours
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure as Sheet
+
+_MARKERS = "os^DvPX*"
+_DASHES = ("-", "--", "-.", ":")
+_DIRECTIONS = {-1: "lower is better", 0: "", 1: "higher is better"}
+LETTERS = ("X", "Y", "Z")
+
+
+def sweep_chart(
+    sweep: Sweep, measure: str, truth: Dag | None = None, chosen: tuple[str, float] | None = None
+) -> Chart:
+    """The x of a point is its place in `sweep.values`, which suits sizes and probabilities alike."""
+
+    def draw(sheet: Sheet, colours: Colours) -> None:
+        axes = sheet.add_subplot()
+        summaries = {line: sweep.summary(line, measure).T for line in sweep.lines}
+        logarithmic = _spread_out(axes, np.hstack([summary[1] for summary in summaries.values()]))
+        for i, (line, (values, means, lows, highs)) in enumerate(summaries.items()):
+            xs = [sweep.values.index(value) for value in values]
+            colour = colours.series[i % len(colours.series)]
+            axes.fill_between(xs, lows, highs, color=colour, alpha=0.11, linewidth=0)
+            marker, dashes = _MARKERS[i % len(_MARKERS)], _DASHES[i % len(_DASHES)]
+            axes.plot(xs, means, color=colour, marker=marker, markersize=5, linestyle=dashes, label=line)
+            if chosen is not None and chosen[0] == line and chosen[1] in values:
+                place = values.tolist().index(chosen[1])
+                axes.plot(xs[place], means[place], "o", markersize=13, fillstyle="none", color=colours.text)
+        if truth is not None and measure == "arcs":
+            axes.axhline(
+                len(truth.arcs), color=colours.text, linewidth=1, linestyle=(0, (1, 2)), label="The truth"
+            )
+        axes.set_xticks(range(len(sweep.values)), list(map(value_text, sweep.values)))
+        axes.set_xlim(-0.3, len(sweep.values) - 0.7)
+        seeds = counted(len({trial.repeat for trial in sweep.trials}), "seed")
+        method = f"{SEARCHES[sweep.search].label}; mean of {seeds}, with the middle 80% as a band"
+        axes.set_xlabel(f"{AXES[sweep.axis].title}   ({method})")
+        axes.set_title(MEASURES[measure].title)
+        remarks = [_DIRECTIONS[MEASURES[measure].better], "logarithmic scale" * logarithmic]
+        axes.set_title(
+            "; ".join(filter(None, remarks)), loc="right", size=8, weight="normal", color=colours.muted
+        )
+        sheet.legend(loc="outside lower center", ncols=max(2, int(sheet.get_figwidth() / 1.9)))
+
+    return draw
+
+
+def _spread_out(axes: Axes, means: Floats) -> bool:
+    """Take a logarithmic scale where the worst points would otherwise press the good ones together."""
+    from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+    if not len(means) or means.min() <= 0 or means.max() < 6 * means.min():
+        return False
+    axes.set(yscale="log", ylim=(means.min() / 1.5, means.max() * 1.3))
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if means.max() < 100 * means.min() else (1,)))
+    axes.yaxis.set_minor_locator(NullLocator())
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: value_text(y)))
+    return True
+
+
+def triple_chart(triple: Triple, first: str, names: Mapping[str, str]) -> Chart:
+    """A row for each class, best first under the criterion `first`: its graphs, and its rank under each."""
+
+    def draw(sheet: Sheet, colours: Colours) -> None:
+        sheet.set_layout_engine("none")
+        width, height = sheet.get_size_inches() * 96
+        axes = sheet.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+        axes.set_axis_off()
+        top, letters = 66.0, dict(zip(triple.nodes, LETTERS, strict=True))
+        step = (height - top - 6) / len(triple.classes)
+        size = min(step - 8, 0.43 * width / 6 - 6, 62)
+        left = 84 + 6 * (size + 8)
+        column = min((width - left - 8) / len(triple.scores), 120)
+        key = "    ".join(
+            f"{letter} = {shortened(names[n], int(left / 32))}" for n, letter in letters.items()
+        )
+        axes.text(12, 18, key, va="center", fontweight="bold")
+        axes.text(12, top - 12, "Class", color=colours.muted, va="center")
+        axes.text(84, top - 12, "Its graphs, with their ranks of 25", color=colours.muted, va="center")
+        for j, spec in enumerate(triple.scores):
+            text, tilt = textwrap.fill(short_label(spec), 10), 0 if column > 56 else 90
+            ink, weight = (colours.text, "bold") if spec == first else (colours.muted, "normal")
+            axes.text(
+                left + (j + 0.5) * column,
+                top - 5,
+                text,
+                ha="center",
+                va="bottom",
+                size=7.5,
+                rotation=tilt,
+                color=ink,
+                weight=weight,
+            )
+        for i, members in enumerate(triple.ranked(first)):
+            y = top + (i + 0.5) * step
+            axes.axhline(top + i * step, color=colours.border, linewidth=0.7)
+            axes.text(12, y, independence_of(members[0].renamed(letters)), va="center", size=8)
+            if members[0] in triple.true_class:
+                axes.text(12, y + 8, "✓ true", va="top", size=7.5, weight="bold", color=colours.good)
+            for k, graph in enumerate(members):
+                centre = (80 + (k + 0.5) * (size + 8), y)
+                _draw_graph(axes, graph, centre, size, triple.rank(first, graph), colours)
+            for j, spec in enumerate(triple.scores):
+                _draw_rank(
+                    axes, triple, spec, members, (left + j * column, y - step / 2, column, step), colours
+                )
+
+    return draw
+
+
+def _draw_graph(
+    axes: Axes, graph: Dag, centre: tuple[float, float], size: float, rank: int, colours: Colours
+) -> None:
+    corners = ((-0.36, -0.3), (0.36, -0.3), (0.0, 0.34))
+    at = {
+        node: (centre[0] + x * size, centre[1] + y * size)
+        for node, (x, y) in zip(graph.nodes, corners, strict=True)
+    }
+    ink = colours.accent if rank == 1 else colours.line
+    for letter, place in zip(LETTERS, at.values(), strict=True):
+        axes.text(*place, letter, ha="center", va="center_baseline", size=min(size / 5.4, 9))
+    for tail, head in graph.arcs:
+        (x, y), (to_x, to_y) = at[tail], at[head]
+        dx, dy, length = to_x - x, to_y - y, math.dist(at[tail], at[head])
+        arrow = {"width": 0.9, "head_width": 4.2, "head_length": 4.5, "length_includes_head": True}
+        gap = min(0.15 * size, 8) / length
+        axes.arrow(
+            x + gap * dx,
+            y + gap * dy,
+            (1 - 2 * gap) * dx,
+            (1 - 2 * gap) * dy,
+            color=ink,
+            linewidth=0,
+            **arrow,
+        )
+    place = (centre[0] + 0.2 * size, centre[1] + 0.38 * size)
+    axes.text(*place, str(rank), size=6.5, va="center", color=colours.accent if rank == 1 else colours.muted)
+
+
+def _draw_rank(
+    axes: Axes, triple: Triple, spec: str, members: Sequence[Dag], cell: tuple[float, ...], colours: Colours
+) -> None:
+    from matplotlib.patches import Rectangle
+
+    x, y, width, height = cell
+    rank, behind = triple.class_rank(spec, members), triple.best(spec) - triple.best(spec, members)
+    wash = colours.tint(colours.accent, round(0.42 / (1 + behind / 3), 2))
+    axes.add_artist(Rectangle((x + 1, y + 2), width - 2, height - 4, facecolor=wash, linewidth=0))
+    gap = "best" if rank == 1 else f"−{behind:,.1f}" if behind < 100 else f"−{behind:,.0f}"
+    axes.text(x + width / 2, y + height / 2 - 1, str(rank), ha="center", va="bottom", weight="bold")
+    axes.text(x + width / 2, y + height / 2 + 2, gap, ha="center", va="top", size=7)

@@ -1,0 +1,1 @@
+"""Discovering structure by independence tests."""

@@ -1,0 +1,159 @@
+"""The graph at one moment of the search, a member of its class, and its errors."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bngui.algorithms.structure.discovery.discovery import ArrowKind, Discovery
+from bngui.algorithms.structure.discovery.log import Arrow, Conflict, Skip
+from bngui.algorithms.structure.discovery.oracle import Query
+from bngui.algorithms.structure.discovery.review import Fault, Review, is_wrong
+from bngui.analyses.discovery.moments import Moment, Stride
+from bngui.analyses.discovery.words import edge_reason
+from bngui.analyses.independence.asked import ROLE_MARKS
+from bngui.analyses.structure.differences import MARKS
+from bngui.core.dag import Arc, Dag
+from bngui.core.mixed_graph import MixedGraph
+from bngui.document.drawing import Drawing
+from bngui.figures.figure import Figure
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
+
+MOST_EDGES = 700
+_MOST_GHOSTS = 45
+_MOST_LABELS = 8
+
+_KINDS = {
+    ArrowKind.CAUSAL: EdgeMark(Tone.GOOD, width=2.2),
+    ArrowKind.SUB_CAUSAL: EdgeMark(Tone.PLAIN, Stroke.DASHED, 1.2),
+    ArrowKind.GIVEN: EdgeMark(Tone.OTHER, width=1.4, label="given"),
+}
+_FREE = EdgeMark(Tone.ACCENT, width=1.4)
+_CONFLICT = EdgeMark(Tone.BAD, Stroke.DOTTED, 2.2, "↔")
+_GHOST = EdgeMark(Tone.MUTED, Stroke.DOTTED)
+_NEWS = EdgeMark(Tone.WARN, width=3.0)
+_SKIPPED = NodeMark(Tone.WARN, Stroke.DASHED, badge="✕")
+
+
+def class_figure(step: Discovery, drawing: Drawing) -> Figure:
+    """Causal and sub-causal arrows told apart, with conflicts and the fragments of variable orientation."""
+    overlay = _oriented(step)
+    edges = {edge: replace(_FREE, reason=edge_reason(step, edge)) for edge in step.undirected}
+    nodes = {
+        node: NodeMark(Tone.ACCENT, badge=str(number), reason=f"In fragment {number} of variable orientation")
+        for number, fragment in enumerate(step.fragments, 1)
+        for node in fragment
+    }
+    legend = {**overlay.legend, **({"either way, in numbered fragments": _FREE} if nodes else {})}
+    return _figure(step, step.graph, drawing, Overlay(nodes, {**edges, **overlay.edges}, legend=legend))
+
+
+def member_figure(found: Discovery, member: Dag, drawing: Drawing) -> Figure:
+    chosen = replace(_FREE, width=2.2, reason="This member’s choice; another directs it the other way.")
+    edges = {
+        arc: _CONFLICT if (min(arc), max(arc)) in found.conflicts else chosen
+        for arc in member.arcs
+        if arc not in found.arrows
+    }
+    meanings = {"this member’s choice": chosen, "conflict, settled arbitrarily": _CONFLICT}
+    legend = {meaning: mark for meaning, mark in meanings.items() if mark in edges.values()}
+    return _figure(found, MixedGraph.of(member), drawing, Overlay(edges=edges, legend=legend))
+
+
+def fault_figure(found: Discovery, review: Review, drawing: Drawing) -> Figure:
+    edges, lost = {}, {}
+    for (a, b), fault in review.faults.items():
+        reason = f"{found.log.oracle.joined((a, b))} is {fault}. {review.cause((a, b)).text}"
+        mark = replace(MARKS[fault], reason=reason)
+        if fault is Fault.MISSING:
+            lost[a, b] = mark
+        else:
+            edges[a, b] = edges[b, a] = mark
+    legend = {kind: mark for kind, mark in MARKS.items() if kind in review.faults.values()}
+    return _figure(found, found.graph, drawing, Overlay(edges=edges, extra_links=lost, legend=legend))
+
+
+def moment_figure(moment: Moment, drawing: Drawing) -> Figure:
+    """The graph so far, with what has just happened picked out."""
+    step, event = moment.step, moment.step.event if moment.stride is Stride.TEST else None
+    names, labels, overlay = step.log.oracle.names, step.log.oracle.labels, _oriented(step)
+    nodes: dict[str, NodeMark] = {}
+    edges, legend = dict(overlay.edges), dict(overlay.legend)
+    ghosts = _ghosts(moment, drawing)
+    if ghosts:
+        legend["removed"] = _GHOST
+    if isinstance(event, tuple):
+        trial = step.trial(event)
+        nodes = {trial.x: ROLE_MARKS["x"], trial.y: ROLE_MARKS["y"]} | dict.fromkeys(
+            trial.given, ROLE_MARKS["given"]
+        )
+        stands = step.log.removals.get((event[0], event[1]), step.position) >= step.position
+        (edges if stands else ghosts)[trial.x, trial.y] = _tested(step, event, stands)
+    elif isinstance(event, Skip):
+        nodes = {names[i.binding["z"]]: replace(_SKIPPED, reason=i.reason(labels)) for i in event.inferences}
+        nodes |= dict(zip((names[v] for v in event.about), (ROLE_MARKS["x"], ROLE_MARKS["y"]), strict=False))
+        if _SKIPPED.badge in (mark.badge for mark in nodes.values()):
+            legend["skipped by a rule"] = _SKIPPED
+    elif isinstance(event, Arrow):
+        edges[event.arc] = replace(_NEWS, reason=event.reason)
+        nodes = dict.fromkeys(
+            event.triple or (n for arc in event.because for n in arc), NodeMark(Tone.ACCENT)
+        )
+    elif isinstance(event, Conflict):
+        nodes = dict.fromkeys(event.edge, NodeMark(Tone.BAD, badge="!"))
+    graph = step.graph
+    if len(graph.undirected) > MOST_EDGES:
+        near = [edge for edge in graph.undirected if edge[0] in nodes or edge[1] in nodes]
+        legend[f"{len(graph.undirected):,} edges stand: too many to draw"] = EdgeMark()
+        graph = replace(
+            graph, undirected=tuple(sorted(near, key=lambda edge: edge not in edges)[:MOST_EDGES])
+        )
+    if len(graph.undirected) > _MOST_GHOSTS * 2:
+        faint = EdgeMark(Tone.MUTED, width=0.5, dimmed=len(graph.undirected) > MOST_EDGES // 2)
+        edges = dict.fromkeys(graph.undirected, faint) | edges
+    return _figure(step, graph, drawing, Overlay(nodes, edges, extra_links=ghosts, legend=legend))
+
+
+def _tested(step: Discovery, query: Query, stands: bool) -> EdgeMark:
+    wrong = is_wrong(step.log, query)
+    label = ("⊥" if step.trial(query).independent else "~") + (" wrong" if wrong else "")
+    return EdgeMark(Tone.BAD if wrong else Tone.WARN, Stroke.SOLID if stands else Stroke.DASHED, 3.0, label)
+
+
+def _ghosts(moment: Moment, drawing: Drawing) -> dict[Arc, EdgeMark]:
+    """Removed edges keep their separators in sight, for as long as there is room."""
+    step, names = moment.step, moment.step.log.oracle.names
+    earliest = 0 if len(step.log.removals) <= _MOST_GHOSTS else moment.since
+    gone = {pair: place for pair, place in step.log.removals.items() if earliest <= place < step.position}
+    if len(gone) > _MOST_GHOSTS:
+        return {}
+    news = [pair for pair, place in gone.items() if place >= moment.since]
+    labelled = gone if len(gone) <= _MOST_LABELS else news if len(news) <= _MOST_LABELS else ()
+    ghosts = {}
+    for pair in gone:
+        edge, separator = (names[pair[0]], names[pair[1]]), step.log.separators.get(pair)
+        shown = pair in labelled and _has_room(edge, drawing)
+        label = step.log.oracle.braced(step.trial(separator).given) if separator and shown else ""
+        ghosts[edge] = replace(_GHOST, label=label, reason=edge_reason(step, edge))
+    return ghosts
+
+
+def _has_room(edge: Arc, drawing: Drawing) -> bool:
+    """Whether a label at the middle of the edge would cover no node."""
+    (ax, ay), (bx, by) = (drawing.positions[end] for end in edge)
+    others = (place for node, place in drawing.positions.items() if node not in edge)
+    return all(abs(x - (ax + bx) / 2) > 110 or abs(y - (ay + by) / 2) > 45 for x, y in others)
+
+
+def _oriented(step: Discovery) -> Overlay:
+    edges = {arc: replace(_KINDS[kind], reason=edge_reason(step, arc)) for arc, kind in step.kinds.items()}
+    edges |= {edge: replace(_CONFLICT, reason=edge_reason(step, edge)) for edge in step.conflicts}
+    legend = {str(kind): mark for kind, mark in _KINDS.items() if kind in step.kinds.values()}
+    return Overlay(edges=edges, legend=legend | ({"conflict": _CONFLICT} if step.conflicts else {}))
+
+
+def _figure(step: Discovery, graph: MixedGraph, drawing: Drawing, overlay: Overlay) -> Figure:
+    """Hidden nodes that have a place are shown there, with no edges."""
+    unseen = replace(ROLE_MARKS["hidden"], tone=Tone.MUTED, reason="Hidden from the search")
+    hidden: Mapping[str, NodeMark] = {n: unseen for n in step.log.oracle.hidden if n in drawing.positions}
+    legend = {**overlay.legend, **({"hidden": unseen} if hidden else {})}
+    overlay = replace(overlay, nodes={**overlay.nodes, **hidden}, legend=legend)
+    return Figure(replace(graph, nodes=(*graph.nodes, *hidden)), drawing, overlay)

@@ -1,0 +1,124 @@
+"""A question together with the graph it is asked of: its wording, and the marks of its roles."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from bngui.core.dag import Arc, Dag
+from bngui.core.network import Network
+from bngui.core.wording import listing
+from bngui.document.drawing import Drawing
+from bngui.document.question import ROLES, Question, Role
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
+
+INDEPENDENT = "⊥"
+DEPENDENT = "⊥\N{COMBINING LONG SOLIDUS OVERLAY}"
+
+ROLE_MARKS: dict[Role, NodeMark] = {
+    "x": NodeMark(Tone.ACCENT, badge="X", landmark=True),
+    "y": NodeMark(Tone.OTHER, badge="Y", landmark=True),
+    "given": NodeMark(shaded=True, badge="Z"),
+    "hidden": NodeMark(stroke=Stroke.DASHED, badge="?"),
+}
+_MOST_TAGS = 60  # beyond this, words under the nodes cannot be read and only slow the picture down
+
+
+@dataclass(frozen=True)
+class Asked:
+    """`roles` are those of the question that its kind takes notice of."""
+
+    network: Network
+    drawing: Drawing
+    question: Question
+    roles: tuple[Role, ...] = ROLES
+
+    @property
+    def dag(self) -> Dag:
+        return self.network.dag
+
+    def label(self, node: str) -> str:
+        return self.drawing.label(node)
+
+    def names(self, nodes: Iterable[str]) -> str:
+        """As in a sentence: "A, B and C"."""
+        return listing(map(self.label, self.dag.in_order(nodes)))
+
+    def symbols(self, nodes: Iterable[str], most: int = 8) -> str:
+        """As in a formula: "A, B, C"."""
+        labels = [self.label(node) for node in self.dag.in_order(nodes)]
+        return ", ".join(labels if len(labels) <= most else [*labels[: most - 1], "…"])
+
+    def braced(self, nodes: Collection[str], most: int = 8) -> str:
+        return "{" + self.symbols(nodes, most) + "}" if nodes else "∅"
+
+    def arrow(self, arc: Arc, sign: str = "→") -> str:
+        return f"{self.label(arc[0])} {sign} {self.label(arc[1])}"
+
+    def statement(
+        self, x: Iterable[str], y: Iterable[str], given: Collection[str], separated: bool = True
+    ) -> str:
+        """Such as "A ⊥ B | C, D"."""
+        sign = INDEPENDENT if separated else DEPENDENT
+        return f"{self.symbols(x)} {sign} {self.symbols(y)}" + (f" | {self.symbols(given)}" if given else "")
+
+    def condition(self, given: Collection[str]) -> str:
+        return f"given {self.names(given)}" if given else "with nothing observed"
+
+    def about(self, x: Iterable[str], y: Iterable[str] = (), given: Iterable[str] = ()) -> "Asked":
+        """Another question of the same graph."""
+        question = Question(x=tuple(x), y=tuple(y), given=tuple(given), hidden=self.question.hidden)
+        return Asked(self.network, self.drawing, question)
+
+    @cached_property
+    def role_marks(self) -> dict[str, NodeMark]:
+        roles = [role for role in reversed(ROLES) if role in self.roles]
+        return {node: ROLE_MARKS[role] for role in roles for node in self.question.nodes(role)}
+
+    def overlay(
+        self,
+        nodes: Mapping[str, NodeMark] | None = None,
+        edges: Mapping[Arc, EdgeMark] | None = None,
+        legend: Mapping[str, NodeMark | EdgeMark] | None = None,
+        dim_rest: bool = False,
+    ) -> Overlay:
+        """These marks, with the roles showing through them."""
+        marks = dict(nodes or {})
+        if len(marks) > _MOST_TAGS:
+            marks = {node: replace(mark, tag="") if mark.tag else mark for node, mark in marks.items()}
+        for node, role in self.role_marks.items():
+            marks[node] = _through(role, marks[node]) if node in marks else role
+        shown = self.role_marks.values()
+        meanings = {
+            "observed": NodeMark(shaded=True) if ROLE_MARKS["given"] in shown else None,
+            "hidden": NodeMark(stroke=Stroke.DASHED) if ROLE_MARKS["hidden"] in shown else None,
+        }
+        key = {meaning: mark for meaning, mark in meanings.items() if mark}
+        return Overlay(marks, edges or {}, dim_rest=dim_rest, legend={**(legend or {}), **key})
+
+
+def _through(role: NodeMark, mark: NodeMark) -> NodeMark:
+    if role.tone is not Tone.PLAIN:
+        return replace(role, tag=mark.tag, reason=mark.reason)
+    stroke = mark.stroke if role.shaded else role.stroke
+    return replace(mark, shaded=role.shaded, stroke=stroke, badge=mark.badge or role.badge)
+
+
+def sentence(text: str) -> str:
+    """`text`, which starts with an ordinary word, as a sentence of its own."""
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def agreeing(nodes: Collection[object], singular: str = "is", plural: str = "are") -> str:
+    return singular if len(nodes) == 1 else plural
+
+
+def large_number(count: int) -> str:
+    """In full up to a thousand million. It may be far too large for a float."""
+    return f"{count:,}" if count < 10**9 else scientific(count)
+
+
+def scientific(value: float) -> str:
+    """Such as "1.7 × 10¹⁶"."""
+    digits, power = f"{Decimal(value):.1e}".split("e")
+    return f"{digits} × 10{power.translate(str.maketrans('-0123456789', '⁻⁰¹²³⁴⁵⁶⁷⁸⁹', '+'))}"

@@ -1,0 +1,119 @@
+"""Every kind of question. A new one is a function from `Asked` to `Answer`, and an entry here."""
+
+from bngui.analyses.independence.answer import Answer, Kind, Picture
+from bngui.analyses.independence.asked import Asked
+from bngui.analyses.independence.discovery import separator_rules, shape, triples
+from bngui.analyses.independence.distribution import chow_liu_tree, faithful
+from bngui.analyses.independence.equivalence import equivalence_class
+from bngui.analyses.independence.hidden import hidden_nodes
+from bngui.analyses.independence.imaps import comparison, ordered_imap
+from bngui.analyses.independence.markov import factorisation, local_independencies
+from bngui.analyses.independence.moral import moral
+from bngui.analyses.independence.relatives import ancestry, blanket, roots_and_leaves
+from bngui.analyses.independence.separation import separation
+from bngui.analyses.independence.separators import adjustment, separators
+from bngui.core.errors import SettingError
+from bngui.core.network import Network
+from bngui.core.wording import no_such
+from bngui.document.drawing import Drawing
+from bngui.document.question import ROLES, Question
+
+PAIR, NODE, GRAPH, TWO_GRAPHS = "About X and Y", "About a node", "About the graph", "About two graphs"
+
+KINDS: dict[str, Kind] = {
+    "separation": Kind(
+        "d-separation", PAIR, "Is X independent of Y, given the observed nodes?",
+        separation, ROLES, needs=("x",),
+    ),
+    "separators": Kind(
+        "Minimal separators", PAIR, "Which sets of nodes separate X from Y?",
+        separators, ROLES, needs=("x", "y"),
+    ),
+    "separator-rules": Kind(
+        "Separator rules", PAIR, "Which nodes can be in a locally minimal separator, and why not the rest?",
+        separator_rules, ("x", "y", "hidden"), needs=("x", "y"),
+    ),
+    "adjustment": Kind(
+        "Back-door adjustment", PAIR, "What must be adjusted for, to measure the effect of X on Y?",
+        adjustment, ROLES, needs=("x", "y"),
+    ),
+    "blanket": Kind(
+        "Markov blanket", NODE, "Which nodes shield a node from all the others?",
+        blanket, ("x", "given", "hidden"), needs=("x",), picks="x",
+    ),
+    "ancestry": Kind(
+        "Ancestors and descendants", NODE, "What lies upstream and downstream of a node?",
+        ancestry, ("x",), needs=("x",), picks="x",
+    ),
+    "roots": Kind("Roots and leaves", GRAPH, "Which nodes have no parent, or no child?", roots_and_leaves),
+    "local-markov": Kind(
+        "Local Markov independencies", GRAPH, "What is each node independent of, given its parents?",
+        local_independencies,
+    ),
+    "factorisation": Kind(
+        "Factorisation", GRAPH, "How does the joint distribution factorise, and what does that save?",
+        factorisation,
+    ),
+    "moral": Kind("Moral graph", GRAPH, "Which parents must be married?", moral),
+    "equivalence": Kind(
+        "Equivalence class", GRAPH, "Which arcs can be reversed without changing any independence?",
+        equivalence_class,
+    ),
+    "hidden": Kind(
+        "Hidden nodes", GRAPH, "What do the other nodes show when some cannot be observed?",
+        hidden_nodes, ("hidden",), needs=("hidden",),
+    ),
+    "triples": Kind(
+        "Provoked dependence", GRAPH, "Which independent nodes both depend on a third?", triples, ("hidden",)
+    ),
+    "shape": Kind("Tree, polytree or mono-flow", GRAPH, "How many paths may join two nodes?", shape),
+    "best-tree": Kind(
+        "Chow–Liu tree", GRAPH, "Does the best tree reconstruct the network, or only reduce it?",
+        chow_liu_tree,
+    ),
+    "faithfulness": Kind(
+        "Faithfulness", GRAPH, "Do the tables hold an independence that the graph does not show?", faithful
+    ),
+    "comparison": Kind(
+        "Equivalent, or an I-map?", TWO_GRAPHS, "Does a second graph state the same independencies?",
+        comparison,
+    ),
+    "imap": Kind(
+        "Minimal I-map", TWO_GRAPHS, "Which graph results if the nodes are added in another order?",
+        ordered_imap,
+    ),
+}  # fmt: skip
+
+_ASKING = {
+    "x": ("Choose X", "Point at a node and click its X button, or press X."),
+    "y": ("Choose Y", "Point at another node and click its Y button, or press Y."),
+    "hidden": ("Hide a node", "Point at a node and click its hide button, or press H."),
+}
+
+
+def kind_of(question: Question) -> Kind:
+    """A file may name a kind that does not exist. That is reported when the question is answered."""
+    return KINDS.get(question.kind) or Kind(question.kind, "", "", _unknown)
+
+
+def _unknown(asked: Asked) -> Answer:
+    raise SettingError(no_such("question", asked.question.kind, KINDS))
+
+
+def answer(network: Network, drawing: Drawing, question: Question) -> Answer:
+    """Answer `question`, or say what it still needs."""
+    kind = kind_of(question)
+    asked = Asked(network, drawing, question, kind.roles)
+    lacking = [role for role in kind.needs if not question.nodes(role)]
+    if not network.nodes:
+        verdict, words = (
+            "Draw a graph",
+            "Double-click the canvas to add a node, or press Type and write the arcs.",
+        )
+    elif lacking and kind.picks:
+        verdict, words = "Click a node", kind.summary
+    elif lacking:
+        verdict, words = _ASKING[lacking[0]]
+    else:
+        return kind.solve(asked)
+    return Answer(asked, kind.summary, verdict, words, Picture(asked.overlay()))

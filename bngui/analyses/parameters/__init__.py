@@ -1,0 +1,1 @@
+"""Learning the CPTs, by counting or by EM."""

@@ -1,0 +1,94 @@
+"""Prior, likelihood and posterior of one probability."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bngui.algorithms.parameters.beta import Updating
+from bngui.algorithms.parameters.counts import family_counts, with_states_of
+from bngui.algorithms.parameters.tables import normalised, uniform_cpt
+from bngui.algorithms.parameters.truth import truth_for
+from bngui.core.network import Network
+from bngui.data.dataset import Dataset
+from bngui.figures.charts import Chart
+from bngui.figures.colours import Colours
+from bngui.figures.network.cpt import Beside, CptContent
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Sheet
+
+_MARKERS = "vDos"
+
+
+def counted_table(network: Network, node: str, data: Dataset | None) -> CptContent:
+    """The node's table as the available cases give it; with no data, as the network has it."""
+    if data is None:
+        return CptContent(
+            network if network.has_cpt(node) else network.with_cpts({node: uniform_cpt(network, node)}), node
+        )
+    network = with_states_of(data, network)
+    counts = family_counts(network, data.codes_for(network), data.weights, [node])[node]
+    truth = truth_for(data.truth, network)
+    true = truth.tables.get(node) if truth else None
+    return CptContent(network.with_cpts({node: normalised(counts)}), node, counts, true, beside=Beside.COUNTS)
+
+
+def updating_chart(updating: Updating, title: str, level: float, truth: float | None = None) -> Chart:
+    prior, posterior = updating.prior, updating.posterior
+    curves = {f"Prior: {prior}": (prior, "--")}
+    if cases := updating.successes + updating.failures:
+        curves[f"Likelihood: {updating.successes:g} of {cases:g}"] = (updating.likelihood, ":")
+    curves[f"Posterior: {posterior}"] = (posterior, "-")
+
+    def draw(sheet: Sheet, colours: Colours) -> None:
+        axes, strip = sheet.subplots(2, 1, sharex=True, height_ratios=[4, 1])
+        spans = [beta.interval(0.9999) for beta, _ in curves.values()]
+        # Each curve brings its own points, so that a sharp one is drawn as well as a broad one.
+        grid = np.unique(np.clip(np.concatenate([np.linspace(*span, 300) for span in spans]), 1e-9, 1 - 1e-9))
+        hues = [*colours.series[1 : len(curves)], colours.accent]
+        for (name, (beta, dashes)), colour in zip(curves.items(), hues, strict=True):
+            axes.plot(grid, beta.density(grid), dashes, color=colour, label=name, zorder=2 + (dashes != "-"))
+        inside = np.clip(np.linspace(*posterior.interval(level), 200), 1e-9, 1 - 1e-9)
+        credible = f"{100 * level:g}% credible interval"
+        axes.fill_between(
+            inside, posterior.density(inside), color=colours.accent, alpha=0.16, linewidth=0, label=credible
+        )
+        if truth is not None:
+            axes.axvline(truth, color=colours.text, linewidth=0.9, label="The truth")
+        # A density may be infinite at an end, so its height is judged a little way in.
+        edge = 0.02 / (1 + posterior.alpha + posterior.beta)
+        heights = [beta.density(np.clip(grid, edge, 1 - edge)).max() for beta, _ in curves.values()]
+        axes.set(ylabel="density", ylim=(0, 1.08 * max(*heights, 1)), xmargin=0.02)
+        axes.set_title(textwrap.fill(title, int(10 * sheet.get_figwidth()), max_lines=3, placeholder=" …)"))
+        strip.legend(
+            *axes.get_legend_handles_labels(),
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            borderaxespad=2.2,
+            ncols=3,
+            columnspacing=1.2,
+        )
+        for place, ((name, value), marker) in enumerate(
+            zip(updating.estimates.items(), _MARKERS, strict=True)
+        ):
+            if value is not None:
+                strip.plot(
+                    value, place, marker, markersize=5, color=colours.accent if place else colours.series[2]
+                )
+                rightwards = value < np.mean(axes.get_xlim())
+                strip.annotate(
+                    name,
+                    (value, place),
+                    (7 if rightwards else -7, 0),
+                    textcoords="offset points",
+                    ha="left" if rightwards else "right",
+                    va="center",
+                    size=7.5,
+                )
+        strip.set(ylim=(3.7, -0.7), yticks=[])
+        strip.spines.left.set_visible(False)
+
+    return draw

@@ -1,0 +1,150 @@
+"""From the document's `DataSource` to its rows."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from bngui.algorithms.data.coding import coded, edited
+from bngui.algorithms.data.forget import forget
+from bngui.algorithms.data.impute import fill_from_network, fill_gaps, fit_central
+from bngui.algorithms.data.profiles import Profile, profile
+from bngui.algorithms.data.sampling import random_gaps, sample
+from bngui.core.errors import BnguiError, DataError
+from bngui.core.progress import checkpoint
+from bngui.data.dataset import Dataset
+from bngui.data.forgetting import Forgetting, Way
+from bngui.data.matching import match_names
+from bngui.data.reading_options import MISSING_MARKS, ReadingOptions
+from bngui.document.data_source import DataSource, Imputation
+from bngui.formats.files import FilePath
+from bngui.formats.tables import read_data
+from bngui.formats.tables.reading import Table, parse_table, read_table, table_text
+
+
+class TableMovedError(DataError):
+    """The document refers to a table that is no longer there."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """`table` is as first read or drawn, `unfilled` is before imputing, and `data` is the result.
+
+    `first_names` gives each column's name in `table`. A choice that no longer fits the rows is skipped,
+    and one of `problems` says so.
+    """
+
+    source: DataSource
+    table: Table
+    unfilled: Dataset
+    data: Dataset
+    first_names: Mapping[str, str]
+    profiles: Mapping[str, Profile]
+    problems: tuple[str, ...] = ()
+
+
+def load(source: DataSource, earlier: Loaded | None = None) -> Loaded:
+    """`earlier` saves reading or drawing the rows again, if it came from the same origin."""
+    table = earlier.table if earlier and earlier.source.origin == source.origin else _first_rows(source)
+    problems: list[str] = []
+
+    @contextmanager
+    def skipping(what: str) -> Iterator[None]:
+        checkpoint()
+        try:
+            yield
+        except BnguiError as error:
+            problems.append(f"{what} was skipped. {error}")
+
+    data = table.data
+    with skipping("Editing cells"):
+        data = edited(data, source.edits)
+    # Supervised cuts look at another column, so that one is coded first.
+    for name, coding in sorted(source.codings.items(), key=lambda item: bool(item[1].target)):
+        with skipping(f"Your choice for “{name}”"):
+            data = data.with_columns([coded(data, name, coding)])
+    for renaming in source.renamings:
+        data = renaming.of_data(data)
+    first_names = dict(zip(data.names, table.data.names, strict=True))
+    seed = source.sample.seed if source.sample else 0
+    rules = random_gaps(source.sample.missing if source.sample else 0)
+    hiding: list[Forgetting] = []
+    for rule in source.forgetting:
+        with skipping(f"“{rule}”"):
+            # A trial on no rows checks the names, and that some column is left.
+            forget(data.take(np.arange(0)), [*hiding, rule])
+            rules.append(rule)
+            if rule.way == Way.HIDDEN and rule not in hiding:
+                hiding.append(rule)
+    filled = data = forget(data, rules, seed)
+    if source.imputation:
+        with skipping("Filling the gaps"):
+            filled = _filled(data, source.imputation, seed)
+    _ = data.gap_share, filled.gap_share  # counted here, so that the window need not
+    profiles = {column.name: profile(column, filled) for column in filled.columns}
+    return Loaded(source, table, data, filled, first_names, profiles, tuple(problems))
+
+
+def with_rows_embedded(source: DataSource) -> DataSource:
+    """The same rows, kept in the document itself."""
+    if not source.path:
+        return source
+    text = table_text(source.path, source.options)
+    return replace(
+        source, path="", name=source.title, embedded=text, options=replace(source.options, sheet=None)
+    )
+
+
+def reading_choices(source: DataSource, columns: Iterable[str]) -> DataSource:
+    """No rows, but how to read `columns` from a table like that of `source`: gap marks and mended names."""
+    wanted, renamings = set(columns), []
+    for renaming in reversed(() if source.sample else source.renamings):
+        if match_names([renaming.to or renaming.column], list(wanted)):
+            wanted.add(renaming.column)
+            renamings.append(renaming)
+    options = ReadingOptions(missing_marks=source.options.missing_marks, match_case=source.options.match_case)
+    return DataSource(options=options, renamings=tuple(reversed(renamings)))
+
+
+def read_alike(source: DataSource, path: FilePath, options: ReadingOptions | None = None) -> Dataset:
+    """Another table, with the gap marks and mended names of `source` unless `options` give other marks.
+
+    Otherwise a 999 that marked a gap in training would be a measurement here.
+    """
+    options = options or ReadingOptions()
+    if options.missing_marks == MISSING_MARKS:
+        options = replace(options, missing_marks=source.options.missing_marks)
+    data = read_data(
+        path, **asdict(options) | {"match_case": options.match_case or source.options.match_case}
+    )
+    for renaming in () if source.sample else source.renamings:
+        data = renaming.of_data(data)
+    return data
+
+
+def read_test_table(source: DataSource, path: str, options: ReadingOptions | None = None) -> Dataset:
+    if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        raise DataError(f"The test table {path} is not there. Choose it again, or test by cross-validation.")
+    return read_alike(source, path, options)
+
+
+def _first_rows(source: DataSource) -> Table:
+    if recipe := source.sample:
+        given, do = recipe.evidence.findings, recipe.evidence.interventions
+        return Table(sample(recipe.network, recipe.rows, seed=recipe.seed, given=given, do=do), "sample")
+    if not source.path:
+        return parse_table(source.embedded, source.options, source.name)
+    if not os.path.isfile(source.path):  # noqa: PTH113 (it never raises)
+        raise TableMovedError(f"{source.title} is no longer in {Path(source.path).parent}.")
+    return read_table(source.path, source.options)
+
+
+def _filled(data: Dataset, imputation: Imputation, seed: int) -> Dataset:
+    if imputation.network is None:
+        return fill_gaps(data, fit_central(data.usable()))
+    return fill_from_network(data, imputation.network, draw=imputation.method == "drawn", seed=seed)

@@ -1,0 +1,130 @@
+"""The score curve, the heat map of gains, and a criterion's formula."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bngui.algorithms.structure.explain import Outlook
+from bngui.analyses.structure.words import figures
+from bngui.core.wording import Label, shortened
+from bngui.figures.charts import Chart
+from bngui.figures.colours import Colours
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Sheet
+
+_MOST_NAMED = 24
+_MOST_NUMBERED = 8
+_LOW = 2.5  # inches: a lower chart has no room for a title
+
+
+def score_curve(
+    scores: Sequence[float],
+    position: int,
+    criterion: str,
+    reference: tuple[str, float] | None,
+    abandoned: Sequence[Sequence[float]] = (),
+) -> Chart:
+    """The score by step, solid up to `position`. `abandoned` are the curves of branches that were left."""
+
+    def chart(sheet: Sheet, colours: Colours) -> None:
+        from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+        axes = sheet.add_subplot()
+        for number, branch in enumerate(abandoned):
+            axes.plot(branch, ":", color=colours.muted, lw=1.2, label="" if number else "branches left")
+        axes.plot(scores, color=colours.tint(colours.accent, 0.35))
+        axes.plot(scores[: position + 1], color=colours.accent, marker="o" if len(scores) < 40 else "", ms=3)
+        axes.plot(position, scores[position], "o", color=colours.accent, ms=7)
+        if reference is not None:
+            name, value = reference
+            axes.axhline(value, ls="--", lw=1.2, color=colours.good)
+            # The curve starts low, so there is room for the words at the left end of the line.
+            axes.annotate(
+                f"{name}: {figures(value)}",
+                (0, value),
+                (0, -3),
+                textcoords="offset points",
+                va="top",
+                color=colours.good,
+            )
+        if abandoned:
+            axes.legend(loc="lower right")
+        steps = max(5, len(scores) - 1, *(len(branch) - 1 for branch in abandoned))
+        axes.set(xlim=(-0.02 * steps, 1.02 * steps))
+        if sheet.get_figheight() > _LOW:
+            axes.set(title=f"Score by step: {criterion}", xlabel="Step")
+        else:
+            axes.set_ylabel("Score")
+        axes.margins(y=0.12)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.yaxis.set_major_locator(MaxNLocator(4))
+        low, high = axes.get_ylim()
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: figures(y, 0 if high - low > 8 else 2)))
+
+    return chart
+
+
+def gain_map(outlook: Outlook, chosen: tuple[int, int] | None, label: Label) -> Chart:
+    """A row for each tail and a column for each head. `chosen` is the cell to frame."""
+
+    def chart(sheet: Sheet, colours: Colours) -> None:
+        from matplotlib.colors import LinearSegmentedColormap
+        from matplotlib.patches import Rectangle
+
+        gains, names = outlook.gains, list(map(label, outlook.step.problem.nodes))
+        # Gains span orders of magnitude, and each sign gets its own scale so that a last small gain shows.
+        size = np.log1p(np.abs(gains))
+        shades = np.where(
+            gains > 0, size / np.max(size[gains > 0], initial=1), -size / np.max(size[gains < 0], initial=5)
+        )
+        ends = [colours.tint(colours.warn, 0.45), colours.surface, colours.tint(colours.accent, 0.65)]
+        scale = LinearSegmentedColormap.from_list("gains", ends)
+        axes = sheet.add_subplot()
+        axes.imshow(shades, cmap=scale, vmin=-1, vmax=1, interpolation="nearest")
+        axes.set_anchor("N")
+        axes.patch.set(hatch="////", edgecolor=colours.border)  # it shows where no move is allowed
+        axes.grid(False)
+        axes.tick_params(length=0, labelsize=7)
+        shown = [shortened(name, 10) for name in names] if len(names) <= _MOST_NAMED else []
+        axes.set_xticks(range(len(shown)), shown, rotation=90 if max(map(len, names)) > 2 else 0)
+        axes.set_yticks(range(len(shown)), shown)
+        axes.set(xlabel="to", ylabel="from")
+        if len(names) <= _MOST_NUMBERED:
+            for tail, head in np.argwhere(np.isfinite(gains)):
+                gain = gains[tail, head]
+                text = (
+                    figures(gain, int(abs(gain) < 10)) if abs(gain) < 1000 else figures(gain / 1000, 0) + "k"
+                )
+                axes.text(head, tail, text, ha="center", va="center", size=7.5)
+        elif len(names) <= 60:
+            axes.plot(*np.nonzero(gains > 0)[::-1], "+", color=colours.text, ms=3, mew=0.5)
+        if chosen is not None:
+            corner = (chosen[1] - 0.5, chosen[0] - 0.5)
+            axes.add_patch(Rectangle(corner, 1, 1, fill=False, ec=colours.text, lw=1.5, clip_on=False))
+
+    return chart
+
+
+def formula_chart(lines: Sequence[str]) -> Chart:
+    """Lines of TeX, one under another, each made smaller if it would not fit the width."""
+
+    def chart(sheet: Sheet, colours: Colours) -> None:
+        sheet.set_layout_engine("none")
+        heights = np.array([formula_height([line]) for line in lines])
+        middles = 1 - (heights.cumsum() - heights / 2) / heights.sum()
+        for line, middle in zip(lines, middles, strict=True):
+            text = sheet.text(
+                0.01, middle, f"${line}$", parse_math=True, va="center", size=11, math_fontfamily="stix"
+            )
+            text.set_fontsize(11 * min(1, 0.97 * sheet.bbox.width / text.get_window_extent().width))
+
+    return chart
+
+
+def formula_height(lines: Sequence[str]) -> int:
+    """In pixels."""
+    return sum(48 if r"\sum" in line else 26 for line in lines)

@@ -1,0 +1,1 @@
+"""Tables of cases: their columns, their cells, and how they match a network."""

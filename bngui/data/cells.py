@@ -1,0 +1,218 @@
+"""From cells as written to a column of states. Every way into a `Dataset` passes through here."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bngui.core.arrays import Bools, Floats, Ints
+from bngui.core.errors import DataError
+from bngui.core.intervals import DEFAULT_INTERVALS, equal_frequency_cuts, interval_bounds, number_text
+from bngui.core.limits import MAX_STATES
+from bngui.core.numerals import read_number, read_numbers
+from bngui.data.column import MISSING, Column, recode
+from bngui.data.dates import read_dates
+from bngui.data.flags import flagged
+from bngui.data.matching import spelling_key
+from bngui.data.reading_options import ReadingOptions
+
+MOST_NUMBERS_AS_STATES = 12
+_MOST_STATES_TO_SORT = 1000
+_INVISIBLE = str.maketrans("\u00a0", " ", "\u200b\ufeff")
+_SCALES = (
+    ("none", "very low", "low", "mild", "normal", "medium", "moderate", "high", "very high", "severe"),
+    ("never", "rarely", "sometimes", "often", "always"),
+    ("small", "medium", "large"),
+)
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
+# Among measurements, these are gaps too.
+_NO_NUMBER = re.compile(r"[-–—.*]+|[-+]?(?i:inf|infinity|∞|nan|n/?a|null)")
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A column as written: `codes` index its distinct `texts`, or are `MISSING`.
+
+    `declared` are the states that the file lists. A `nominal` column holds labels, even if they are digits.
+    """
+
+    name: str
+    texts: Sequence[str]
+    codes: Ints
+    declared: tuple[str, ...] = ()
+    nominal: bool = False
+
+    @classmethod
+    def of(cls, name: str, texts: Sequence[str]) -> Cells:
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        return cls(name, list(places), np.fromiter(map(places.__getitem__, texts), np.int32, len(texts)))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def text(self, row: int) -> str:
+        return self.texts[self.codes[row]] if self.codes[row] >= 0 else ""
+
+    def blank(self) -> Bools:
+        blank = np.array([*(not text.strip() for text in self.texts), True])
+        return blank.take(self.codes) if blank[:-1].any() else self.codes < 0
+
+    def take(self, rows: Ints) -> Cells:
+        return replace(self, codes=self.codes[rows])
+
+    def counts(self) -> Ints:
+        return np.bincount(np.add(self.codes, 1, dtype=np.intp), minlength=len(self.texts) + 1)[1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """A column that was read as numbers straight away, with NaN for a gap."""
+
+    name: str
+    values: Floats
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def text(self, row: int) -> str:
+        return "" if np.isnan(self.values[row]) else number_text(self.values[row])
+
+    def blank(self) -> Bools:
+        return np.isnan(self.values)
+
+    def take(self, rows: Ints) -> Numbers:
+        return replace(self, values=self.values[rows])
+
+
+def tidy(text: str) -> str:
+    """Without the differences that cannot be seen: surrounding blanks, and two ways to store an accent."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
+    return text.strip()
+
+
+def column_of_cells(cells: Cells, options: ReadingOptions, weights: Floats | None = None) -> Column:
+    """States stay as written, but a column of many numbers is cut into intervals of equal frequency."""
+    counts = cells.counts()
+    texts = [tidy(text) for text in cells.texts]
+    errors = filter(_SPREADSHEET_ERROR.fullmatch, texts if options.missing_marks else ())
+    marks = {"", *options.missing_marks, *errors}.difference(cells.declared)
+    occurring = np.flatnonzero(counts).tolist()
+    used = [i for i in occurring if texts[i] not in marks]
+    found_marks = sorted({texts[i] for i in occurring if texts[i] in marks} - {""})
+    numbers = np.full(len(texts) + 1, np.nan)
+    if len(used) > MAX_STATES and all(
+        read_number(texts[i], options.decimal or ".") is None for i in used[:50]
+    ):
+        return flagged(_names_of_rows(cells, texts, used), weights)
+    if not cells.declared:
+        numbers[used] = read_numbers([texts[i] for i in used], options.decimal or ".")
+    words = [used[k] for k in np.flatnonzero(np.isnan(numbers[used]))]
+    many = not cells.nominal and _too_many_for_states(numbers[~np.isnan(numbers)], int(counts[used].sum()))
+    if many and all(_NO_NUMBER.fullmatch(texts[i]) for i in words):
+        column = _discretised(cells.name, numbers.take(cells.codes), weights)
+        return replace(column, gap_marks=(*found_marks, *sorted({texts[i] for i in words})))
+
+    # Among words, "1" and "1.0" may be different labels; among numbers they are not.
+    spell = str if options.match_case else spelling_key
+    dates = {} if cells.declared or len(words) > _MOST_STATES_TO_SORT else read_dates(texts[i] for i in words)
+    keys = [dates.get(texts[i]) or spell(texts[i]) for i in used] if words else numbers[used].tolist()
+    column = _grouped(cells, texts, dict(zip(used, keys, strict=True)), counts, bool(dates) or not words)
+    strays = [texts[i] for i in words] if many and len(words) * 2 < len(used) else []
+    return flagged(replace(column, gap_marks=tuple(found_marks)), weights, strays)
+
+
+def column_of_numbers(name: str, numbers: Floats, weights: Floats | None = None) -> Column:
+    finite = np.isfinite(numbers)
+    present = numbers
+    if not finite.all():
+        numbers, present = np.where(finite, numbers, np.nan), numbers[finite]
+    if _too_many_for_states(present[:1000], len(present)) or _too_many_for_states(present, len(present)):
+        return _discretised(name, numbers, weights)
+    values = np.unique(present)
+    codes = np.where(np.isnan(numbers), MISSING, np.searchsorted(values, numbers)).astype(np.int16)
+    return flagged(Column(name, tuple(map(number_text, values)), codes), weights)
+
+
+def weights_of_cells(cells: Cells | Numbers, decimal: str = ".") -> Floats:
+    if isinstance(cells, Numbers):
+        weights = cells.values
+    else:
+        weights = np.append(read_numbers(cells.texts, decimal), np.nan).take(cells.codes)
+    if not (valid := weights >= 0).all():
+        row = int(valid.argmin())
+        raise DataError(
+            f"The weight column “{cells.name}” holds “{cells.text(row)}” in row "
+            f"{row + 1:,} of the data. Each row needs a weight that is a number and not negative."
+        )
+    return weights
+
+
+def _too_many_for_states(numbers: Floats, rows: int) -> bool:
+    values = np.unique(numbers)
+    measurements = len(values) > max(DEFAULT_INTERVALS, rows / 2) and bool((values % 1).any())
+    return measurements or len(values) > MOST_NUMBERS_AS_STATES
+
+
+def _discretised(name: str, numbers: Floats, weights: Floats | None) -> Column:
+    blank = Column(name, (), np.empty(0, np.int16), numbers)
+    return flagged(blank.cut_at(equal_frequency_cuts(numbers, weights=weights)), weights)
+
+
+def _names_of_rows(cells: Cells, texts: list[str], used: list[int]) -> Column:
+    """Too many different words to be states, so it is not worth comparing their spellings."""
+    distinct = Cells.of(cells.name, [texts[i] for i in used])
+    places = np.full(len(texts), MISSING)
+    places[used] = distinct.codes
+    return Column(cells.name, tuple(distinct.texts), recode(cells.codes, places, len(distinct.texts)))
+
+
+def _grouped(
+    cells: Cells, texts: list[str], keys: dict[int, str | float], counts: Ints, in_key_order: bool
+) -> Column:
+    """One state for each key, named by its declared spelling or else by its commonest one."""
+    listed = tuple(dict.fromkeys(map(tidy, cells.declared)))
+    declared = set(listed)
+    declared_by_key: dict[str | float, str] = {spelling_key(state): state for state in listed}
+    rows: dict[str, int] = {}
+    for i in keys:
+        rows[texts[i]] = rows.get(texts[i], 0) + int(counts[i])
+    key_of = {texts[i]: key for i, key in keys.items()}
+    state_of: dict[str, str] = {}
+    commonest = dict(declared_by_key)
+    for text in sorted(rows, key=lambda text: (-rows[text], text)):
+        state_of[text] = text if text in declared else commonest.setdefault(key_of[text], text)
+    found = [state for state in dict.fromkeys(state_of.values()) if state not in declared]
+    states = (*listed, *(sorted(found, key=key_of.__getitem__) if in_key_order else _in_order(found)))
+    index = {state: place for place, state in enumerate(states)}
+    places = np.full(len(texts), MISSING)
+    places[list(keys)] = [index[state_of[texts[i]]] for i in keys]
+    others: dict[str, list[str]] = {}
+    for i in keys:
+        if cells.texts[i] != (state := state_of[texts[i]]):
+            others.setdefault(state, []).append(cells.texts[i])
+    spellings = tuple((state, *sorted(group)) for state, group in sorted(others.items()))
+    return Column(cells.name, states, recode(cells.codes, places, len(states)), spellings=spellings)
+
+
+def _in_order(states: list[str]) -> list[str]:
+    """An order that does not depend on the rows: along a known scale, else alphabetical with 2 before 10."""
+    if len(states) > _MOST_STATES_TO_SORT:
+        return states
+    for scale in _SCALES:
+        if all(spelling_key(state) in scale for state in states):
+            return sorted(states, key=lambda state: scale.index(spelling_key(state)))
+    if all(map(interval_bounds, states)):
+        return sorted(states, key=lambda state: interval_bounds(state) or ())
+
+    def natural(state: str) -> tuple[list[tuple[float, str]], str]:
+        parts = re.split(r"([0-9]+)", spelling_key(state))
+        return [
+            (read_number(part) or 0.0, "") if k % 2 else (0.0, part) for k, part in enumerate(parts)
+        ], state
+
+    return sorted(states, key=natural)

@@ -1,0 +1,201 @@
+"""A table of cases, with gaps, coded as states."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bngui.core.arguments import checked
+from bngui.core.arrays import Floats, Ints, frozen
+from bngui.core.errors import DataError, TooLargeError
+from bngui.core.limits import MAX_STATES
+from bngui.core.network import Network
+from bngui.core.wording import counted, listing, no_such
+from bngui.data.column import MISSING, Column
+from bngui.data.matching import coded_as, match_columns, match_names, place_values
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["MAX_CELLS", "MISSING", "Codes", "Column", "Dataset"]
+
+MAX_CELLS = 500_000_000
+Codes = NDArray[np.int16]
+"""One row of the array for each column of the table; a cell is a state's index, or `MISSING`."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Columns of equal length. `truth` is the network that generated a sample.
+
+    Where values were forgotten on purpose, `complete` holds the same rows as they were before, hidden
+    columns too. `target` is the column that the file marks as the class, if it marks one.
+    """
+
+    columns: tuple[Column, ...]
+    weights: Floats | None = None
+    truth: Network | None = None
+    complete: Dataset | None = None
+    target: str = ""
+
+    def __post_init__(self) -> None:
+        if len(set(self.names)) < len(self.names):
+            twice = Counter(self.names).most_common(1)[0][0]
+            raise DataError(f"Two columns are called “{twice}”. Give each a name of its own.")
+        if any(len(column.codes) != self.n_rows for column in self.columns):
+            raise DataError("The columns differ in length.")
+        weights = self.weights
+        if (
+            self.columns
+            and weights is not None
+            and (weights.shape != (self.n_rows,) or not np.isfinite(weights).all() or (weights < 0).any())
+        ):
+            raise DataError("Each row needs one weight, and a weight is a number that is not negative.")
+
+    @classmethod
+    @checked
+    def from_frame(cls, frame: pd.DataFrame, *, weights: str | None = None) -> Dataset:
+        """Code a pandas frame, in which NaN or `None` is a gap. `weights` names a column of row weights.
+
+        Text stays as written, and a categorical keeps its categories. A column of many different numbers
+        is cut into intervals of equal frequency, and keeps the numbers so that it can be cut afresh.
+        """
+        from bngui.data.cells import weights_of_cells
+        from bngui.data.frames import cells_of_series, column_of_series
+
+        named = [
+            (str(name).strip() or f"Column {i + 1}", cells) for i, (name, cells) in enumerate(frame.items())
+        ]
+        row_weights = None
+        if weights is not None:
+            if weights not in dict(named):
+                raise DataError(no_such("column", weights, dict(named)))
+            row_weights = weights_of_cells(cells_of_series(weights, dict(named)[weights]))
+        columns = (column_of_series(name, cells, row_weights) for name, cells in named if name != weights)
+        return cls(tuple(columns), row_weights)
+
+    @classmethod
+    def from_codes(cls, network: Network, codes: Codes, weights: Floats | None = None) -> Dataset:
+        """The inverse of `codes_for`: one column for each node."""
+        rows = zip(network.all_states.items(), frozen(codes), strict=True)
+        data = cls(tuple(Column(node, states, row) for (node, states), row in rows), weights)
+        vars(data)["codes"] = codes  # the columns are views of it, so it need not be built again
+        return data
+
+    def to_frame(self) -> pd.DataFrame:
+        """State names as categoricals, with NaN for a gap. The row weights stay in `weights`."""
+        from bngui.data.frames import frame_of
+
+        return frame_of(self.columns)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.columns[0].codes) if self.columns else 0
+
+    @property
+    def total_weight(self) -> float:
+        return float(self.n_rows if self.weights is None else self.weights.sum())
+
+    @property
+    def all_states(self) -> dict[str, tuple[str, ...]]:
+        return {column.name: column.states for column in self.columns}
+
+    @cached_property
+    def is_complete(self) -> bool:
+        return all(column.codes.min(initial=0) >= 0 for column in self.columns)
+
+    @cached_property
+    def gap_share(self) -> float:
+        """The share of the cells that are gaps."""
+        return sum(column.gap_count for column in self.columns) / max(1, self.n_rows * len(self.columns))
+
+    @cached_property
+    def codes(self) -> Codes:
+        """Every column as one read-only array of shape (columns, rows)."""
+        for column in self.columns:
+            if len(column.states) > MAX_STATES:
+                raise TooLargeError(
+                    f"Column “{column.name}” has {len(column.states):,} different values, and the limit is "
+                    f"{MAX_STATES:,}. Leave it out."
+                )
+        codes = np.array([column.codes for column in self.columns], dtype=np.int16)
+        return frozen(codes.reshape(len(self.columns), self.n_rows))
+
+    def column(self, name: str) -> Column:
+        """The column of that name, forgiving case and blanks."""
+        if (
+            name not in self.names
+            and (name := match_names([name], self.names).get(name, name)) not in self.names
+        ):
+            raise DataError(no_such("column", name, self.names))
+        return self.columns[self.names.index(name)]
+
+    def select(self, names: Iterable[str]) -> Dataset:
+        return replace(self, columns=tuple(map(self.column, names)))
+
+    def with_columns(self, columns: Iterable[Column]) -> Dataset:
+        """Each of `columns` takes the place of the one with its name, or else joins at the end."""
+        by_name = {column.name: column for column in (*self.columns, *columns)}
+        return replace(self, columns=tuple(by_name.values()))
+
+    def usable(self) -> Dataset:
+        """The columns that learning takes by default."""
+        kept = tuple(column for column in self.columns if not column.excluded)
+        return self if len(kept) == len(self.columns) else replace(self, columns=kept)
+
+    def take(self, rows: Ints) -> Dataset:
+        return replace(
+            self,
+            columns=tuple(column.take(rows) for column in self.columns),
+            weights=None if self.weights is None else self.weights[rows],
+            complete=None if self.complete is None else self.complete.take(rows),
+        )
+
+    def codes_for(self, network: Network) -> Codes:
+        """The cells in the network's order of nodes and of states. A node with no column is all gaps.
+
+        Columns and states are matched by name, forgiving case and blanks. The array is read-only.
+        """
+        columns = self.columns_for(network)
+        if tuple(columns.values()) == self.columns and len(columns) == len(network.nodes):
+            return self.codes
+        codes = np.full((len(network.nodes), self.n_rows), MISSING, dtype=np.int16)
+        for node, column in columns.items():
+            codes[network.dag.index(node)] = column.codes
+        return frozen(codes)
+
+    def columns_for(self, network: Network) -> dict[str, Column]:
+        """For each node that has a column, that column under the node's name and states."""
+        matched = match_columns(self.columns, network.nodes)
+        if not matched:
+            raise DataError(
+                f"No column has the name of a node. The columns are {listing(self.names, 5) or 'none'}; the "
+                f"nodes are {listing(network.nodes, 5) or 'none'}. "
+                "Match them in the Data workspace, or rename them."
+            )
+        return {node: coded_as(column, node, network.states(node)) for node, column in matched.items()}
+
+    def coded_like(self, states: Mapping[str, Sequence[str]]) -> Dataset:
+        """New rows in the columns and `states` of a training table, or of a model learned from one.
+
+        Numbers fall into the same intervals. A column that is absent and a value that is new become gaps.
+        """
+        matched = match_columns(self.columns, list(states))
+        gaps = Column("", (), np.full(self.n_rows, MISSING, dtype=np.int16))
+        columns = (
+            replace(place_values(matched.get(n, gaps), s)[0], name=n, excluded="") for n, s in states.items()
+        )
+        return replace(self, columns=tuple(columns))
+
+    def __repr__(self) -> str:
+        return f"<Dataset: {counted(self.n_rows, 'row')}, {counted(len(self.columns), 'column')}>"

@@ -1,0 +1,57 @@
+"""New names for columns and their values: how rows follow a renamed node, and how a mismatch is mended."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from bngui.core.network import Network
+from bngui.data.column import MISSING, Column
+from bngui.data.dataset import Dataset
+from bngui.data.matching import match_names
+
+
+@dataclass(frozen=True)
+class Renaming:
+    """`column` is now called `to`, if that is given. Each of `values` becomes another, or "" for a gap."""
+
+    column: str = ""
+    to: str = ""
+    values: Mapping[str, str] = field(default_factory=dict)
+
+    def of_data(self, data: Dataset) -> Dataset:
+        """It does nothing to rows that lack the column, and never gives two columns one name."""
+        data = replace(
+            data,
+            truth=data.truth and self.of_network(data.truth),
+            complete=data.complete and self.of_data(data.complete),
+        )
+        if (old := match_names([self.column], data.names).get(self.column)) is None:
+            return data
+        new = self.to if self.to and self.to not in data.names else old
+        columns = (replace(self._of_column(c), name=new) if c.name == old else c for c in data.columns)
+        return replace(data, columns=tuple(columns), target=new if data.target == old else data.target)
+
+    def of_network(self, network: Network) -> Network:
+        if self.column not in network.dag:
+            return network
+        old = network.states(self.column)
+        states = tuple(self.values.get(state, state) for state in old)
+        if not all(states) or len(set(states)) < len(states):
+            states = old  # states that are merged or dropped would need other tables
+        names = {self.column: self.to} if self.to and self.to not in network.dag else {}
+        return Network.trusted(
+            network.dag.renamed(names),
+            {names.get(node, node): s for node, s in {**network.all_states, self.column: states}.items()},
+            {names.get(node, node): table for node, table in network.cpts.items()},
+        )
+
+    def _of_column(self, column: Column) -> Column:
+        changes = {state: self.values[old] for old, state in match_names(self.values, column.states).items()}
+        if not changes:
+            return column
+        new = [changes.get(state, state) for state in column.states]
+        index = {state: place for place, state in enumerate(dict.fromkeys(filter(None, new)))}
+        # Renamed intervals no longer say where they are cut, so they are plain states.
+        plain = replace(column, numbers=None, cuts=())
+        return plain.recoded(list(index), [index.get(state, MISSING) for state in new])

@@ -1,0 +1,117 @@
+"""Where the document's rows come from, and what is done to them on the way. It holds no `Dataset`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+
+from bngui.core.change import Change
+from bngui.core.dag import Dag
+from bngui.core.evidence import Evidence
+from bngui.core.intervals import DEFAULT_INTERVALS
+from bngui.core.network import Network
+from bngui.data.forgetting import Forgetting
+from bngui.data.reading_options import ReadingOptions
+from bngui.data.renaming import Renaming
+
+BY_HAND, AS_STATES = "by-hand", "states"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that it takes to draw a sample again. `network` is the truth, whatever the document's becomes."""
+
+    network: Network = field(default_factory=lambda: Network(Dag()))
+    rows: int = 1000
+    missing: float = 0.0
+    seed: int = 0
+    evidence: Evidence = field(default_factory=Evidence)
+
+
+@dataclass(frozen=True)
+class Coding:
+    """How one column becomes states. `included` overrules the flags, if it is not `None`.
+
+    `method` names a discretiser, which may take `intervals` or a `target` column; or is `BY_HAND`, with
+    `cuts`; or is `AS_STATES`, for one state a number; or is "" for the column as it was read.
+    """
+
+    method: str = ""
+    intervals: int = DEFAULT_INTERVALS
+    target: str = ""
+    cuts: tuple[float, ...] = ()
+    included: bool | None = None
+
+
+@dataclass(frozen=True)
+class CellEdit:
+    """`row` counts the cases from 0, and a `value` of "" is a gap."""
+
+    row: int = 0
+    column: str = ""
+    value: str = ""
+
+
+@dataclass(frozen=True)
+class Imputation:
+    """`method` is "central", "likeliest" or "drawn"; the last two keep the `network` that they use."""
+
+    method: str = "central"
+    network: Network | None = None
+
+
+@dataclass(frozen=True)
+class DataSource:
+    """A `sample`, the `path` of a table, or the text of one `embedded` under a `name`; or no rows at all.
+
+    The path is absolute in memory and relative to the document on disk. The other fields apply in their
+    order, so `edits` and `codings` name columns as they were read, and the later ones as they are now.
+    """
+
+    sample: Recipe | None = None
+    path: str = ""
+    name: str = ""
+    embedded: str = field(default="", repr=False)
+    options: ReadingOptions = field(default_factory=ReadingOptions)
+    edits: tuple[CellEdit, ...] = ()
+    codings: Mapping[str, Coding] = field(default_factory=dict)
+    renamings: tuple[Renaming, ...] = ()
+    forgetting: tuple[Forgetting, ...] = ()
+    imputation: Imputation | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.sample or self.path or self.embedded)
+
+    @property
+    def title(self) -> str:
+        return "Sample" if self.sample else PurePath(self.path).name or self.name or "Pasted cells"
+
+    @property
+    def origin(self) -> DataSource:
+        """Just what decides the rows as they are first read or drawn."""
+        return DataSource(self.sample, self.path, self.name, self.embedded, self.options)
+
+    def with_coding(self, column: str, coding: Coding) -> DataSource:
+        others = {name: other for name, other in self.codings.items() if name != column}
+        return replace(self, codings=others if coding == Coding() else {**others, column: coding})
+
+    def renamed(self, renaming: Renaming) -> DataSource:
+        imputation = self.imputation
+        if imputation and imputation.network:
+            imputation = replace(imputation, network=renaming.of_network(imputation.network))
+        forgetting = tuple(
+            rule.renamed(renaming.column, renaming.to, renaming.values) for rule in self.forgetting
+        )
+        return replace(
+            self, renamings=(*self.renamings, renaming), forgetting=forgetting, imputation=imputation
+        )
+
+    def following(self, change: Change) -> DataSource:
+        """A renamed node or state keeps its column, and its place in the truth."""
+        source = self
+        for node in dict.fromkeys([*change.nodes, *change.states]) if self else ():
+            source = source.renamed(
+                Renaming(node, change.nodes.get(node, ""), dict(change.states.get(node, {})))
+            )
+        return source

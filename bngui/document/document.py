@@ -1,0 +1,61 @@
+"""Everything that is saved, and that undo restores."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from bngui.core.change import Change
+from bngui.core.dag import Dag
+from bngui.core.evidence import Evidence
+from bngui.core.network import Network
+from bngui.document.constraints import Constraints
+from bngui.document.data_source import DataSource
+from bngui.document.drawing import Drawing
+from bngui.document.lesson import Lesson
+from bngui.document.question import Question
+from bngui.document.study import Study
+
+
+@dataclass(frozen=True)
+class Document:
+    """The network and what sits beside it.
+
+    The fields are the keys of the `.bngui` file, so renaming one needs a migration. A part that names
+    nodes or states has a `following` method, called from `with_network`.
+    """
+
+    title: str = ""
+    description: str = ""
+    try_this: str = ""
+    network: Network = field(default_factory=lambda: Network(Dag()))
+    drawing: Drawing = field(default_factory=Drawing)
+    evidence: Evidence = field(default_factory=Evidence)
+    cases: Mapping[str, Evidence] = field(default_factory=dict)
+    question: Question = field(default_factory=Question)
+    lesson: Lesson = field(default_factory=Lesson)
+    data: DataSource = field(default_factory=DataSource)
+    constraints: Constraints = field(default_factory=Constraints)
+    study: Study = field(default_factory=Study)
+    facts: str = ""
+
+    def with_network(
+        self,
+        network: Network,
+        nodes: Mapping[str, str] | None = None,
+        states: Mapping[str, Mapping[str, str]] | None = None,
+    ) -> Document:
+        """Swap in an edited network. Renames of `nodes` and `states`, and removals, carry through."""
+        change = Change(self.network, network, nodes or {}, states or {})
+        return replace(
+            self,
+            network=network,
+            drawing=self.drawing.following(change),
+            evidence=self.evidence.following(change),
+            cases={name: case.following(change) for name, case in self.cases.items()},
+            question=self.question.following(change),
+            lesson=self.lesson.following(change),
+            data=self.data.following(change),
+            constraints=self.constraints.following(change),
+            study=self.study.following(change),
+        )

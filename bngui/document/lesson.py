@@ -1,0 +1,117 @@
+"""The scenes of a lecture."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from bngui.core.change import Change
+from bngui.core.dag import Dag
+from bngui.core.evidence import Evidence, likelihoods
+from bngui.core.network import Network
+from bngui.document.drawing import Drawing
+from bngui.document.question import ROLES, Question
+
+Subject = Literal["answer", "probabilities", "graph"]
+Area = tuple[float, float, float, float]
+"""Left, top, width and height, in the coordinates of the drawing."""
+
+
+@dataclass(frozen=True)
+class View:
+    """What a scene shows: the answer to its question, the probabilities under its evidence, or its graph.
+
+    With `steps`, the clicker also walks through the answer's paths or steps. With `numbers`, P(X | Z) and
+    P(X | Y, Z) stand beside a d-separation verdict. `area` is the part to zoom in on.
+    """
+
+    subject: Subject = "answer"
+    steps: bool = False
+    numbers: bool = True
+    area: Area | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A scene has a network of its own, so later edits of the document's network leave it as it was.
+
+    `caption` is shown from the start, `conclusion` with the answer, and `notes` only to the lecturer.
+    """
+
+    title: str = ""
+    caption: str = ""
+    conclusion: str = ""
+    notes: str = ""
+    network: Network = field(default_factory=lambda: Network(Dag()))
+    drawing: Drawing = field(default_factory=Drawing)
+    question: Question = field(default_factory=Question)
+    evidence: Evidence = field(default_factory=Evidence)
+    view: View = field(default_factory=View)
+
+    def __post_init__(self) -> None:
+        for role in ROLES:
+            self.network.dag.in_order(self.question.nodes(role))
+        for node, finding in (*self.evidence.findings.items(), *self.evidence.interventions.items()):
+            likelihoods(self.network, node, finding)
+
+    def following(self, change: Change) -> Scene:
+        """Renames carry through if the scene shows the edited graph, or an earlier stage of it.
+
+        Sharing names is not enough: every graph that is drawn starts with a node called A.
+        """
+        ours, edited = self.network.dag, change.before.dag
+        if not (set(ours.nodes) <= set(edited.nodes) and set(ours.arcs) <= set(edited.arcs)):
+            return self
+        nodes = _usable(change.nodes, self.network.nodes)
+        states = {
+            node: _usable(names, self.network.states(node))
+            for node, names in change.states.items()
+            if node in ours
+        }
+        if not nodes and not any(states.values()):
+            return self
+        renamed = Network.trusted(
+            self.network.dag.renamed(nodes),
+            {
+                nodes.get(node, node): tuple(states.get(node, {}).get(state, state) for state in old)
+                for node, old in self.network.all_states.items()
+            },
+            {nodes.get(node, node): table for node, table in self.network.cpts.items()},
+        )
+        own = Change(self.network, renamed, nodes, states)
+        return replace(
+            self,
+            network=renamed,
+            drawing=self.drawing.following(own),
+            question=self.question.following(own),
+            evidence=self.evidence.following(own),
+        )
+
+
+@dataclass(frozen=True)
+class Lesson:
+    scenes: tuple[Scene, ...] = ()
+
+    def inserted(self, place: int, *scenes: Scene) -> Lesson:
+        return Lesson((*self.scenes[:place], *scenes, *self.scenes[place:]))
+
+    def without(self, place: int) -> Lesson:
+        return Lesson(self.scenes[:place] + self.scenes[place + 1 :])
+
+    def replaced(self, place: int, scene: Scene) -> Lesson:
+        return self.without(place).inserted(place, scene)
+
+    def moved(self, place: int, to: int) -> Lesson:
+        return self.without(place).inserted(to, self.scenes[place])
+
+    def following(self, change: Change) -> Lesson:
+        if not change.nodes and not change.states:
+            return self
+        return Lesson(tuple(scene.following(change) for scene in self.scenes))
+
+
+def _usable(renames: Mapping[str, str], names: tuple[str, ...]) -> dict[str, str]:
+    """Those of `renames` that concern `names`, or none if two things would end up with one name."""
+    ours = {old: new for old, new in renames.items() if old in names and old != new}
+    return ours if len({ours.get(name, name) for name in names}) == len(names) else {}

@@ -1,0 +1,161 @@
+"""A CPT as the tab-separated cells that spreadsheets put on the clipboard."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+import numpy as np
+
+from bngui.algorithms.parameters.tables import normalised, with_cells
+from bngui.algorithms.parameters.typed_numbers import parse_weight
+from bngui.core.arrays import Floats, Ints
+from bngui.core.errors import NetworkError, TooLargeError
+from bngui.core.network import ROW_TOLERANCE, Network
+from bngui.core.progress import checkpoint
+from bngui.core.wording import counted
+from bngui.data.matching import match_names
+from bngui.formats.tables.spreadsheet import guarded, unguarded
+
+MAX_CLIPBOARD_CELLS = 2_000_000
+_MOST_CHARACTERS = 30 * MAX_CLIPBOARD_CELLS
+
+
+class NotNormalisedError(NetworkError):
+    """Whole rows of numbers that would do as weights, but are no probabilities."""
+
+
+def copied(network: Network, node: str, rows: Ints, states: Sequence[int], labelled: bool, point: str) -> str:
+    """Some `rows` and `states` of the table, with `point` as the decimal mark, and perhaps labels."""
+    values, parents = network.cpt(node), network.dag.parents(node) if labelled else ()
+    if len(rows) * (len(states) + len(parents)) > MAX_CLIPBOARD_CELLS:
+        raise TooLargeError(
+            f"At most {MAX_CLIPBOARD_CELLS:,} cells can be copied. Filter the table by parent state first."
+        )
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    if labelled:
+        writer.writerow(map(guarded, [*parents, *(network.states(node)[state] for state in states)]))
+    names = [list(map(guarded, network.states(parent))) for parent in parents]
+    places = (
+        np.column_stack(np.unravel_index(rows, values.shape[:-1]))
+        if parents
+        else np.empty((len(rows), 0), int)
+    )
+    numbers = values.reshape(-1, values.shape[-1])[rows][:, states]
+    for place, row in zip(places.tolist(), numbers.tolist(), strict=True):
+        checkpoint()
+        labels = [known[i] for known, i in zip(names, place, strict=True)]
+        writer.writerow([*labels, *(f"{number:.15g}".replace(".", point) for number in row)])
+    return text.getvalue()
+
+
+def pasted(
+    network: Network, node: str, text: str, rows: Ints, state: int, fill: int = 1, normalise: bool = False
+) -> Floats:
+    """The node's table with the cells of `text` in it.
+
+    Cells that come with a header and parent states go where those labels say. Bare numbers go down `rows`
+    from column `state`, and one line is repeated over the first `fill` rows. Where only part of a row is
+    given, the rest adjusts. With `normalise`, whole rows may be any weights, such as counts.
+    """
+    table = network.cpt(node)
+    width, lines = table.shape[-1], _lines(text)
+    if labelled := _labelled(network, node, lines):
+        targets, states, lines = labelled
+        numbers = _numbers(lines)
+    else:
+        numbers = _numbers(lines)
+        if numbers.shape == (width, table.size // width) != numbers.T.shape:  # states down the side
+            numbers = numbers.T
+        if len(numbers) == 1:
+            numbers = np.repeat(numbers, fill, axis=0)
+        first = 0 if numbers.shape[1] == width else state
+        targets, states = rows[: len(numbers)], list(range(first, min(width, first + numbers.shape[1])))
+        if numbers.shape != (len(targets), len(states)):
+            raise NetworkError(
+                f"The clipboard holds {counted(len(numbers), 'row')} of {numbers.shape[1]}, "
+                f"but from here the table has room for {counted(len(rows), 'row')} of {width - first}."
+            )
+    result = table.reshape(-1, width).copy()
+    if len(states) == width:
+        result[targets[:, None], states] = _whole_rows(numbers, normalise)
+    else:
+        for target, row in zip(targets.tolist(), numbers.tolist(), strict=True):
+            checkpoint()
+            result[target] = with_cells(result[target], dict(zip(states, row, strict=True)))
+    return result.reshape(table.shape)
+
+
+def _lines(text: str) -> list[list[str]]:
+    if len(text) > _MOST_CHARACTERS:
+        raise TooLargeError(
+            f"The clipboard is too long: at most {MAX_CLIPBOARD_CELLS:,} cells can be pasted."
+        )
+    try:
+        lines = [
+            line
+            for line in csv.reader(io.StringIO(text, newline=""), delimiter="\t")
+            if "".join(line).strip()
+        ]
+    except csv.Error:
+        lines = []
+    if not lines or len(set(map(len, lines))) > 1:
+        raise NetworkError(
+            "The clipboard holds no block of cells. Copy a rectangle of them from a spreadsheet."
+        )
+    return lines
+
+
+def _labelled(
+    network: Network, node: str, lines: list[list[str]]
+) -> tuple[Ints, list[int], list[list[str]]] | None:
+    """The rows and states that the labels name, and the bare numbers; `None` with no labels."""
+    parents, states = network.dag.parents(node), network.states(node)
+    count, header = len(parents), list(map(unguarded, lines[0]))
+    named_parents, named_states = _places(header[:count], parents), _places(header[count:], states)
+    if (
+        len(lines) > 1
+        and len(set(named_parents)) == count
+        and 0 < len(set(named_states)) == len(header) - count
+    ):
+        lines = lines[1:]
+    elif count and len(header) == count + len(states):
+        named_parents, named_states = list(range(count)), list(range(len(states)))
+    else:
+        return None
+    rows = np.zeros(len(lines), dtype=np.int64)
+    for axis, parent in enumerate(parents):
+        column = named_parents.index(axis)
+        if not (places := _places([unguarded(line[column]) for line in lines], network.states(parent))):
+            raise NetworkError(f"Column {column + 1} of the clipboard must hold the states of {parent}.")
+        rows = rows * len(network.states(parent)) + places
+    if len(set(rows.tolist())) < len(rows):
+        raise NetworkError("The clipboard gives one row of the table twice. Keep one line for each row.")
+    return rows, named_states, [line[count:] for line in lines]
+
+
+def _places(names: Sequence[str], known: Sequence[str]) -> list[int]:
+    """Where each of `names` is in `known`; empty unless all of them are."""
+    index = {name: known.index(match) for name, match in match_names(names, known).items()}
+    return [index[name] for name in names] if index.keys() >= set(names) else []
+
+
+def _numbers(lines: list[list[str]]) -> Floats:
+    numbers = []
+    for line in lines:
+        checkpoint()
+        numbers.append(list(map(parse_weight, line)))
+    return np.array(numbers)
+
+
+def _whole_rows(numbers: Floats, normalise: bool) -> Floats:
+    with np.errstate(over="ignore"):
+        sums = numbers.sum(axis=1)
+    if not np.isfinite(sums).all():
+        raise NetworkError("These numbers are too large to add up. Scale them down.")
+    wrong = np.flatnonzero(np.abs(sums - 1) > ROW_TOLERANCE)
+    if wrong.size and not normalise:
+        raise NotNormalisedError(
+            f"Pasted row {wrong[0] + 1:,} sums to {sums[wrong[0]]:.6g}, but a row must sum to 1."
+        )
+    return normalised(numbers)

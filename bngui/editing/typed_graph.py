@@ -1,0 +1,115 @@
+"""A graph as text to edit: writing it out, and taking what was typed back into the document."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from bngui.algorithms.editing.arcs import with_graph
+from bngui.algorithms.editing.names import with_nodes_renamed
+from bngui.core.dag import Arc, Dag
+from bngui.core.errors import GraphError
+from bngui.core.wording import no_such
+from bngui.document.document import Document
+from bngui.document.question import ROLES, Question
+from bngui.figures.placing.imported_places import with_imported_places
+from bngui.figures.placing.layout import with_places
+from bngui.formats.graph_text import parse_graph_text, quote_name
+from bngui.formats.networks.bare_graph import graph_document
+
+_LINE = 44
+
+
+def graph_text(dag: Dag, hidden: Iterable[str] = ()) -> str:
+    """Arcs strung into short trails, such as ``A -> B <- C``, and then the lone and the hidden nodes."""
+    joined, unseen = {node for arc in dag.arcs for node in arc}, set(hidden)
+    alone = [node for node in dag.nodes if node in unseen or node not in joined]
+    return "\n".join([*_trails(dag), *(quote_name(n) + " [latent]" * (n in unseen) for n in alone)])
+
+
+def read_typed(text: str) -> Document:
+    """The graph, roles and positions that `text` states."""
+    parsed = parse_graph_text(text)
+    Dag(parsed.nodes, parsed.arcs)  # so that a cycle is reported as one, with its nodes
+    return graph_document(parsed) if parsed.nodes else Document()
+
+
+def says_the_same(typed: Document, document: Document) -> bool:
+    ours, theirs = typed.network.dag, document.network.dag
+    return (
+        set(ours.nodes) == set(theirs.nodes)
+        and set(ours.arcs) == set(theirs.arcs)
+        and _with_typed_roles(document.question, typed.question) == document.question
+    )
+
+
+def with_typed(document: Document, typed: Document) -> Document:
+    """`document` with the graph of `typed`. What stays keeps its table, its place and its order of parents.
+
+    If one name gives way to another with the same arcs, that is a rename. A graph that is mostly new is
+    laid out afresh.
+    """
+    new = typed.network.dag
+    if names := _rename(document.network.dag, new):
+        document = document.with_network(with_nodes_renamed(document.network, names), names)
+    old = document.network.dag
+    nodes = [node for node in old.nodes if node in new]
+    arcs = [arc for arc in old.arcs if new.has_arc(*arc)]
+    dag = Dag(dict.fromkeys((*nodes, *new.nodes)), (*arcs, *new.arcs))
+    document = document.with_network(with_graph(document.network, dag))
+    document = replace(document, question=_with_typed_roles(document.question, typed.question))
+    if typed.drawing.positions and len(nodes) < len(new.nodes) / 2:  # pasted from DAGitty
+        places = with_imported_places(typed).drawing.positions
+        document = replace(document, drawing=document.drawing.moved(places))
+    elif _is_another_graph(old, new):
+        document = replace(document, drawing=replace(document.drawing, positions={}))
+    return with_places(document)
+
+
+def typed_arcs(typed: Document, dag: Dag) -> tuple[Arc, ...]:
+    """The arcs of a second graph, which may name only nodes of `dag`."""
+    for node in typed.network.nodes:
+        if node not in dag:
+            raise GraphError(no_such("node", node, dag.nodes))
+    return typed.network.dag.arcs
+
+
+def _with_typed_roles(question: Question, typed: Question) -> Question:
+    """The text always says which nodes are hidden. It sets another role only if it mentions that role."""
+    for role in ROLES:
+        nodes = typed.nodes(role)
+        if (nodes or role == "hidden") and set(nodes) != set(question.nodes(role)):
+            question = question.with_role(role, nodes)
+    return question
+
+
+def _is_another_graph(old: Dag, new: Dag) -> bool:
+    """If neither has most of its edges in the other, the old places would only tangle the new arcs."""
+    before, after = ({frozenset(arc) for arc in dag.arcs} for dag in (old, new))
+    return bool(before and after) and 2 * len(before & after) <= min(len(before), len(after))
+
+
+def _rename(old: Dag, new: Dag) -> dict[str, str]:
+    gone, added = (
+        [node for node in old.nodes if node not in new],
+        [node for node in new.nodes if node not in old],
+    )
+    if len(gone) != 1 or len(added) != 1:
+        return {}
+    same = all(set(of(old, gone[0])) == set(of(new, added[0])) for of in (Dag.parents, Dag.children))
+    return {gone[0]: added[0]} if same else {}
+
+
+def _trails(dag: Dag) -> Iterator[str]:
+    unused: dict[str, dict[str, str]] = {node: {} for node in dag.nodes}
+    for tail, head in dag.arcs:
+        unused[tail][head] = "->"
+    for tail, head in dag.arcs:
+        unused[head][tail] = "<-"
+    for start in dag.order:
+        while unused[start]:
+            here, line = start, quote_name(start)
+            while unused[here] and (len(line) < _LINE or here == start):
+                onward = next(iter(unused[here]))
+                line += f" {unused[here].pop(onward)} {quote_name(onward)}"
+                del unused[onward][here]
+                here = onward
+            yield line

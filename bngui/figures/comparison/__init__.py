@@ -1,1 +1,0 @@
-"""Pictures, charts and tables of a comparison of criteria."""

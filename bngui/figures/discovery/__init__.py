@@ -1,1 +1,0 @@
-"""A search by independence tests, in pictures, words and tables."""

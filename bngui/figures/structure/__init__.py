@@ -1,1 +1,0 @@
-"""Pictures and charts of a score-based search."""

@@ -1,0 +1,116 @@
+"""A lecture in progress: which slide shows, and what the lecturer has improvised on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from bngui.document.document import Document
+from bngui.document.lesson import Scene, View
+from bngui.models.lesson_model import showing
+from bngui.models.workbench import Workbench
+from bngui.teaching.slides import Slide, answer_place, scene_slides
+
+_Landing = Literal["first", "answer", "last"]
+_IMPROVISING = "Improvising. Press P to return to the prepared scene."
+
+
+class Performance(QObject):
+    """The live graph is the document of a `bench` of its own, so improvising never changes the lesson."""
+
+    shown = Signal()
+    entered = Signal(int)
+
+    def __init__(self, scenes: Sequence[Scene], parent: QObject) -> None:
+        super().__init__(parent)
+        self.bench = Workbench(self)
+        self.scenes = scenes
+        self.place = 0
+        self.slides: list[Slide] = []
+        self.beat = 0
+        self.view = View()
+        self._landing: _Landing | None = None
+        self._early_clicks = 0
+        self._slot = self.bench.jobs.slot("", self)
+        self.bench.model.changed.connect(self._improvised)
+
+    @property
+    def slide(self) -> Slide | None:
+        return self.slides[self.beat] if self.slides else None
+
+    @property
+    def improvising(self) -> bool:
+        """Moving nodes about changes no answer, and does not count."""
+        live, scene = self.bench.document, self._scene
+        prepared = scene.network, scene.question, scene.evidence, scene.view.subject
+        return (live.network, live.question, live.evidence, self.view.subject) != prepared
+
+    @property
+    def at_end(self) -> bool:
+        return self.place == len(self.scenes) - 1 and self.beat == len(self.slides) - 1
+
+    def enter(self, place: int, landing: _Landing = "first") -> None:
+        """Go to a scene as it was prepared."""
+        self.place, self.view, self._landing = place, self.scenes[place].view, landing
+        self._early_clicks = 0
+        self.bench.model.open(showing(Document(), self._scene), "")
+        self._compute(landing)
+        self.entered.emit(place)
+
+    def restore(self) -> None:
+        self.enter(self.place)
+
+    def advance(self, by: int) -> None:
+        """One click on or back. Clicks that come before the slides are ready count all the same."""
+        if self._landing is not None:
+            self._early_clicks += by
+        elif 0 <= self.beat + by < len(self.slides):
+            self.beat += by
+            self.shown.emit()
+        elif 0 <= self.place + by < len(self.scenes):
+            self.enter(self.place + by, "first" if by > 0 else "last")
+
+    def skip(self, by: int) -> None:
+        self.enter(min(max(self.place + by, 0), len(self.scenes) - 1))
+
+    def reveal(self) -> None:
+        """Show the answer, or hide it again."""
+        if self.slide is not None and self._landing is None:
+            self.beat = 0 if self.slide.stage == "answer" else answer_place(self.slides)
+            self.shown.emit()
+
+    def set_view(self, view: View, from_start: bool = False) -> None:
+        self.view = view
+        self._compute("first" if from_start else self._staying)
+
+    @property
+    def _scene(self) -> Scene:
+        return self.scenes[self.place]
+
+    @property
+    def _staying(self) -> _Landing:
+        """After a change, a hidden answer stays hidden. But a click on a state's bar must show its effect."""
+        hidden = self._landing == "first" or (self.slide is not None and self.slide.stage == "question")
+        return "first" if hidden and self.view.subject != "probabilities" else "answer"
+
+    def _improvised(self) -> None:
+        self._compute(self._staying)
+
+    def _compute(self, landing: _Landing) -> None:
+        live, scene = self.bench.document, replace(self._scene, view=self.view)
+        scene = replace(
+            scene, network=live.network, drawing=live.drawing, question=live.question, evidence=live.evidence
+        )
+        if self.improvising:  # the prepared words may no longer hold
+            scene = replace(scene, caption=_IMPROVISING, conclusion="")
+        self._landing = landing
+        self._slot.call(lambda: scene_slides(scene), self._arrive)
+
+    def _arrive(self, slides: list[Slide]) -> None:
+        landings = {"answer": answer_place(slides), "last": len(slides) - 1}
+        self.slides, self.beat, self._landing = slides, landings.get(self._landing or "", 0), None
+        clicks, self._early_clicks = self._early_clicks, 0
+        self.shown.emit()
+        for _ in range(abs(clicks)):
+            self.advance(1 if clicks > 0 else -1)

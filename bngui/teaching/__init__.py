@@ -1,0 +1,1 @@
+"""Slides, exercises and marking."""

@@ -1,0 +1,139 @@
+"""Entering findings of every kind on the selected node, and the list of all that is entered."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+from bngui.algorithms.inference.findings import describe_all
+from bngui.algorithms.parameters.typed_numbers import parse_probability
+from bngui.core.errors import EvidenceError
+from bngui.core.evidence import likelihoods
+from bngui.figures.cells import Cell
+from bngui.figures.overlay import Bars, Tone
+from bngui.models.beliefs import Beliefs
+from bngui.models.workbench import Workbench
+from bngui.views.inference.state_bars import StateBars
+from bngui.views.page import Panel
+from bngui.views.widgets.actions import add_action
+from bngui.views.widgets.boxes import STRETCH, column, form, frame, scrolling
+from bngui.views.widgets.fields import Choice, Segments
+from bngui.views.widgets.messages import Hint, Stack
+from bngui.views.widgets.table import ResultTable
+from bngui.views.widgets.text import label
+
+_KINDS = {
+    "is": ("Is", "Click the state that was observed."),
+    "not": ("Is not", "Click each state that is ruled out."),
+    "likelihood": (
+        "Likelihood",
+        "Drag or type how likely your observation is under each state. Only the ratios matter.",
+    ),
+    "do": ("Do", "Click the state to force. The node is cut off from its causes."),
+}
+
+
+class EvidencePanel(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._beliefs = bench.shared(Beliefs)
+        self._listed: list[str] = []
+        self.node, self.kind = Choice(tip="A click on a node chooses it too"), Segments(_KINDS)
+        self.bars, self.typed, self._help = StateBars(), QLineEdit(), label(role="muted")
+        self.typed.setAccessibleName("Likelihoods")
+        self.table, self._empty = ResultTable(), label("Nothing yet.", "muted")
+        self.table.horizontalHeader().hide()
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._retract = add_action(
+            self.table, "Retract this finding", self._retract_current, keys="Delete", on_focus=True
+        )
+        entering = frame(column(form(("Node", self.node)), self.kind, self._help, self.bars, self.typed))
+        ticks = label("A tick on a bar marks its value before the latest change.", "small")
+        self._content = scrolling(
+            entering, label("Entered", "heading"), self._empty, self.table, ticks, STRETCH
+        )
+        example = add_action(self, "Try an example", lambda: bench.open("example:asia"))
+        self._hint = Hint("eye-outline", "Nothing to ask yet", "Draw or open a network.", example)
+        self._stack = Stack(self._hint, self._content)
+        self.setLayout(column(self._stack))
+        self.node.changed.connect(lambda node: bench.selection.select([node]))
+        self.kind.changed.connect(self.invalidate)
+        self.bars.picked.connect(self._pick)
+        self.bars.adjusted.connect(self._adjust)
+        self.typed.editingFinished.connect(self._take_typed)
+        self.table.row_chosen.connect(lambda row: bench.selection.select([self._listed[row]]))
+        self.table.clicked.connect(lambda index: self._retract_current() if index.column() else None)
+        self.follow(bench.selection.changed)
+        self.follow(self._beliefs.changed)
+
+    def refresh(self) -> None:
+        document, selected = self.bench.document, self.bench.selection.node
+        network, evidence = document.network, document.evidence
+        self._stack.setCurrentWidget(self._content if network.nodes else self._hint)
+        self.node.set_options({node: document.drawing.label(node) for node in network.nodes})
+        if selected in network.dag:
+            self.node.set_value(str(selected))
+        if network.nodes:
+            self._show_node(self.node.value)
+        self._listed = [*evidence.interventions, *evidence.findings]
+        cross = Cell("✕", Tone.MUTED, reason="Retract (Delete)")
+        self.table.set_rows(
+            ["Finding", ""],
+            [[text, cross] for text in describe_all(network, evidence, document.drawing.label)],
+        )
+        self.table.setFixedHeight(25 * min(len(self._listed), 12) + 4)
+        self.table.setVisible(bool(evidence))
+        self._empty.setVisible(not evidence)
+
+    def _show_node(self, node: str) -> None:
+        states, soft = self.bench.document.network.states(node), self.kind.value == "likelihood"
+        bars = self._beliefs.overlay.bars.get(node)
+        if soft:
+            values = self._likelihoods()
+            bars = Bars(states, tuple(value / max(1, *values) for value in values))
+            if (text := " : ".join(f"{value:g}" for value in values)) != self.typed.text():
+                self.typed.setText(text)
+        self.bars.show_bars(bars if bars and bars.states == states else Bars(states), soft)
+        self.typed.setVisible(soft)
+        self._help.setText(_KINDS[self.kind.value][1])
+
+    def _likelihoods(self) -> list[float]:
+        network, node = self.bench.document.network, self.node.value
+        finding = self.bench.document.evidence.findings.get(node, (1.0,) * len(network.states(node)))
+        return list(likelihoods(network, node, finding).tolist())
+
+    def _pick(self, state: str) -> None:
+        beliefs = self._beliefs
+        acts = {"is": beliefs.toggle, "not": beliefs.toggle_ruled_out, "do": beliefs.toggle_intervention}
+        acts[self.kind.value](self.node.value, state)
+
+    def _adjust(self, state: int, value: float) -> None:
+        values = self._likelihoods()
+        values[state] = value * max(1, *values)
+        self._beliefs.observe(
+            self.node.value, tuple(values), ("likelihood", self.node.value, self.bars.gesture)
+        )
+
+    def _take_typed(self) -> None:
+        if not self.typed.isModified():
+            return
+        self.typed.setModified(False)
+        network, node = self.bench.document.network, self.node.value
+        with self.bench.reporting():
+            values = tuple(map(_likelihood, self.typed.text().replace(":", " ").split()))
+            if len(values) != (count := len(network.states(node))):
+                raise EvidenceError(
+                    f"Type {count} likelihoods, one for each state, with colons between them."
+                )
+            likelihoods(network, node, values)
+            self._beliefs.observe(node, values)
+
+    def _retract_current(self) -> None:
+        if 0 <= (row := self.table.currentIndex().row()) < len(self._listed):
+            self._beliefs.retract(self._listed[row])
+
+
+def _likelihood(text: str) -> float:
+    """Odds such as 4 : 1 are likelihoods too, so a plain number may pass 1."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return parse_probability(text)

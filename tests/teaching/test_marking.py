@@ -1,0 +1,100 @@
+from itertools import chain, combinations, product
+
+import networkx as nx
+import pytest
+
+from bngui import CycleError, Dag
+from bngui.algorithms.graph.equivalence import v_structures
+from bngui.core.mixed_graph import MixedGraph
+from bngui.figures.placing.layout import placed
+from bngui.teaching.quiz.exercise import Exercise, set_exercises
+from bngui.teaching.quiz.marking import Reply, mark
+from bngui.teaching.quiz.problems import Problem
+
+
+def subsets(things):
+    return map(frozenset, chain.from_iterable(combinations(things, k) for k in range(len(things) + 1)))
+
+
+def separates(dag, x, y, given):
+    return not y or nx.is_d_separator(dag.to_networkx(), {x}, set(y), set(given))
+
+
+def is_refuted(marked):
+    return marked.feedback.reasons[0].status == "open" and marked.feedback.figure.overlay.dim_rest
+
+
+def exercise_on(text, kind, *roles):
+    dag = Dag.parse(text)
+    return Exercise(Problem(kind, dag, *roles), placed(MixedGraph.of(dag)))
+
+
+def test_a_separator_need_not_be_the_smallest():
+    exercise = exercise_on("R -> P -> X; R -> Q -> X; R -> Y", "separator", "X", "Y")
+    for nodes in ("R", "PQ", "PQR"):
+        marked = mark(exercise, Reply(nodes=frozenset(nodes)))
+        assert marked.right
+        assert ("not minimal" in marked.feedback.words) == (nodes == "PQR")
+    wrong = mark(exercise, Reply(nodes=frozenset("P")))
+    assert (wrong.right, wrong.feedback.reasons[0].title) == (False, "X ← Q ← R → Y")
+
+
+def test_no_separator_is_not_the_empty_one():
+    for text, exists in (("A -> B -> C", False), ("A -> C <- B", True)):
+        exercise = exercise_on(text, "separator", "A", "B")
+        assert mark(exercise, Reply(yes=True)).right == exists
+        assert mark(exercise, Reply(yes=False)).right != exists
+
+
+def test_yes_or_no_agrees_with_networkx():
+    for exercise in set_exercises(12, 3, kinds=["separation"], seed=1):
+        p = exercise.problem
+        truth = separates(p.dag, p.x, [p.y], p.given)
+        assert mark(exercise, Reply(truth)).right
+        wrong = mark(exercise, Reply(not truth))
+        assert not wrong.right
+        assert wrong.feedback.verdict.startswith("Yes" if truth else "No")
+        assert truth or is_refuted(wrong)
+
+
+def test_exactly_the_separating_sets_are_accepted():
+    for exercise in set_exercises(6, 2, kinds=["separator"], seed=2):
+        p = exercise.problem
+        for nodes in subsets([node for node in p.dag.nodes if node not in (p.x, p.y)]):
+            marked = mark(exercise, Reply(nodes=nodes))
+            assert marked.right == separates(p.dag, p.x, [p.y], nodes)
+            assert marked.right or is_refuted(marked)
+
+
+def test_only_the_smallest_shield_is_the_blanket():
+    for exercise in set_exercises(3, 2, kinds=["blanket"], seed=3):
+        p = exercise.problem
+        others = [node for node in p.dag.nodes if node != p.x]
+        shields = [s for s in subsets(others) if separates(p.dag, p.x, set(others) - s, s)]
+        for nodes in subsets(others):
+            marked = mark(exercise, Reply(nodes=nodes))
+            assert marked.right == (nodes == shields[0])
+            assert nodes in shields or is_refuted(marked)
+
+
+@pytest.mark.parametrize("level", [1, 2])
+def test_reversible_arcs_agree_with_trying_every_direction(level):
+    for exercise in set_exercises(4, level, kinds=["reversible"], seed=4):
+        dag, free, members = exercise.problem.dag, set(), []
+        for turns in product((1, -1), repeat=len(dag.arcs)):
+            try:
+                other = Dag(dag.nodes, [arc[::turn] for arc, turn in zip(dag.arcs, turns, strict=True)])
+            except CycleError:
+                continue
+            if set(v_structures(other)) == set(v_structures(dag)):
+                free |= set(dag.arcs) - set(other.arcs)
+                members.append(set(other.arcs))
+        assert mark(exercise, Reply(arcs=frozenset(free))).right
+        for arc in dag.arcs:
+            wrong = mark(exercise, Reply(arcs=frozenset(free ^ {arc})))
+            assert not wrong.right
+            if arc in free:
+                witness = set(wrong.feedback.figure.graph.directed)
+                assert witness in members and arc[::-1] in witness
+            else:
+                assert wrong.feedback.reasons[0].status in ("v-structure", "forced")

@@ -1,0 +1,155 @@
+import pytest
+
+from bngui import Dag, Document, Network
+from bngui.views.inference.panel import QUESTIONS
+from tests.views.inference.test_evidence import bars, observe, status
+
+
+@pytest.fixture
+def page(ui):
+    page = ui.open("example:asia", "Network")
+    ui.click(page.canvas, page.canvas.place_of("lung"))
+    observe(ui, "xray", "yes")
+    return page
+
+
+def ask(ui, title):
+    ui.choose(title)
+    return ui.page.ask.question
+
+
+def rows(table):
+    return [[str(cell) for cell in row] for row in table.table.rows]
+
+
+def test_cases_are_saved_compared_entered_and_deleted(ui, page):
+    cases = ask(ui, "Two cases side by side")
+    cases.name.setFocus()
+    ui.type("<b>X-ray")
+    ui.keys("Return")
+    assert "A and B are the same" in cases.note.text
+    observe(ui, "smoke", "yes")
+    assert ["Lung cancer = yes", "64.6%", "48.9%"] in rows(cases.table)
+    assert bars(ui, "lung").ghosts[0] == pytest.approx(0.4887, abs=1e-4)
+    for action in ("Enter case A", "Delete case A"):
+        cases.first.setFocus()
+        ui.keys("End")
+        ui.choose(action)
+    assert (ui.document.evidence.findings, ui.document.cases) == ({"xray": "yes"}, {})
+    ui.bench.model.undo()
+    assert list(ui.document.cases) == ["<b>X-ray"]
+
+
+def test_seeing_beside_doing_is_drawn_only_while_asked(ui, page):
+    assert rows(ask(ui, "Seeing or doing").table)[0] == ["Smoker = yes", "50.0%", "90.9%"]
+    assert ("smoke", "lung") in page.canvas.figure.overlay.edges
+    ui.choose("Show the Node tab")
+    assert not page.canvas.figure.overlay.edges
+    ui.choose("Show the Ask tab")
+    ui.press("Enter this intervention")
+    assert ui.document.evidence.interventions == {"lung": "yes"}
+
+
+def test_explanation_and_joint(ui, page):
+    assert rows(ask(ui, "Most probable explanation").table)[0] == ["Lung cancer", "yes", "48.9%"]
+    assert page.canvas.figure.overlay.nodes["lung"].tag == "yes"
+    joint = ask(ui, "Joint of a few nodes")
+    ui.press("Clear")
+    for node in ("lung", "tub", "either", "tub"):
+        ui.click(page.canvas, page.canvas.place_of(node))
+    assert rows(joint.table)[:2] == [["yes", "yes", "0.4887"], ["yes", "no", "0"]]
+
+
+def test_the_target_stays_while_other_nodes_are_observed(ui, page):
+    working = ask(ui, "Show the working")
+    observe(ui, "smoke", "yes")
+    assert "P(Lung cancer = yes | e) = 0.646" in working.text.toPlainText()
+    page.canvas.editor.set_look("labels", ["lung"], "<b>Tumour")
+    ui.settle()
+    assert "P(<b>Tumour | Smoker)" in working.text.toPlainText()
+
+
+def test_what_matters(ui, page, tmp_path):
+    assert rows(ask(ui, "What to observe next").table)[0][0] == "TB or cancer"
+    assert rows(ask(ui, "Effect of each finding").table) == [["Positive X-ray = yes", "48.9%", "+43.4"]]
+    tornado = ask(ui, "Most sensitive entries")
+    assert tornado.answer[0].label == "P(lung = yes | smoke = yes)"
+    ui.choose("Export the tornado", tmp_path / "tornado.svg")
+    assert (tmp_path / "tornado.svg").stat().st_size > 1_000
+    ui.choose("Export the table", tmp_path / "tornado.csv")
+    assert '| Smoker = yes)",0.1,0.08,0.12,' in (tmp_path / "tornado.csv").read_text()
+
+
+def test_approximations_show_their_error_and_can_draw_the_bars(ui, page):
+    question = ask(ui, "Exact or approximate")
+    assert 0 < max(question.answer.errors["loopy"].values()) < 0.05
+    question.method.setFocus()
+    ui.keys("Down")
+    assert status(ui).startswith("Approximate: loopy")
+    ui.press("Be exact")
+    assert question.method.value == "junction-tree"
+
+
+@pytest.mark.parametrize("title", [entry.title for entry in QUESTIONS])
+def test_every_question_survives_what_can_happen_to_a_document(ui, page, title):
+    question = ask(ui, title)
+    editor = page.canvas.editor
+    editor.rename("lung", "<b>$x_1$")
+    editor.set_states("<b>$x_1$", ["a", "b", "c"])
+    ui.settle()
+    ui.bench.selection.select(["<b>$x_1$", "xray"])
+    editor.delete()
+    ui.settle()
+    for document in (Document(), Document(network=Network(Dag.parse("A -> B")))):
+        ui.start_with(document)
+        assert getattr(question, "answer", None) is None
+    ui.open("example:asia", "Network")
+    observe(ui, "tub", "yes")
+    observe(ui, "either", "no")
+    assert getattr(question, "answer", None) is None
+
+
+def test_stepping_through_the_junction_tree(ui, page):
+    tree = ui.go("Network/Junction tree")
+    assert tree.summary.text().startswith("6 cliques of up to 3 nodes")
+    ui.keys("F8")
+    assert tree.note.text.startswith("Collect:")
+    assert len(tree.canvas.figure.overlay.tokens) == 1
+    ui.keys("F9")
+    assert [mark.badge for mark in tree.canvas.figure.overlay.nodes.values()] == ["✓"] * 6 + [""] * 5
+    ui.click(tree.canvas, tree.canvas.place_of("Separator 1"))
+    clique = next(
+        name
+        for name, label in tree.canvas.figure.drawing.labels.items()
+        if label == "TB or cancer, Positive X-ray"
+    )
+    ui.click(tree.canvas, tree.canvas.place_of(clique))
+    assert rows(tree.belief)[0] == ["yes", "yes", "0.5760"]
+    ui.go("Network/Draw and explore")
+    assert ui.bench.selection.empty
+    ui.start_with(Document(network=Network(Dag.parse("A -> B"))), "Network/Junction tree")
+    assert tree.note.text == "No table yet for A and B."
+    ui.press("Start uniform")
+    assert tree.summary.text().startswith("1 clique of up to 2 nodes")
+
+
+@pytest.mark.parametrize(
+    ("title", "entry", "file", "expected"),
+    [
+        ("Two cases side by side", "Export the table", "a.csv", "Lung cancer = yes,48.9%,5.5%"),
+        ("Joint of a few nodes", "Export the table", "a.csv", "Positive X-ray,Probability"),
+        ("What to observe next", "Export the table", "a.csv", "TB or cancer,0."),
+        ("Show the working", "Export the working", "a.txt", "P(Lung cancer = yes | e) = 0.4887"),
+    ],
+)
+def test_an_answer_is_exported(ui, page, tmp_path, title, entry, file, expected):
+    ask(ui, title)
+    ui.choose(entry, tmp_path / file)
+    assert expected in (tmp_path / file).read_text(encoding="utf-8")
+
+
+def test_a_question_words_a_conflict_as_the_canvas_does(ui, page):
+    observe(ui, "tub", "yes")
+    observe(ui, "either", "no")
+    assert ask(ui, "Most probable explanation").note.text == status(ui)
+    assert status(ui) == "Impossible together: Tuberculosis = yes and TB or cancer = no"
