@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bngui.core.arguments import checked
 from bngui.core.errors import CycleError, GraphError, TooLargeError
@@ -30,9 +30,11 @@ class Dag:
     `parent_indices`, `child_indices` and `order_indices` give the same graph by position in `nodes`.
     """
 
-    __slots__ = ("_index", "arcs", "child_indices", "nodes", "order_indices", "parent_indices")
+    __slots__ = ("_index", "arcs", "child_indices", "latent", "nodes", "order_indices", "parent_indices")
 
-    def __init__(self, nodes: Iterable[str] = (), arcs: Iterable[Sequence[str]] = ()) -> None:
+    def __init__(
+        self, nodes: Iterable[str] = (), arcs: Iterable[Sequence[str]] = (), latent: Iterable[str] = ()
+    ) -> None:
         if isinstance(nodes, str) and not nodes.isalnum():  # "ABC" is three nodes, but "A->B" is a mistake
             raise GraphError(_USAGE)
         try:
@@ -46,6 +48,8 @@ class Dag:
                 f"the limits are {MAX_NODES:,} and {MAX_ARCS:,}."
             )
         self._index = _index_names(self.nodes)
+        marked = {latent} if isinstance(latent, str) else set(latent)
+        self.latent: tuple[str, ...] = self.in_order(marked)
         parents: list[list[int]] = [[] for _ in self.nodes]
         children: list[list[int]] = [[] for _ in self.nodes]
         for tail, head in self.arcs:
@@ -63,7 +67,21 @@ class Dag:
         from bngui.formats.graph_text import parse_graph_text
 
         parsed = parse_graph_text(text)
-        return cls(parsed.nodes, parsed.arcs)
+        latent = [node for node, attributes in parsed.nodes.items() if "latent" in attributes]
+        return cls(parsed.nodes, parsed.arcs, latent)
+
+    @classmethod
+    def from_networkx(cls, graph: nx.DiGraph[Any]) -> Dag:
+        """The graph of a networkx `DiGraph`. A node whose attribute ``latent`` is true is latent."""
+        import networkx as nx
+
+        if not isinstance(graph, nx.DiGraph):
+            raise GraphError(f"from_networkx takes a networkx DiGraph, not a {type(graph).__name__}.")
+        nodes = [str(node) for node in graph]
+        # Parent by parent, because networkx lists edges by their tails and a CPT follows the parents' order.
+        arcs = [(str(parent), str(node)) for node in graph for parent in graph.predecessors(node)]
+        latent = [str(node) for node, marked in graph.nodes(data="latent") if marked]
+        return cls(nodes, arcs, latent)
 
     def index(self, node: str) -> int:
         """The place of `node` in `nodes`."""
@@ -124,30 +142,37 @@ class Dag:
         return None
 
     def with_node(self, node: str) -> Dag:
-        return Dag((*self.nodes, node), self.arcs)
+        return Dag((*self.nodes, node), self.arcs, self.latent)
 
     def with_arc(self, tail: str, head: str) -> Dag:
         if way_back := self.directed_path(head, [tail]):
             raise CycleError((tail, *way_back))
-        return Dag(self.nodes, (*self.arcs, (tail, head)))
+        return Dag(self.nodes, (*self.arcs, (tail, head)), self.latent)
+
+    def with_latent(self, nodes: Iterable[str]) -> Dag:
+        """The same graph, in which `nodes` are latent and no others."""
+        return Dag(self.nodes, self.arcs, nodes)
 
     def without_arcs(self, arcs: Iterable[Arc]) -> Dag:
         gone = set(arcs)
-        return Dag(self.nodes, (arc for arc in self.arcs if arc not in gone))
+        return Dag(self.nodes, (arc for arc in self.arcs if arc not in gone), self.latent)
 
     def subgraph(self, nodes: Iterable[str]) -> Dag:
         kept = set(nodes)
-        return Dag(self.in_order(kept), (arc for arc in self.arcs if kept.issuperset(arc)))
+        arcs = [arc for arc in self.arcs if kept.issuperset(arc)]
+        return Dag(self.in_order(kept), arcs, kept.intersection(self.latent))
 
     def renamed(self, names: Mapping[str, str]) -> Dag:
         new = {node: names.get(node, node) for node in self.nodes}
-        return Dag(new.values(), ((new[tail], new[head]) for tail, head in self.arcs))
+        arcs = [(new[tail], new[head]) for tail, head in self.arcs]
+        return Dag(new.values(), arcs, [new[node] for node in self.latent])
 
     def to_networkx(self) -> nx.DiGraph[str]:
         import networkx as nx
 
         graph: nx.DiGraph[str] = nx.DiGraph()
         graph.add_nodes_from(self.nodes)
+        graph.add_nodes_from(self.latent, latent=True)
         graph.add_edges_from(self.arcs)
         return graph
 
@@ -174,19 +199,23 @@ class Dag:
             here = next(parent for parent in self.parent_indices[here] if parent in stuck)
         return self.names([here, *reversed(list(walk)[walk[here] :])])
 
+    def _identity(self) -> tuple[object, ...]:
+        return self.nodes, self.parent_indices, self.latent
+
     def __contains__(self, node: object) -> bool:
         return node in self._index
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Dag):
             return NotImplemented
-        return self is other or (self.nodes, self.parent_indices) == (other.nodes, other.parent_indices)
+        return self is other or self._identity() == other._identity()
 
     def __hash__(self) -> int:
-        return hash((self.nodes, self.parent_indices))
+        return hash(self._identity())
 
     def __repr__(self) -> str:
-        return f"Dag({list(self.nodes)}, {list(self.arcs)})"
+        latent = f", latent={list(self.latent)}" if self.latent else ""
+        return f"Dag({list(self.nodes)}, {list(self.arcs)}{latent})"
 
 
 def reach(neighbours: Sequence[Sequence[int]], starts: Iterable[int]) -> set[int]:

@@ -56,3 +56,24 @@ def test_attributes_and_confounding():
 def test_bad_text_names_the_cause(text, message):
     with pytest.raises(FormatError, match=message):
         Dag.parse(text)
+
+
+def test_latent_marks_are_read_and_survive_every_edit():
+    dag = Dag.parse("U [latent]; U -> A; A <-> B")
+    assert dag.latent == ("U", "U_A_B")
+    for edited in (dag.with_node("C"), dag.with_arc("A", "B"), dag.without_arcs(dag.arcs)):
+        assert edited.latent == dag.latent
+    assert dag.subgraph(["U", "A"]).latent == ("U",)
+    assert dag.renamed({"U": "V"}).latent == ("V", "U_A_B")
+    assert dag.with_latent(["B"]).latent == ("B",)
+    assert dag.with_latent([]) != dag
+    assert eval(repr(dag)) == dag
+    with pytest.raises(GraphError, match="Z"):
+        dag.with_latent(["Z"])
+
+
+def test_a_graph_comes_back_from_networkx_with_its_marks_and_its_order_of_parents():
+    dag = Dag("ABC", [("B", "C"), ("A", "C")], latent=["A"])
+    assert Dag.from_networkx(dag.to_networkx()) == dag
+    with pytest.raises(GraphError, match="DiGraph"):
+        Dag.from_networkx(dag.to_networkx().to_undirected())
