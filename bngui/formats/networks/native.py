@@ -20,8 +20,8 @@ from bngui.document.document import Document
 from bngui.document.drawing import COLOURS, Drawing
 from bngui.formats.files import decode_text
 from bngui.formats.networks.json_text import readable_json
+from bngui.formats.networks.migrations import VERSION, migrated
 
-VERSION = 1
 _SIGNATURE = "bngui"
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _ON_THE_NETWORK = re.compile(r"[\\/]([\\/]|\?\?[\\/])")  # how Windows begins a path to a server or a device
@@ -30,6 +30,7 @@ _ON_THE_NETWORK = re.compile(r"[\\/]([\\/]|\?\?[\\/])")  # how Windows begins a 
 class _Node(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     states: tuple[str, ...] | None = None
+    intervals: Any = None
     parents: tuple[str, ...] = ()
     table: list[list[float]] | None = None  # a row for each parent configuration, the last parent fastest
 
@@ -126,7 +127,7 @@ def _parse(text: str) -> dict[str, Any]:
             f"a newer bngui saved this file (format version {version}; this one reads {VERSION}). "
             "Update bngui to open it."
         )
-    return parts
+    return migrated(parts, version)
 
 
 def _plain(value: object) -> Any:
@@ -136,7 +137,7 @@ def _plain(value: object) -> Any:
 def _to_plain(value: object) -> object:
     if isinstance(value, Network):
         rows = {node: table.reshape(-1, table.shape[-1]).tolist() for node, table in value.cpts.items()}
-        return [_Node(n, value.states(n), value.dag.parents(n), rows.get(n)) for n in value.nodes]
+        return [_Node(n, value.states(n), None, value.dag.parents(n), rows.get(n)) for n in value.nodes]
     if isinstance(value, Dag):
         return _Graph(value.nodes, value.arcs)
     if isinstance(value, np.generic):

@@ -35,7 +35,7 @@ def test_a_row_is_one_line():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (edited(version=2, network="something new"), "newer bngui"),
+        (edited(version=native.VERSION + 1, network="something new"), "newer bngui"),
         (edited(version=None), "lacks its version"),
         ('{"name": "other"}', "not a bngui document"),
         (edited()[:-30], "cut short"),

@@ -1,0 +1,87 @@
+"""Bringing a `.bngui` file of an earlier format version up to date.
+
+A migration is one function for one change of the format. It edits the file's plain JSON, and knows nothing
+of today's classes, so it stays right when they change again. It runs before the file is checked: it
+passes over what has the wrong shape, and the check then names the damage.
+
+A new field with a default needs no migration.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
+
+Json = dict[str, Any]
+
+VERSION = 2
+
+_NUMBER = r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)"
+_VERSION_1_INTERVAL = re.compile(rf"<= {_NUMBER}|{_NUMBER} to {_NUMBER}|> {_NUMBER}")
+
+
+def migrated(document: Json, version: int) -> Json:
+    """The parts of a file of format `version`, as today's version would hold them. It uses them up.
+
+    >>> old = {"network": [{"name": "age", "states": ["<= 40", "> 40"]}]}
+    >>> migrated(old, 1)["network"][0]["intervals"]
+    {'bounds': [[None, 40.0], [40.0, None]]}
+    """
+    for later in range(version + 1, VERSION + 1):
+        for change in MIGRATIONS[later]:
+            document = change(document)
+    return document
+
+
+def intervals_from_state_names(document: Json) -> Json:
+    """Version 1 kept a node's intervals only in the names of its states, such as "40 to 60"."""
+    for node in _nodes(document):
+        bounds = _bounds_spelled_by(node.get("states"))
+        if bounds:
+            node["intervals"] = {"bounds": bounds}
+    return document
+
+
+MIGRATIONS: dict[int, tuple[Callable[[Json], Json], ...]] = {
+    2: (intervals_from_state_names,),
+}
+"""For each version, the changes that lead to it from the one before, in order."""
+
+
+def objects_at(part: Any, *keys: str) -> Iterator[Json]:
+    """The JSON objects at the end of a path of keys. A list on the way stands for each of its items.
+
+    >>> list(objects_at({"scenes": [{"view": {"steps": True}}, {}]}, "scenes", "view"))
+    [{'steps': True}]
+    """
+    for item in part if isinstance(part, list) else [part]:
+        if not isinstance(item, dict):
+            continue
+        if keys:
+            yield from objects_at(item.get(keys[0]), *keys[1:])
+        else:
+            yield item
+
+
+def _nodes(document: Json) -> Iterator[Json]:
+    """The nodes of every network that a version-1 file can hold."""
+    for owner in ((), ("data", "sample"), ("data", "imputation"), ("lesson", "scenes")):
+        yield from objects_at(document, *owner, "network")
+
+
+def _bounds_spelled_by(states: Any) -> list[list[float | None]] | None:
+    """Each state's bounds, if together they cover all numbers once. `None` is an open end."""
+    if not isinstance(states, list) or len(states) < 2:
+        return None
+    bounds = []
+    for state in states:
+        match = _VERSION_1_INTERVAL.fullmatch(str(state))
+        if not match:
+            return None
+        most, low, high, least = match.groups()
+        bounds.append((float(low or least or "-inf"), float(most or high or "inf")))
+    edges = sorted({edge for pair in bounds for edge in pair})
+    open_ends = (float("-inf"), float("inf"))
+    if sorted(bounds) != list(pairwise(edges)) or (edges[0], edges[-1]) != open_ends:
+        return None
+    return [[None if edge in open_ends else edge for edge in pair] for pair in bounds]
