@@ -2,27 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from bngui.figures.overlay import Tone
+from bngui.core.table import Cell as Cell
 
 _NUMBER = re.compile(r"[-+−<>≈ ]*[\d∞–…][\d.,e+−± %×-]*")
 _GROUPED = re.compile(r"[-+−]?\d+(,\d{3})*(\.\d+)?%?")
-
-
-@dataclass(frozen=True)
-class Cell:
-    """Text with a look. `wash` (0 to 1) tints the background in the tone, as in a heat map."""
-
-    text: str
-    tone: Tone = Tone.PLAIN
-    bold: bool = False
-    wash: float = 0.0
-    reason: str = ""
-
-    def __str__(self) -> str:
-        return self.text
 
 
 class Grid(NamedTuple):

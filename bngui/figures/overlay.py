@@ -9,16 +9,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bngui.core.dag import Arc
-
-
-class Tone(StrEnum):
-    PLAIN = "plain"
-    MUTED = "muted"
-    ACCENT = "accent"  # blue
-    GOOD = "good"  # green
-    BAD = "bad"  # red
-    WARN = "warn"  # amber
-    OTHER = "other"  # purple
+from bngui.core.tone import Tone as Tone
 
 
 class Stroke(StrEnum):
