@@ -10,6 +10,9 @@ from enum import StrEnum
 
 from bngui.core.dag import Arc
 from bngui.core.tone import Tone as Tone
+from bngui.core.wording import percent
+
+LEAST_MOVE = 0.004  # a ghost any nearer would only blur the end of its bar
 
 
 class Stroke(StrEnum):
@@ -63,6 +66,20 @@ class Bars:
     chosen: tuple[str, ...] = ()
     struck: tuple[str, ...] = ()
     message: str = ""
+
+    def reading(self, state: int) -> str:
+        """What is written at the end of a state's bar."""
+        if self.states[state] in self.chosen:
+            return "✓"
+        if self.states[state] in self.struck:
+            return "ruled out"
+        return "" if self.values is None else percent(self.values[state])
+
+    def ghost(self, state: int) -> float | None:
+        """Where a state's tick stands, if it has one."""
+        if self.values is None or self.ghosts is None:
+            return None
+        return self.ghosts[state] if abs(self.ghosts[state] - self.values[state]) > LEAST_MOVE else None
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,27 @@
 """A figure as TikZ: named nodes and named styles, so that it can be edited by hand."""
 
-import math
 from collections.abc import Iterator, Sequence
 
-from bngui.core.wording import percent
 from bngui.document.drawing import Point
 from bngui.figures.colours import LIGHT, SWATCHES
 from bngui.figures.figure import Edge, Figure
 from bngui.figures.latex import LIBRARIES, latex_text, letter_command, preamble
 from bngui.figures.overlay import Bars, EdgeMark, NodeMark, Stroke, Tone
-from bngui.figures.placing.geometry import doubled_edges, node_boxes, route_edges, token_route
-from bngui.figures.placing.mark_places import mark_places
+from bngui.figures.placing.page import (
+    CAPTION_FONT,
+    LEGEND_SAMPLE,
+    TOKEN_RADIUS,
+    Area,
+    Page,
+    Size,
+    cut_short,
+    note_width,
+)
 from bngui.figures.placing.shapes import MOST_ROWS, ROW_HEIGHT, Shape, text_width
-
-Size = tuple[float, float]
 
 _POINTS = 0.75  # for each pixel
 _LARGEST = (4000.0, 4000.0)  # TeX's arithmetic overflows not far beyond this
-_LARGEST_ZOOM = 1.6
 _SLIDE_HEIGHT = 480.0  # a higher frame is enlarged from this, so that its legend grows with it
-_MARGIN, _ROW, _TEXT, _NOTE_WIDTH = 16.0, 24.0, 13.0, 340.0
 _STROKES = {Stroke.SOLID: "", Stroke.DASHED: "bn dashed", Stroke.DOTTED: "bn dotted"}
 _COLOURS = {tone.value: LIGHT.tone(tone) for tone in Tone} | {"shade": LIGHT.shade} | SWATCHES
 
@@ -57,30 +59,14 @@ def tikz_picture(figure: Figure, frame: Size | None = None, fill: bool = False) 
 
 
 class _Tikz:
-    """Coordinates are pixels. The graph is shrunk to fit; the legend and the caption keep their size."""
+    """Coordinates are the pixels of a `Page`."""
 
     def __init__(self, figure: Figure, frame: Size, fill: bool) -> None:
         grown = max(min(frame[0] * 0.75, frame[1]) / _SLIDE_HEIGHT, 1) if fill else 1
-        self._unit, frame = _POINTS * grown, (frame[0] / grown, frame[1] / grown)
-        self._figure, self._boxes = figure, node_boxes(figure)
+        self._unit = _POINTS * grown
+        self._figure = figure
+        self._page = Page(figure, (frame[0] / grown, frame[1] / grown), fill)
         self._names = {node: f"n{number}" for number, node in enumerate(figure.graph.nodes, 1)}
-        ends = [edge.ends for edge in figure.edges()]
-        self._routes = route_edges(self._boxes, ends, doubled_edges(ends))
-        xs, ys = zip(*(list(self._corners()) or [(0.0, 0.0)]), strict=True)
-        wide, high = max(xs) - min(xs) or 1, max(ys) - min(ys) or 1
-        least = 420 if figure.caption or figure.overlay.legend else 0
-        self._width = frame[0] if fill else min(frame[0], max(wide, least) + 2 * _MARGIN)
-        self._legend = self._legend_places()
-        self._legend_height = max((y + _ROW for _, y in self._legend), default=0)
-        under = self._legend_height + _text_size(figure.caption, self._width - 2 * _MARGIN)[1]
-        room = max(frame[1] - 2 * _MARGIN - under, 20)
-        self._zoom = min((self._width - 2 * _MARGIN) / wide, room / high, _LARGEST_ZOOM if fill else 1)
-        self._foot = _MARGIN + (room if fill else high * self._zoom)
-        self._height = self._foot + under + _MARGIN
-        self._shift = (
-            (self._width - (min(xs) + max(xs)) * self._zoom) / 2,
-            (_MARGIN + self._foot - (min(ys) + max(ys)) * self._zoom) / 2,
-        )
 
     def lines(self) -> Iterator[str]:
         figure, size = self._figure, self._size
@@ -99,40 +85,25 @@ class _Tikz:
         for name, colour in _COLOURS.items():
             if name not in SWATCHES or name in figure.drawing.colours.values():
                 yield rf"\definecolor{{bn{name}}}{{HTML}}{{{colour[1:].upper()}}}"
-        yield rf"\useasboundingbox (0,0) rectangle ({self._width:.0f},{self._height:.0f});"
+        yield rf"\useasboundingbox (0,0) rectangle ({self._page.width:.0f},{self._page.height:.0f});"
         for node in figure.graph.nodes:
             yield from self._node(node)
-        yield from map(self._edge, sorted(figure.edges(), key=lambda edge: edge.mark.prominence))
+        yield from map(self._edge, self._page.edges)
         for node in figure.graph.nodes:
             yield from self._marks(node)
         for token in figure.overlay.tokens:
-            *_, (ax, ay), (bx, by) = token_route(token, self._boxes, self._routes)
-            back = min(20 / (math.hypot(bx - ax, by - ay) or 1), 0.5)
-            spot = self._at((bx + (ax - bx) * back, by + (ay - by) * back))
-            yield rf"\fill[bn{token.tone}] {spot} circle[radius={size(8.5)}];"
+            spot = self._at(self._page.token_centre(token))
+            yield rf"\fill[bn{token.tone}] {spot} circle[radius={size(TOKEN_RADIUS)}];"
         for note in figure.drawing.annotations:
-            options = f"anchor=north west, text=bnmuted, text width={size(_NOTE_WIDTH)}, {self._font(_TEXT)}"
+            options = "anchor=north west, text=bnmuted, "
+            options += f"text width={size(note_width(note))}, {self._font(note.size)}"
             yield rf"\node[{options}] at {self._at(note.position)} {{{_paragraphs(note.text)}}};"
         yield from self._words()
         yield r"\end{tikzpicture}"
 
-    def _corners(self) -> Iterator[Point]:
-        for node, ((x, y), shape) in self._boxes.items():
-            yield from (
-                (x + side * (shape.width / 2 + 14), y + side * (shape.height / 2 + 10)) for side in (-1, 1)
-            )
-            if tag := self._figure.node_mark(node).tag:
-                (dx, dy), reach = self._tag_offset(node), text_width(tag, 12) / 2
-                yield from ((x + dx + side * reach, y + dy + side * 9) for side in (-1, 1))
-        for route in self._routes.values():
-            yield from route
-        for note in self._figure.drawing.annotations:
-            (x, y), (width, height) = note.position, _text_size(note.text, _NOTE_WIDTH)
-            yield from ((x, y), (x + width, y + height))
-
     def _node(self, node: str) -> Iterator[str]:
         figure, size, name = self._figure, self._size, self._names[node]
-        (centre, shape), bars = self._boxes[node], figure.overlay.bars.get(node)
+        (centre, shape), bars = self._page.boxes[node], figure.overlay.bars.get(node)
         if shape.radius < shape.height / 2:
             outline = f"rounded corners={size(shape.radius)}"
         else:
@@ -161,61 +132,50 @@ class _Tikz:
         for row, state in enumerate(states):
             name, y = bars.states[state], top + row * ROW_HEIGHT
             value, middle = values[state] if values else 0, y + ROW_HEIGHT / 2
-            number = "✓" if name in bars.chosen else "ruled out" if name in bars.struck else percent(value)
+            number = bars.reading(state)
             for share, colour in ((1, "bnshade!25"), (value, "bnaccent!36")):
                 corner = self._at((left + width * share, y + ROW_HEIGHT - 1))
                 yield rf"\fill[{colour}] {self._at((left, y + 1))} rectangle {corner};"
-            if values and bars.ghosts and abs(bars.ghosts[state] - value) > 0.004:
-                tick = self._at((left + width * bars.ghosts[state], y + 1))
-                yield rf"\draw[bnaccent, line width={self._size(1.6)}] {tick} -- ++(0,{3 * self._zoom:.1f});"
-            while len(name) > 2 and text_width(name + number, 11) > width - 10:
-                name = name[: min(len(name) - 2, 60)] + "…"
-            for side, x, text in (("west", left + 5, name), ("east", left + width - 5, values and number)):
+            if (ghost := bars.ghost(state)) is not None:
+                tick = self._at((left + width * ghost, y + 1))
+                length = 3 * self._page.zoom
+                yield rf"\draw[bnaccent, line width={self._size(1.6)}] {tick} -- ++(0,{length:.1f});"
+            name = cut_short(name, width - 10 - text_width(number, 11), 11)
+            for side, x, text in (("west", left + 5, name), ("east", left + width - 5, number)):
                 options = f"anchor=mid {side}, {self._font(12)}"
-                yield rf"\node[{options}] at {self._at((x, middle))} {{{latex_text(text or '')}}};"
+                yield rf"\node[{options}] at {self._at((x, middle))} {{{latex_text(text)}}};"
 
     def _marks(self, node: str) -> Iterator[str]:
-        mark, shape = self._figure.node_mark(node), self._boxes[node].shape
+        mark = self._figure.node_mark(node)
+        x, y = self._page.boxes[node].centre
         faint = ", text opacity=0.5" if mark.dimmed else ""
 
-        def part(style: str, offset: Point, text: str) -> str:
-            shift = f"shift={{({offset[0] * self._zoom:.1f},{offset[1] * self._zoom:.1f})}}"
-            place = f"([{shift}]{self._names[node]}.center)"
+        def part(style: str, area: Area, text: str) -> str:
+            dx = (area.centre[0] - x) * self._page.zoom
+            dy = (area.centre[1] - y) * self._page.zoom
+            place = f"([shift={{({dx:.1f},{dy:.1f})}}]{self._names[node]}.center)"
             return rf"\node[bn {style}=bn{mark.tone}{faint}] at {place} {{{latex_text(text)}}};"
 
         if mark.badge:
-            yield part("badge", mark_places(self._figure, node, shape).badge_centre(shape), mark.badge)
+            yield part("badge", self._page.badge_area(node), mark.badge)
         if mark.tag:
-            yield part("tag", self._tag_offset(node), mark.tag)
-
-    def _tag_offset(self, node: str) -> Point:
-        mark, shape = self._figure.node_mark(node), self._boxes[node].shape
-        size = text_width(mark.tag, 11), 16
-        return mark_places(self._figure, node, shape).tag_centre(shape, size, bool(mark.badge))
+            yield part("tag", self._page.tag_area(node), mark.tag)
 
     def _edge(self, edge: Edge) -> str:
         tail, head = (f"({self._names[node]})" for node in edge.ends)
-        stops, mark = [tail, *map(self._at, self._routes[edge.ends][1:-1]), head], edge.mark
+        stops, mark = [tail, *map(self._at, self._page.routes[edge.ends][1:-1]), head], edge.mark
         if mark.label:
             middle = len(stops) // 2
             stops[middle] = f"node[bn tag=bn{mark.tone}] {{{latex_text(mark.label)}}} {stops[middle]}"
         options = _edge_options(mark, self._size(1.4 * mark.width)) + (", bn arc" if edge.directed else "")
         return rf"\draw[{options}] {' -- '.join(stops)};"
 
-    def _legend_places(self) -> list[Point]:
-        places, x, y = [], 0.0, 0.0
-        for text in self._figure.overlay.legend:
-            needed = 30 + text_width(text, 11)
-            if x and x + needed > self._width - 2 * _MARGIN:
-                x, y = 0, y + _ROW
-            places.append((x, y))
-            x += needed + 10
-        return places
-
     def _words(self) -> Iterator[str]:
         font = _font(12 * self._unit)
-        for (text, mark), (x, y) in zip(self._figure.overlay.legend.items(), self._legend, strict=True):
-            x, y = round(x + _MARGIN), round(y + self._foot + _ROW / 2 + 4)
+        for (text, mark), place in zip(
+            self._figure.overlay.legend.items(), self._page.legend_places, strict=True
+        ):
+            x, y = map(round, place)
             if isinstance(mark, EdgeMark):
                 options = _edge_options(mark, f"{min(mark.width, 2.2) * 1.2 * self._unit:.2f}pt")
                 yield rf"\draw[{options}] ({x},{y}) -- ++(24,0);"
@@ -223,20 +183,24 @@ class _Tikz:
                 options = f"{_node_options(mark)}, circle, minimum size={18 * self._unit:.1f}pt, "
                 options += f"line width={1.4 * self._unit:.1f}pt, {_font(10 * self._unit)}"
                 yield rf"\node[{options}] at ({x + 13},{y}) {{{latex_text(mark.badge)}}};"
-            yield rf"\node[anchor=mid west, {font}] at ({x + 30},{y}) {{{latex_text(text)}}};"
+            yield rf"\node[anchor=mid west, {font}] at ({x + LEGEND_SAMPLE:.0f},{y}) {{{latex_text(text)}}};"
         if caption := self._figure.caption:
-            width, top = (self._width - 2 * _MARGIN) * self._unit, self._foot + self._legend_height + 8
-            options = f"anchor=north west, align=left, text width={width:.0f}pt, {_font(_TEXT * self._unit)}"
-            yield rf"\node[{options}] at ({_MARGIN:.0f},{top:.0f}) {{{_paragraphs(caption)}}};"
+            left, top = self._page.caption_place
+            options = (
+                f"anchor=north west, align=left, text width={self._page.text_width * self._unit:.0f}pt, "
+            )
+            options += _font(CAPTION_FONT * self._unit)
+            yield rf"\node[{options}] at ({left:.0f},{top:.0f}) {{{_paragraphs(caption)}}};"
 
     def _at(self, point: Point) -> str:
-        return f"({point[0] * self._zoom + self._shift[0]:.1f},{point[1] * self._zoom + self._shift[1]:.1f})"
+        x, y = self._page.place(point)
+        return f"({x:.1f},{y:.1f})"
 
     def _size(self, pixels: float) -> str:
-        return f"{round(pixels * self._zoom * self._unit, 2):g}pt"
+        return f"{round(pixels * self._page.zoom * self._unit, 2):g}pt"
 
     def _font(self, pixels: float, bold: bool = False) -> str:
-        return _font(pixels * self._zoom * self._unit, bold)
+        return _font(pixels * self._page.zoom * self._unit, bold)
 
 
 def _font(points: float, bold: bool = False) -> str:
@@ -266,9 +230,3 @@ def _edge_options(mark: EdgeMark, width: str) -> str:
 
 def _paragraphs(text: str) -> str:
     return r"\\".join(latex_text(line) for line in text.splitlines() if line.strip())
-
-
-def _text_size(text: str, room: float) -> Size:
-    widths = [text_width(line, _TEXT) for line in text.splitlines()]
-    lines = sum(math.ceil(width / room) for width in widths)
-    return min(max(widths, default=0), room), 1.25 * _TEXT * lines + (8 if lines else 0)

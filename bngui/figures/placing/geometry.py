@@ -83,6 +83,18 @@ def legible_scale(figure: Figure, zoom: float, wanted_font: float = 12.5) -> flo
     return 1.0
 
 
+def zoom_to_fit(figure: Figure, frame: tuple[float, float]) -> float:
+    """Roughly how much the graph must shrink to fit a frame, before the size of its nodes is known."""
+    points = [figure.drawing.positions[node] for node in figure.graph.nodes] or [(0.0, 0.0)]
+    xs, ys = zip(*points, strict=True)
+    return min(frame[0] / (max(xs) - min(xs) + 200), frame[1] / (max(ys) - min(ys) + 140), 1)
+
+
+def line_weight(zoom: float) -> float:
+    """How much lines are thickened to stay visible at `zoom`."""
+    return min(max(0.8 / zoom, 1), 4)
+
+
 def crowding(boxes: Iterable[Box], gap: float = 6.0) -> int:
     """The number of pairs that lie closer than `gap`."""
     extents = _extents(boxes, gap / 2)

@@ -1,18 +1,16 @@
 """The line, arrowhead and label of one edge, and the token that travels along it."""
 
-import math
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
-from bngui.document.drawing import Point
 from bngui.figures.colours import mix
+from bngui.figures.inks import edge_ink
 from bngui.figures.overlay import EdgeMark, Tone
+from bngui.figures.placing.curves import arrow, bends
 from bngui.figures.placing.geometry import Route
-from bngui.views.canvas.pens import DIMMED, Style, advance, fill, pen, write
-
-_LONGEST_BEND = 48.0
+from bngui.views.canvas.pens import Style, advance, fill, pen, write
 
 
 class EdgeStrokes(NamedTuple):
@@ -23,18 +21,16 @@ class EdgeStrokes(NamedTuple):
 
 def route_path(route: Route) -> QPainterPath:
     path = QPainterPath(QPointF(*route[0]))
-    for before, corner, after in zip(route, route[1:], route[2:], strict=False):
-        path.lineTo(*_towards(corner, before, min(_LONGEST_BEND, math.dist(corner, before) / 2)))
-        path.quadTo(*corner, *_towards(corner, after, min(_LONGEST_BEND, math.dist(corner, after) / 2)))
+    for start, corner, end in bends(route):
+        path.lineTo(*start)
+        path.quadTo(*corner, *end)
     path.lineTo(*route[-1])
     return path
 
 
 def edge_pen(mark: EdgeMark, style: Style) -> QPen:
     colours = style.colours
-    colour = mix(colours.canvas, colours.line, 0.55) if mark.tone is Tone.MUTED else colours.tone(mark.tone)
-    if mark.dimmed:
-        colour = mix(colours.canvas, colour, DIMMED)
+    colour = edge_ink(mark, colours)
     if style.tiny and mark.width <= 1:
         return pen(mix(colours.canvas, colour, 0.7), 1, mark.stroke, cosmetic=True)
     if style.tiny:
@@ -44,12 +40,9 @@ def edge_pen(mark: EdgeMark, style: Style) -> QPen:
 
 def edge_strokes(route: Route, directed: bool, mark: EdgeMark, style: Style) -> EdgeStrokes:
     head = QPolygonF()
-    if directed and (last := math.dist(route[-2], route[-1])) > 0:
-        length = min((7.5 + 2.6 * mark.width) * (1 + 0.7 * (style.line - 1)), 0.9 * last + 4)
-        (tip_x, tip_y), (x, y) = route[-1], _towards(route[-1], route[-2], length)
-        dx, dy = 0.42 * (tip_y - y), 0.42 * (x - tip_x)
-        head = QPolygonF([QPointF(tip_x, tip_y), QPointF(x + dx, y + dy), QPointF(x - dx, y - dy)])
-        route = (*route[:-1], _towards(route[-1], route[-2], min(0.85 * length, 0.99 * last)))
+    if directed:
+        route, corners = arrow(route, mark.width, style.line)
+        head = QPolygonF([QPointF(*corner) for corner in corners])
     return EdgeStrokes(route_path(route), head, edge_pen(mark, style))
 
 
@@ -89,8 +82,3 @@ def paint_token(painter: QPainter, area: QRectF, tone: Tone, style: Style) -> No
 
 def _label_size(style: Style) -> int:
     return round(11.5 * min(style.scale, 2.2))
-
-
-def _towards(start: Point, goal: Point, distance: float) -> Point:
-    share = distance / (math.dist(start, goal) or 1)
-    return start[0] + (goal[0] - start[0]) * share, start[1] + (goal[1] - start[1]) * share

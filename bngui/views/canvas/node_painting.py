@@ -6,15 +6,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from bngui.core.wording import percent
-from bngui.figures.colours import SWATCHES, mix
+from bngui.figures.colours import mix
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import Bars, NodeMark, Stroke, Tone
+from bngui.figures.inks import DIMMED, node_inks
+from bngui.figures.overlay import LEAST_MOVE, Bars, NodeMark, Stroke
 from bngui.figures.placing.mark_places import MarkPlaces, mark_places
 from bngui.figures.placing.shapes import MOST_ROWS, ROW_HEIGHT, Shape, fitted
-from bngui.views.canvas.pens import DIMMED, LEFT, RIGHT, Style, advance, fill, pen, write
-
-_LEAST_MOVE = 0.004  # a ghost any nearer would only blur the end of its bar
+from bngui.views.canvas.pens import LEFT, RIGHT, Style, advance, fill, pen, write
 
 
 class NodeLook(NamedTuple):
@@ -41,7 +39,7 @@ def _as_drawn(bars: Bars) -> Bars:
         return bars
     values = tuple([round(p, 3) if 0.0005 < p < 0.9995 else p for p in bars.values])
     ghosts = bars.ghosts
-    if ghosts is not None and max(map(abs, map(operator.sub, ghosts, values))) <= _LEAST_MOVE:
+    if ghosts is not None and max(map(abs, map(operator.sub, ghosts, values))) <= LEAST_MOVE:
         ghosts = None
     return Bars(bars.states, values, ghosts, bars.chosen, bars.struck, bars.message)
 
@@ -73,21 +71,13 @@ def state_area(shape: Shape, states: int, state: int) -> QRectF:
 def paint_node(painter: QPainter, look: NodeLook, style: Style) -> None:
     colours, mark, shape = style.colours, look.mark, look.shape
     painter.setOpacity(DIMMED if mark.dimmed else 1)
-    toned = mark.tone not in (Tone.PLAIN, Tone.MUTED)
-    background = colours.shade if mark.shaded else colours.surface
-    if wash := (
-        colours.tone(mark.tone) if toned and style.washed and not look.bars else SWATCHES.get(look.colour)
-    ):
-        background = mix(background, wash, 0.14 if toned else 0.2)
-    edge = colours.tone(mark.tone) if toned else SWATCHES.get(look.colour, colours.line)
-    if not toned and not mark.shaded and (look.bars or mark.tone is Tone.MUTED):
-        edge = mix(edge, colours.surface, 0.4)
-    width = style.line * (2.2 if toned else 1.0 if look.bars and not mark.shaded else 1.5)
-    fill(painter, outline(shape), background, shape.radius, pen(edge, width, mark.stroke))
+    inks = node_inks(mark, look.colour, look.bars is not None, colours, style.washed)
+    rim = pen(inks.outline, style.line * inks.outline_width, mark.stroke)
+    fill(painter, outline(shape), inks.fill, shape.radius, rim)
     if look.bars is None:
         if not style.tiny:
-            ink = colours.muted if mark.tone is Tone.MUTED else colours.text
-            _write_lines(painter, outline(shape).adjusted(6, 0, -6, 0), shape.lines, shape.font, ink, toned)
+            room = outline(shape).adjusted(6, 0, -6, 0)
+            _write_lines(painter, room, shape.lines, shape.font, inks.label, inks.bold)
     elif style.far:
         _paint_far_card(painter, look, look.bars, style)
     else:
@@ -99,8 +89,7 @@ def paint_node(painter: QPainter, look: NodeLook, style: Style) -> None:
     if mark.tag and not style.tiny:
         area = _tag_area(look, style)
         fill(painter, area, colours.canvas, 4)
-        ink = colours.tone(mark.tone) if toned else colours.muted
-        write(painter, area, mark.tag, ink, 12 * _mark_scale(style), bold=toned)
+        write(painter, area, mark.tag, inks.tag, 12 * _mark_scale(style), bold=inks.bold)
     painter.setOpacity(1)
 
 
@@ -113,13 +102,13 @@ def paint_state_row(painter: QPainter, area: QRectF, bars: Bars, state: int, sty
     if value and not chosen:
         bar = QRectF(track.left(), track.top(), max(track.width() * value, 1.5), track.height())
         fill(painter, bar, colours.tint(colours.accent, 0.36), 3)
-    if bars.ghosts is not None and value is not None and abs(bars.ghosts[state] - value) > _LEAST_MOVE:
-        x = track.left() + 1 + (track.width() - 2) * bars.ghosts[state]
+    if (ghost := bars.ghost(state)) is not None:
+        x = track.left() + 1 + (track.width() - 2) * ghost
         painter.setPen(pen(colours.surface if chosen else colours.accent, 1.6))
         painter.drawLine(QPointF(x, track.bottom() - 2.6), QPointF(x, track.bottom() - 0.4))
         painter.drawLine(QPointF(x, track.top() + 0.4), QPointF(x, track.top() + 2.6))
     ink = colours.surface if chosen else colours.muted if struck or value is None else colours.text
-    number = "✓" if chosen else "ruled out" if struck else "" if value is None else percent(value)
+    number = bars.reading(state)
     words = track.adjusted(5, 0, -5, 0)
     write(painter, words, number, ink, 12, RIGHT, chosen)
     write(painter, words.adjusted(0, 0, -advance(number, 12) - 5, 0), name, ink, 12, LEFT, chosen)

@@ -7,17 +7,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from bngui.figures.colours import Colours
+from bngui.figures.inks import DASHES
 from bngui.figures.overlay import Stroke
 from bngui.views.theme import base_font
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-DIMMED = 0.3
 
 _SHARE_TO_THE_LEFT = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
-_DASHES = {Stroke.DASHED: [3.2, 2.6], Stroke.DOTTED: [0.2, 2.2]}
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,8 @@ class Style:
 def pen(colour: str, width: float = 1.0, stroke: Stroke = Stroke.SOLID, cosmetic: bool = False) -> QPen:
     made = QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
     made.setCosmetic(cosmetic)
-    if stroke in _DASHES:
-        made.setDashPattern(_DASHES[stroke])
+    if stroke in DASHES:
+        made.setDashPattern(DASHES[stroke])
     return made
 
 

@@ -8,7 +8,15 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from bngui.figures.colours import LIGHT, Colours
 from bngui.figures.figure import Figure
-from bngui.figures.placing.geometry import doubled_edges, legible_scale, node_boxes, route_edges, token_route
+from bngui.figures.placing.geometry import (
+    doubled_edges,
+    legible_scale,
+    line_weight,
+    node_boxes,
+    route_edges,
+    token_route,
+    zoom_to_fit,
+)
 from bngui.views.canvas import edge_painting as edges
 from bngui.views.canvas.annotation_painting import annotation_area, paint_annotation, paint_text, text_area
 from bngui.views.canvas.legend import legend_height, paint_legend
@@ -131,12 +139,9 @@ def painted_image(paint: Painting, size: QSizeF, ratio: float = 2.0, colours: Co
 
 
 def picture_style(figure: Figure, colours: Colours, zoom: float, weight: float = 1.0) -> Style:
-    return Style(colours, legible_scale(figure, zoom / weight**2), weight * min(max(0.8 / zoom, 1), 4))
+    return Style(colours, legible_scale(figure, zoom / weight**2), weight * line_weight(zoom))
 
 
 def fitted_picture(figure: Figure, size: QSizeF, colours: Colours = LIGHT) -> Picture:
     """A picture that stays as legible as it can in a frame of `size`."""
-    points = [figure.drawing.positions[node] for node in figure.graph.nodes] or [(0.0, 0.0)]
-    xs, ys = zip(*points, strict=True)
-    zoom = min(size.width() / (max(xs) - min(xs) + 200), size.height() / (max(ys) - min(ys) + 140), 1)
-    return Picture(figure, colours, zoom)
+    return Picture(figure, colours, zoom_to_fit(figure, (size.width(), size.height())))

@@ -1,0 +1,46 @@
+"""The colours and strokes that a mark stands for, alike on the screen and in an SVG picture."""
+
+from typing import NamedTuple
+
+from bngui.figures.colours import SWATCHES, Colours, mix
+from bngui.figures.overlay import EdgeMark, NodeMark, Stroke, Tone
+
+DIMMED = 0.3
+"""The opacity of whatever is dimmed."""
+
+DASHES = {Stroke.DASHED: (3.2, 2.6), Stroke.DOTTED: (0.2, 2.2)}
+"""The lengths of a dash and of a gap, in widths of the line."""
+
+
+class NodeInks(NamedTuple):
+    fill: str
+    outline: str
+    outline_width: float
+    label: str
+    tag: str
+    bold: bool
+
+
+def node_inks(mark: NodeMark, swatch: str, is_card: bool, colours: Colours, washed: bool = False) -> NodeInks:
+    """How a node is painted. `swatch` is the user's own colour for it; `washed` tints it with its tone."""
+    if mark.tone not in (Tone.PLAIN, Tone.MUTED):
+        tone = colours.tone(mark.tone)
+        wash = tone if washed and not is_card else SWATCHES.get(swatch)
+        return NodeInks(_fill(mark, wash, 0.14, colours), tone, 2.2, colours.text, tone, bold=True)
+    muted = mark.tone is Tone.MUTED
+    outline = SWATCHES.get(swatch, colours.line)
+    if not mark.shaded and (is_card or muted):
+        outline = mix(outline, colours.surface, 0.4)
+    width = 1.0 if is_card and not mark.shaded else 1.5
+    fill = _fill(mark, SWATCHES.get(swatch), 0.2, colours)
+    return NodeInks(fill, outline, width, colours.muted if muted else colours.text, colours.muted, bold=False)
+
+
+def edge_ink(mark: EdgeMark, colours: Colours) -> str:
+    colour = mix(colours.canvas, colours.line, 0.55) if mark.tone is Tone.MUTED else colours.tone(mark.tone)
+    return mix(colours.canvas, colour, DIMMED) if mark.dimmed else colour
+
+
+def _fill(mark: NodeMark, wash: str | None, strength: float, colours: Colours) -> str:
+    plain = colours.shade if mark.shaded else colours.surface
+    return mix(plain, wash, strength) if wash else plain

@@ -1,0 +1,55 @@
+"""The curve that is drawn along an edge's route, and its arrowhead."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+from bngui.document.drawing import Point
+from bngui.figures.placing.geometry import Route
+
+_LONGEST_BEND = 48.0
+
+
+def bends(route: Route) -> Iterator[tuple[Point, Point, Point]]:
+    """Each corner as a quadratic Bézier curve: where it starts, the corner that pulls it, where it ends."""
+    for before, corner, after in zip(route, route[1:], route[2:], strict=False):
+        start = towards(corner, before, min(_LONGEST_BEND, math.dist(corner, before) / 2))
+        end = towards(corner, after, min(_LONGEST_BEND, math.dist(corner, after) / 2))
+        yield start, corner, end
+
+
+def arrow(route: Route, width: float, weight: float = 1.0) -> tuple[Route, tuple[Point, ...]]:
+    """The route up to its arrowhead, and the head's three corners.
+
+    `width` is the edge's own, and `weight` how much every line of the picture is thickened.
+    """
+    before, tip = route[-2:]
+    last = math.dist(before, tip)
+    if last == 0:
+        return route, ()
+    length = min((7.5 + 2.6 * width) * (1 + 0.7 * (weight - 1)), 0.9 * last + 4)
+    x, y = towards(tip, before, length)
+    dx = 0.42 * (tip[1] - y)
+    dy = 0.42 * (x - tip[0])
+    shaft = (*route[:-1], towards(tip, before, min(0.85 * length, 0.99 * last)))
+    return shaft, (tip, (x + dx, y + dy), (x - dx, y - dy))
+
+
+def halfway(route: Route) -> Point:
+    """The middle of the drawn curve."""
+    points = [route[0]]
+    for start, corner, end in bends(route):
+        apex = ((start[0] + 2 * corner[0] + end[0]) / 4, (start[1] + 2 * corner[1] + end[1]) / 4)
+        points += [start, apex, end]
+    points.append(route[-1])
+    left = sum(math.dist(a, b) for a, b in pairwise(points)) / 2
+    for a, b in pairwise(points):
+        if left <= math.dist(a, b):
+            break
+        left -= math.dist(a, b)
+    return towards(a, b, left)
+
+
+def towards(start: Point, goal: Point, distance: float) -> Point:
+    share = distance / (math.dist(start, goal) or 1)
+    return start[0] + (goal[0] - start[0]) * share, start[1] + (goal[1] - start[1]) * share

@@ -1,0 +1,258 @@
+"""A figure as SVG, with no Qt: for files, reports and notebooks.
+
+The picture holds no identifiers and no style sheet, so any number of them can stand in one HTML page.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from html import escape
+
+from bngui.document.drawing import Point
+from bngui.figures.colours import LIGHT, mix
+from bngui.figures.figure import Figure
+from bngui.figures.inks import DASHES, DIMMED, NodeInks, edge_ink, node_inks
+from bngui.figures.overlay import Bars, EdgeMark, Stroke
+from bngui.figures.placing.curves import arrow, bends
+from bngui.figures.placing.geometry import Box, Route, legible_scale, line_weight, zoom_to_fit
+from bngui.figures.placing.page import (
+    CAPTION_FONT,
+    LEADING,
+    LEGEND_SAMPLE,
+    SMALL_FONT,
+    TOKEN_RADIUS,
+    Area,
+    Page,
+    Size,
+    cut_short,
+    note_width,
+    text_lines,
+)
+from bngui.figures.placing.shapes import MOST_ROWS, ROW_HEIGHT, text_width
+
+_PAPER = replace(LIGHT, canvas=LIGHT.surface)
+_FONTS = "Inter, Helvetica, Arial, DejaVu Sans, sans-serif"
+_BASELINE = 0.36  # below the middle of a line, in sizes of the font
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def figure_svg(figure: Figure, frame: Size | None = None, fill: bool = False) -> str:
+    """Draw a figure as one ``<svg>`` element, on white. The reason for each mark becomes its tooltip.
+
+    Parameters
+    ----------
+    frame
+        The largest width and height, in pixels. Labels and lines grow to stay legible if the graph must
+        shrink. By default the graph is drawn at full size.
+    fill
+        Whether the picture is exactly as large as `frame`.
+    """
+    frame = frame or (math.inf, math.inf)
+    zoom = zoom_to_fit(figure, frame)
+    page = Page(figure, frame, fill, legible_scale(figure, zoom))
+    x, y = page.shift
+    graph = _graph(page, line_weight(zoom))
+    parts = [
+        _element("title", _escaped(figure.caption or "A Bayesian network")),
+        _element("rect", width=page.width, height=page.height, fill=_PAPER.surface),
+        _group(graph, transform=f"translate({x:.2f} {y:.2f}) scale({page.zoom:.5g})"),
+        *_legend(page),
+        *_paragraph(page.caption_lines, page.caption_place, CAPTION_FONT, _PAPER.text),
+    ]
+    return _element(
+        "svg",
+        "\n".join(["", *parts, ""]),
+        xmlns="http://www.w3.org/2000/svg",
+        width=page.width,
+        height=page.height,
+        viewBox=f"0 0 {_number(page.width)} {_number(page.height)}",
+        role="img",
+        font_family=_FONTS,
+        stroke_linecap="round",
+        stroke_linejoin="round",
+    )
+
+
+def _graph(page: Page, weight: float) -> Iterator[str]:
+    for ends, directed, mark in page.edges:
+        yield _group(_edge(page.routes[ends], directed, mark, weight), mark.reason)
+    for node in page.boxes:
+        look = page.figure.node_mark(node)
+        yield _group(_node(page, node, weight), look.reason, opacity=DIMMED if look.dimmed else None)
+    for ends, _, mark in page.edges:
+        if mark.label:
+            area = page.label_area(ends, mark.label)
+            ink = edge_ink(mark, _PAPER)
+            yield _rectangle(area, _PAPER.surface, area.height / 2, **_stroke(ink, 0.8))
+            yield _text(mark.label, area.centre, 11.5 * page.mark_scale, ink, bold=True)
+    for token in page.figure.overlay.tokens:
+        ball = Area(page.token_centre(token), 2 * TOKEN_RADIUS, 2 * TOKEN_RADIUS)
+        yield _rectangle(ball, _PAPER.tone(token.tone), TOKEN_RADIUS, **_stroke(_PAPER.surface, 2))
+    for note in page.figure.drawing.annotations:
+        lines = text_lines(note.text, note_width(note), note.size)
+        yield from _paragraph(lines, note.position, note.size, _PAPER.muted)
+
+
+def _edge(route: Route, directed: bool, mark: EdgeMark, weight: float) -> Iterator[str]:
+    ink = edge_ink(mark, _PAPER)
+    if directed:
+        route, head = arrow(route, mark.width, weight)
+        yield _element("polygon", points=_points(*head), fill=ink)
+    curves = "".join(f"L{_points(start)}Q{_points(corner, end)}" for start, corner, end in bends(route))
+    line = f"M{_points(route[0])}{curves}L{_points(route[-1])}"
+    yield _element("path", d=line, fill="none", **_stroke(ink, 1.4 * mark.width * weight, mark.stroke))
+
+
+def _node(page: Page, node: str, weight: float) -> Iterator[str]:
+    figure = page.figure
+    box = page.boxes[node]
+    (x, y), shape = box
+    mark = figure.node_mark(node)
+    bars = figure.overlay.bars.get(node)
+    inks = node_inks(mark, figure.drawing.colours.get(node, ""), bars is not None, _PAPER)
+    yield _outline(Area(box.centre, shape.width, shape.height), shape.radius, inks, mark.stroke, weight)
+    middle = y + (shape.header - shape.height) / 2
+    for row, line in enumerate(shape.lines):
+        spot = (x, middle + 1.2 * shape.font * (row - (len(shape.lines) - 1) / 2))
+        yield _text(line, spot, shape.font, inks.label, bold=inks.bold or bars is not None)
+    if bars is not None:
+        yield from _bars(box, bars)
+    if mark.badge:
+        area = page.badge_area(node)
+        yield _rectangle(area, _PAPER.tone(mark.tone), area.height / 2, **_stroke(_PAPER.surface, 1.5))
+        yield _text(mark.badge, area.centre, 0.62 * area.height, _PAPER.surface, bold=True)
+    if mark.tag:
+        area = page.tag_area(node)
+        yield _rectangle(area, _PAPER.surface, 4)
+        yield _text(mark.tag, area.centre, SMALL_FONT * page.mark_scale, inks.tag, bold=inks.bold)
+
+
+def _bars(box: Box, bars: Bars) -> Iterator[str]:
+    """A row for each state; or, for very many, a column for each and a row for the likeliest."""
+    (x, y), shape = box
+    width = shape.width - 12
+    top = y - shape.height / 2 + shape.header
+    bottom = y + shape.height / 2 - 6
+    if bars.values is None and bars.message:
+        body = Area((x, (top + bottom) / 2), width, bottom - top)
+        yield _rectangle(body, _PAPER.surface, 4, **_stroke(_PAPER.shade, 1, Stroke.DASHED))
+        yield _text(cut_short(bars.message, width, 10), body.centre, 11, _PAPER.muted)
+    elif len(bars.states) <= MOST_ROWS:
+        for state in range(len(bars.states)):
+            yield from _row(bars, state, (x, top + (state + 0.5) * ROW_HEIGHT), width)
+    elif bars.values is not None:
+        highest = max(bars.values)
+        likeliest = bars.values.index(highest)
+        floor = bottom - ROW_HEIGHT
+        step = width / len(bars.states)
+        for state, value in enumerate(bars.values):
+            height = max(0.7, (floor - top) * value / (highest or 1))
+            column = Area((x - width / 2 + (state + 0.5) * step, floor - height / 2), 0.85 * step, height)
+            yield _rectangle(column, _PAPER.tint(_PAPER.accent, 1 if state == likeliest else 0.5))
+        yield from _row(bars, likeliest, (x, bottom - ROW_HEIGHT / 2), width)
+
+
+def _row(bars: Bars, state: int, centre: Point, width: float) -> Iterator[str]:
+    x, y = centre
+    left = x - width / 2
+    height = ROW_HEIGHT - 2
+    name = bars.states[state]
+    chosen = name in bars.chosen
+    track = _PAPER.accent if chosen else mix(_PAPER.surface, _PAPER.shade, 0.25)
+    yield _rectangle(Area(centre, width, height), track, 3)
+    if bars.values and bars.values[state] and not chosen:
+        length = max(width * bars.values[state], 1.5)
+        yield _rectangle(Area((left + length / 2, y), length, height), _PAPER.tint(_PAPER.accent, 0.36), 3)
+    if (ghost := bars.ghost(state)) is not None:
+        start = (left + 1 + (width - 2) * ghost, y - height / 2 + 0.4)
+        ticks = f"M{_points(start)}v2.2m0 {_number(height - 5.2)}v2.2"
+        yield _element("path", d=ticks, **_stroke(_PAPER.surface if chosen else _PAPER.accent, 1.6))
+    faint = name in bars.struck or bars.values is None
+    ink = _PAPER.surface if chosen else _PAPER.muted if faint else _PAPER.text
+    reading = bars.reading(state)
+    name = cut_short(name, width - 10 - text_width(reading, SMALL_FONT), 11)
+    yield _text(name, (left + 5, y), SMALL_FONT, ink, "start", chosen)
+    yield _text(reading, (left + width - 5, y), SMALL_FONT, ink, "end", chosen)
+
+
+def _legend(page: Page) -> Iterator[str]:
+    for (text, mark), (x, y) in zip(page.figure.overlay.legend.items(), page.legend_places, strict=True):
+        if isinstance(mark, EdgeMark):
+            thin = replace(mark, width=min(mark.width, 2.2))
+            sample = list(_edge(((x + 1, y), (x + 24, y)), False, thin, 0.8))
+        else:
+            inks = node_inks(mark, "", False, _PAPER)
+            disc = Area((x + 13, y), 18, 18)
+            parts = [
+                _outline(disc, 9, inks, mark.stroke, 0.8),
+                _text(mark.badge, disc.centre, 10, inks.label),
+            ]
+            sample = [_group(parts, opacity=DIMMED if mark.dimmed else None)]
+        yield from sample
+        words = cut_short(text, page.text_width - LEGEND_SAMPLE, 11)
+        yield _text(words, (x + LEGEND_SAMPLE, y), SMALL_FONT, _PAPER.text, "start")
+
+
+def _outline(area: Area, radius: float, inks: NodeInks, stroke: Stroke, weight: float) -> str:
+    return _rectangle(area, inks.fill, radius, **_stroke(inks.outline, inks.outline_width * weight, stroke))
+
+
+def _paragraph(lines: list[str], corner: Point, font: float, ink: str) -> Iterator[str]:
+    for row, line in enumerate(lines):
+        yield _text(line, (corner[0], corner[1] + (row + 0.5) * LEADING * font), font, ink, "start")
+
+
+def _text(text: str, spot: Point, font: float, ink: str, anchor: str = "middle", bold: bool = False) -> str:
+    """One line, whose middle is at the height of `spot`."""
+    if not text:
+        return ""
+    return _element(
+        "text",
+        _escaped(text),
+        x=spot[0],
+        y=spot[1] + _BASELINE * font,
+        font_size=font,
+        font_weight=600 if bold else None,
+        text_anchor=anchor,
+        fill=ink,
+    )
+
+
+def _rectangle(area: Area, fill: str, radius: float = 0, **stroke: str) -> str:
+    (x, y), _ = area.corners()
+    return _element("rect", x=x, y=y, width=area.width, height=area.height, rx=radius, fill=fill, **stroke)
+
+
+def _stroke(ink: str, width: float, stroke: Stroke = Stroke.SOLID) -> dict[str, str]:
+    attributes = {"stroke": ink, "stroke_width": _number(width)}
+    if stroke in DASHES:
+        attributes["stroke_dasharray"] = " ".join(_number(width * length) for length in DASHES[stroke])
+    return attributes
+
+
+def _group(parts: Iterable[str], tooltip: str = "", **attributes: str | float | None) -> str:
+    title = _element("title", _escaped(tooltip)) if tooltip else ""
+    return _element("g", "\n".join(filter(None, [title, *parts])), **attributes)
+
+
+def _element(tag: str, content: str = "", /, **attributes: str | float | None) -> str:
+    """`content` is markup. An underscore in the name of an attribute stands for a hyphen."""
+    written = "".join(
+        f' {name.replace("_", "-")}="{value if isinstance(value, str) else _number(value)}"'
+        for name, value in attributes.items()
+        if value is not None
+    )
+    return f"<{tag}{written}>{content}</{tag}>" if content else f"<{tag}{written}/>"
+
+
+def _escaped(text: str) -> str:
+    return escape(_NOT_XML.sub("\ufffd", text), quote=False)
+
+
+def _points(*points: Point) -> str:
+    return " ".join(f"{_number(x)},{_number(y)}" for x, y in points)
+
+
+def _number(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
