@@ -7,11 +7,13 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bngui.core.errors import FormatError
 from bngui.figures.colours import LIGHT, Colours
+from bngui.figures.fonts import SIGN_FAMILY, TEXT_FAMILY, text_font_files
 from bngui.formats.files import write_atomically
 
 if TYPE_CHECKING:
@@ -35,6 +37,7 @@ def drawn(chart: Chart, colours: Colours, size: tuple[float, float], ratio: floa
 
         # A label in a script that the font lacks is drawn as boxes; that needs no message on each frame.
         warnings.filterwarnings("ignore", r"Glyph \d+ .* missing|constrained_layout not applied")
+        _add_fonts()
         with matplotlib.rc_context(_style(colours)):
             inches = (size[0] / PIXELS_PER_INCH, size[1] / PIXELS_PER_INCH)
             sheet = Figure(figsize=inches, dpi=PIXELS_PER_INCH * ratio, layout="constrained")
@@ -56,12 +59,21 @@ def save_chart(chart: Chart, path: str | Path, size: tuple[float, float] = (720,
     write_atomically(Path(path), chart_bytes(chart, Path(path).suffix.lower(), size))
 
 
+@cache
+def _add_fonts() -> None:
+    from matplotlib.font_manager import fontManager, get_font, ttfFontProperty
+
+    # At the front, because of equally good matches the first wins, and the system may have another Inter.
+    fontManager.ttflist[:0] = [ttfFontProperty(get_font(file)) for file in text_font_files()]
+
+
 def _style(colours: Colours) -> dict[Any, Any]:
     from matplotlib.rcsetup import cycler
 
     return {
         "text.parse_math": False,
         **dict.fromkeys(["figure.constrained_layout.w_pad", "figure.constrained_layout.h_pad"], 0.07),
+        "font.family": [TEXT_FAMILY, SIGN_FAMILY],
         "font.size": 8.5,
         "axes.titlesize": 9.5,
         "axes.titlelocation": "left",

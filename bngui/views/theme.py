@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from bngui.core.shipped import RESOURCES
 from bngui.figures.colours import DARK, LIGHT, Colours, mix
+from bngui.figures.fonts import SIGN_FAMILY, TEXT_FAMILY, font_files
 from bngui.figures.overlay import Tone
 
 
@@ -42,10 +43,11 @@ def apply_theme(choice: str) -> None:
 
 @cache
 def base_font() -> QFont:
-    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-    # Where the desktop names no font, Qt falls back to a very wide one.
-    if font.family() in ("Sans Serif", "DejaVu Sans"):
-        font.setFamilies(["Inter", "Noto Sans", "Liberation Sans", font.family()])
+    """The font of all text. The first call gives Qt the program's own font files."""
+    for file in font_files():
+        QFontDatabase.addApplicationFont(str(file))
+    font = QFont([TEXT_FAMILY, SIGN_FAMILY])
+    font.setFeature(QFont.Tag("calt"), 0)  # or Inter would show a typed "->" as "→", and "3x4" as "3×4"
     font.setPixelSize(13)
     return font
 

@@ -1,5 +1,6 @@
 """Writing pictures to files. Any thread may do so."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,12 +15,14 @@ from bngui.core.wording import listing
 from bngui.figures.charts import PIXELS_PER_INCH
 from bngui.figures.colours import LIGHT
 from bngui.figures.figure import Figure
+from bngui.figures.fonts import SIGN_FAMILY, TEXT_FAMILY
 from bngui.figures.tikz import tikz_document
 from bngui.formats.files import write_atomically
 from bngui.views.canvas.picture import Painting, Picture, fitted_picture, painted_image
 
 PICTURE_FILTERS = {"PDF": ["*.pdf"], "SVG": ["*.svg"], "PNG": ["*.png"], "TikZ for LaTeX": ["*.tex"]}
 _SUFFIXES = [patterns[0][1:] for patterns in PICTURE_FILTERS.values()]
+_SVG_FONTS = f'font-family="{TEXT_FAMILY}, Helvetica, Arial, {SIGN_FAMILY}, sans-serif"'
 _SINGLE_PAGE = (".svg", ".png")
 
 
@@ -88,7 +91,9 @@ def _painted(suffix: str, pages: Sequence[Painting], size: QSizeF, title: str) -
     if suffix == ".pdf":
         return pdf_bytes(pages, size, title)
     if suffix == ".svg":
-        return _written(partial(_write_svg, pages[0], size, title))
+        svg = _written(partial(_write_svg, pages[0], size, title))
+        # An SVG file only names its font, and a viewer that lacks it would choose one with serifs.
+        return re.sub(f'font-family="{TEXT_FAMILY}[^"]*"'.encode(), _SVG_FONTS.encode(), svg)
     return _written(lambda buffer: painted_image(pages[0], size).save(buffer, "PNG"))  # type: ignore[call-overload]
 
 

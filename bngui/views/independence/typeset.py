@@ -3,7 +3,9 @@
 import re
 from html import escape
 
-_FAMILIES = "'STIX Two Text', 'Cambria', 'Noto Serif', 'DejaVu Serif', serif"
+from bngui.figures.fonts import FORMULA_FAMILY, SIGN_FAMILY
+
+_FAMILIES = f"'{FORMULA_FAMILY}', '{SIGN_FAMILY}'"
 _SIGNS = re.compile("(⊥\N{COMBINING LONG SOLIDUS OVERLAY}?|[|(){},;=∅⊂⊈Σ⋯…])")
 _GLUE = str.maketrans({" ": "\N{NO-BREAK SPACE}", "|": "|\N{WORD JOINER}", "-": "-\N{WORD JOINER}"})
 

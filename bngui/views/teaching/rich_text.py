@@ -7,11 +7,11 @@ from PySide6.QtGui import QPainter, QTextDocument, QTextOption
 
 from bngui.analyses.independence.asked import DEPENDENT, INDEPENDENT
 from bngui.figures.colours import Colours
+from bngui.figures.fonts import SIGN_FAMILY
 from bngui.teaching.quiz.exercise import Solution
 from bngui.views.canvas.pens import font
 
 _MOST_LETTERS = 1500
-_SIGNS = "'DejaVu Sans', 'Cambria Math', 'STIX Two Math'"
 
 
 def span(text: str, colour: str, bold: bool = False) -> str:
@@ -64,4 +64,4 @@ def paint_fitted(painter: QPainter, area: QRectF, html: str, largest: int, middl
 
 
 def _sign(sign: str) -> str:
-    return f'<span style="font-family: {_SIGNS}">{sign}</span>'
+    return f"<span style=\"font-family: '{SIGN_FAMILY}'\">{sign}</span>"
