@@ -86,15 +86,19 @@ def _compile_elsewhere(modules: list[str]) -> "subprocess.Popen[str]":
     return subprocess.Popen(
         [sys.executable, "-m", "bngui.algorithms.warm_up", *modules],
         cwd=_FOLDER.parent.parent,  # -m imports from the working folder, which must not be the user's
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # Windows would open a console for each
         text=True,
     )
 
 
 if __name__ == "__main__":
-    with suppress(BrokenPipeError):  # the window has gone
-        for name in sys.argv[1:]:
-            importlib.import_module(name)
+    for name in sys.argv[1:]:
+        importlib.import_module(name)
+        try:
             os.write(sys.stdout.fileno(), f"{name}\n".encode())
+        except OSError:  # the window has gone; Windows does not call that a broken pipe
+            break
     if not sys.argv[1:]:
         WarmUp().wait()

@@ -16,6 +16,7 @@ from bngui.cli.qt import explaining_missing_libraries
 from bngui.core.errors import BnguiError, BnguiWarning
 from bngui.core.wording import no_such
 
+CLOSED_PIPE = 1  # as click reports it on other systems
 USER_MISTAKE = 2
 INTERRUPTED = 130  # as a shell reports Ctrl+C
 
@@ -59,7 +60,9 @@ def main(arguments: list[str] | None = None) -> None:
         warnings.showwarning = lambda message, *_, **__: _tell(f"warning: {message}")
         try:
             with explaining_missing_libraries():
-                sys.exit(bngui.main(arguments, prog_name="bngui", standalone_mode=False) or 0)
+                # On Windows, click would take a * in any argument, even in a formula, for files' names.
+                status = bngui.main(arguments, "bngui", standalone_mode=False, windows_expand_args=False)
+                sys.exit(status or 0)
         except click.Abort:
             _tell("interrupted.")
             sys.exit(INTERRUPTED)
@@ -71,11 +74,23 @@ def main(arguments: list[str] | None = None) -> None:
         except MemoryError:
             _tell("there is not enough memory for this. Use fewer rows, columns or nodes.")
         except OSError as error:
-            if error.errno != errno.ENOSPC:
+            if error.errno != errno.ENOSPC and not _is_closed_pipe(error):
                 raise
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting would try again
+            if _is_closed_pipe(error):
+                sys.exit(CLOSED_PIPE)
             _tell("the output cannot be written, because the disk is full. Make room, or send it elsewhere.")
         sys.exit(USER_MISTAKE)
+
+
+def open_window() -> None:
+    """Run `bngui-window [FILE]`, which is `bngui open` but brings up no console on Windows."""
+    main(["open", *sys.argv[1:]])
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls writing to a pipe that nobody reads an invalid argument, which click does not catch."""
+    return sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
 
 
 def _tell(message: str) -> None:

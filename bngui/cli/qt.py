@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
+
 from bngui.core.errors import BnguiError
 
 if TYPE_CHECKING:
@@ -21,6 +23,8 @@ _INSTALL = (
     "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
 )
 _DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+# On Windows, Qt's offscreen platform sees none of the system's fonts, and the native one needs no display.
+_WINDOWLESS_PLATFORM = "windows" if sys.platform == "win32" else "offscreen"
 _NO_DISPLAY = "Start it from a desktop, or use a subcommand, which needs no display (see bngui --help)."
 
 
@@ -48,13 +52,14 @@ def start_qt(display: bool) -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
     usual = qInstallMessageHandler(_explain_failure)
-    app = QApplication(["bngui"] if display else ["bngui", "-platform", "offscreen"])
+    app = QApplication(["bngui"] if display else ["bngui", "-platform", _WINDOWLESS_PLATFORM])
     qInstallMessageHandler(usual)
     return app
 
 
 def _lacking(error: Exception) -> str:
-    return f"Qt cannot start, for lack of a system library ({error}). {_INSTALL}"
+    advice = _INSTALL if sys.platform == "linux" else "Update the system, and install bngui again."
+    return f"Qt cannot start, for lack of a system library ({error}). {advice}"
 
 
 def _explain_failure(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
@@ -71,6 +76,5 @@ def _explain_failure(kind: QtMsgType, context: QMessageLogContext, message: str)
             ctypes.CDLL(str(plugin))
     except OSError as error:
         reason = _lacking(error)
-    sys.stderr.write(f"bngui: {reason}\n")
-    sys.stderr.flush()
+    click.echo(f"bngui: {reason}", err=True)
     os._exit(2)

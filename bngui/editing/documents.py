@@ -9,7 +9,7 @@ from bngui.core.errors import FormatError
 from bngui.document.data_source import DataSource
 from bngui.document.document import Document
 from bngui.formats import examples
-from bngui.formats.files import FilePath
+from bngui.formats.files import FilePath, full_path
 from bngui.formats.networks import read_document, write_document
 from bngui.formats.tables import is_table
 
@@ -25,7 +25,7 @@ def open_document(path: FilePath) -> Document:
         if not Path(path).is_file():
             raise FormatError("there is no such file. Check the name and the folder.", source=str(path))
         return Document(data=table_source(path))
-    folder = Path(path).resolve().parent
+    folder = full_path(path).parent
 
     def found(table: Path) -> str:
         # A document and its table are often mailed together, and land in one folder.
@@ -38,7 +38,7 @@ def open_document(path: FilePath) -> Document:
 def save_document(document: Document, path: FilePath) -> None:
     def relative(table: Path) -> str:
         try:
-            return Path(os.path.relpath(table, Path(path).resolve().parent)).as_posix()
+            return Path(os.path.relpath(table, full_path(path).parent)).as_posix()
         except ValueError:  # on Windows, no relative path leads to another drive
             return table.as_posix()
 
@@ -55,4 +55,4 @@ def _with_paths(document: Document, changed: Callable[[Path], str]) -> Document:
 
 
 def table_source(path: FilePath) -> DataSource:
-    return DataSource(path=str(Path(path).resolve()))
+    return DataSource(path=str(full_path(path)))

@@ -5,6 +5,7 @@ import gzip
 import os
 import secrets
 import shutil
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,12 +21,23 @@ FilePath = str | os.PathLike[str]
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 1 << 22
 _BEST_PACKING = 1032  # no gzip file unpacks to more than this many times its size
+_HELD = "another program, such as Excel, seems to have it open"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def format_suffix(path: FilePath) -> str:
     """The extension that names the format, in lower case: ".bif" for "Alarm.BIF.gz"."""
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def full_path(path: FilePath) -> Path:
+    """The absolute path, with links followed unless they lead off the drive that the user chose.
+
+    Windows resolves a mapped drive to the name of its server, and a document may not point to a server.
+    """
+    chosen = Path(os.path.abspath(path))  # noqa: PTH100
+    resolved = Path(path).resolve()
+    return resolved if resolved.anchor == chosen.anchor else chosen
 
 
 def read_bytes(path: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -48,10 +60,13 @@ def read_bytes(path: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
         cause = "the gzip file is cut short or damaged. Copy or download it again."
     except (FileNotFoundError, ValueError):  # no file's name holds a null character
         cause = "there is no such file. Check the name and the folder."
-    except IsADirectoryError:
-        cause = "this is a folder. Choose a file in it."
     except OSError as error:
-        cause = f"cannot be read ({error.strerror}). Check its name and its permissions."
+        if os.path.isdir(path):  # noqa: PTH112
+            cause = "this is a folder. Choose a file in it."
+        elif _is_held(path, error):
+            cause = f"cannot be read ({_HELD}). Close it there, and try again."
+        else:
+            cause = f"cannot be read ({error.strerror}). Check its name and its permissions."
     raise FormatError(cause, source=str(path))
 
 
@@ -136,13 +151,24 @@ def _saving(path: FilePath) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        reason = "the folder does not exist" if isinstance(error, FileNotFoundError) else None
-        full = getattr(error, "errno", None) in _NO_ROOM
+        reason = getattr(error, "strerror", error)
+        advice = "save it somewhere else"
+        if isinstance(error, FileNotFoundError):
+            reason = "the folder does not exist"
+        elif getattr(error, "errno", None) in _NO_ROOM:
+            advice = f"make room, or {advice}"
+        elif _is_held(path, error):
+            reason = _HELD
+            advice = f"close it there and try again, or {advice}"
         raise FormatError(
-            f"cannot be saved ({reason or getattr(error, 'strerror', error)}). Nothing on the disk has "
-            f"changed; {'make room, or ' * full}save it somewhere else.",
-            source=str(path),
+            f"cannot be saved ({reason}). Nothing on the disk has changed; {advice}.", source=str(path)
         ) from None
+
+
+def _is_held(path: FilePath, error: Exception) -> bool:
+    """Windows denies access to a file that another program holds open, though it is not marked read-only."""
+    denied = sys.platform == "win32" and isinstance(error, PermissionError)
+    return denied and os.path.isfile(path) and os.access(path, os.W_OK)  # noqa: PTH113
 
 
 def _chunks(file: BufferedIOBase, limit: int, path: FilePath) -> Iterator[bytes]:

@@ -56,5 +56,5 @@ def test_a_mistake_is_one_line(command, arguments, message):
 
 def test_nothing_slow_is_imported():
     arguments = [sys.executable, "-X", "importtime", "-m", "bngui", "dsep", NET, "B", "C"]
-    imports = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
+    imports = subprocess.run(arguments, capture_output=True, encoding="utf-8", check=True).stderr
     assert not [name for name in ("PySide6", "numba", "pandas", "scipy", "networkx") if name in imports]

@@ -41,15 +41,6 @@ def test_a_terminal_gets_the_signs_that_it_can_show():
 
 
 @linux
-def test_a_closed_pipe_ends_it_without_a_word():
-    reader, writer = os.pipe()
-    os.close(reader)
-    done = run(QUESTION, stdout=writer)
-    os.close(writer)
-    assert done.stderr == b""
-
-
-@linux
 def test_output_to_a_full_disk_is_explained():
     with open("/dev/full", "wb") as full:  # noqa: PTH123
         done = run(QUESTION, stdout=full)

@@ -3,11 +3,12 @@ import gzip
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from bngui import FormatError, TooLargeError
-from bngui.formats.files import decode_text, read_bytes, write_atomically
+from bngui.formats.files import decode_text, full_path, read_bytes, write_atomically
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def test_text_is_decoded(text, encoding):
 
 def test_unreadable_files(tmp_path):
     (tmp_path / "cut.gz").write_bytes(gzip.compress(bytes(range(256)))[:-20])
-    for name, cause in [("absent", "no such file"), (".", "folder|denied"), ("cut.gz", "cut short")]:
+    for name, cause in [("absent", "no such file"), (".", "this is a folder"), ("cut.gz", "cut short")]:
         with pytest.raises(FormatError, match=cause):
             read_bytes(tmp_path / name)
 
@@ -61,6 +62,29 @@ def test_saving_keeps_links_and_permissions(saved):
     link.symlink_to(saved)
     write_atomically(link, "new")
     assert (link.is_symlink(), saved.read_text(), saved.stat().st_mode & 0o777) == (True, "new", 0o600)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows locks open files")
+def test_a_file_that_another_program_holds_is_named_as_such(saved):
+    import _winapi
+
+    unshared = _winapi.CreateFile(str(saved), _winapi.GENERIC_READ, 0, 0, _winapi.OPEN_EXISTING, 0, 0)
+    with pytest.raises(FormatError, match=r"another program.*Close it there"):
+        read_bytes(saved)
+    with pytest.raises(FormatError, match=r"another program.*close it there"):
+        write_atomically(saved, "new")
+    _winapi.CloseHandle(unshared)
+    # An ordinary reader lets others write, but not replace.
+    with saved.open("rb"), pytest.raises(FormatError, match="another program"):
+        write_atomically(saved, "new")
+    assert (saved.read_text(), list(saved.parent.iterdir())) == ("old", [saved])
+
+
+def test_a_mapped_drive_keeps_its_name(saved, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "resolve", lambda path: Path("//server/share", path.name))
+        found = full_path(saved)
+    assert found == saved
 
 
 def test_missing_folder(tmp_path):

@@ -13,6 +13,7 @@ from bngui.algorithms.data.discretise import METHODS
 from bngui.algorithms.structure.searches import SEARCHES
 from bngui.document.study import Study, Subset
 from bngui.figures.cells import Cell
+from bngui.formats.files import full_path
 from bngui.formats.tables import READ_FILTERS
 from bngui.models.row_table import tip
 from bngui.models.search_options import Prior
@@ -236,7 +237,7 @@ class SetupPanel(Panel):
 
     def _ask_test_table(self) -> None:
         if path := ask_open_path(self, "Open the test table", READ_FILTERS):
-            self._set("test_table", str(path.resolve()))
+            self._set("test_table", str(full_path(path)))
         self._show_testing()
 
 
