@@ -85,12 +85,36 @@ class Driver:
         assert found, f"no menu entry “{text}” among {[action.text() for action in offered]}"
         return found[0]
 
+    def open_menu(self, name):
+        """Click a title in the menu bar; returns the menu."""
+        bar, menu = self.window.menuBar(), self.window.menus.menus[name]
+        QTest.mouseClick(bar, LEFT, PLAIN, bar.actionGeometry(menu.menuAction()).center())
+        assert menu.isVisible(), f"the {name} menu did not open"
+        self.window.activateWindow()  # the offscreen platform activates a popup, which no desktop does
+        QApplication.processEvents()
+        return menu
+
+    def read_menu(self, name):
+        """Open a menu and leave it with Esc; returns the texts of its entries."""
+        menu = self.open_menu(name)
+        texts = [entry.text() for entry in menu.actions() if entry.isVisible() and not entry.isSeparator()]
+        QTest.keyClick(menu, Qt.Key.Key_Escape)
+        QTest.keyClick(self.window.menuBar(), Qt.Key.Key_Escape)
+        return texts
+
+    def take(self, action):
+        """Open the menu that holds `action`, and press Return on it."""
+        menu = self.open_menu(action.property("menu"))
+        assert action in menu.actions(), f"“{action.text()}” is not in its menu"
+        menu.setActiveAction(action)
+        QTest.keyClick(menu, Qt.Key.Key_Return)
+
     def choose(self, text, file=None):
-        """Take a menu entry. `file` answers the dialog that it opens."""
+        """Take an entry from the menu bar. `file` answers the dialog that it opens."""
         if file is not None:
             self.files.append(file)
         assert self.action(text).isEnabled(), f"“{text}” is disabled"
-        self.action(text).trigger()
+        self.take(self.action(text))
         self.settle()
 
     def press(self, text):

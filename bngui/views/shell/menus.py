@@ -3,24 +3,35 @@
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from bngui.views.widgets.actions import Menu, offered_actions
 from bngui.views.widgets.picker import pick
 
 
-class Menus:
+class Menus(QObject):
+    """A menu stays filled when it closes, because macOS closes it before it fires the chosen entry.
+
+    An action leaves its menu when its owner goes out of sight, since it would otherwise keep its keys.
+    """
+
     def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
         self._window = window
         self.menus: dict[str, QMenu] = {}
         for name in get_args(Menu):
-            menu = self.menus[name] = window.menuBar().addMenu("&" + name)
-            menu.aboutToShow.connect(partial(self._fill, name))
-            # A page's action that stayed in a menu would keep its keys after the page had gone.
-            menu.aboutToHide.connect(partial(QTimer.singleShot, 0, menu, partial(self._empty, name)))
-            self._empty(name)
+            menu = window.menuBar().addMenu("&" + name)
+            menu.addAction("Nothing on this page").setEnabled(False)
+            menu.aboutToShow.connect(partial(self._fill_one, name))
+            self.menus[name] = menu
+
+    def fill(self) -> None:
+        """Bring every menu in step with what is in sight."""
+        offered = offered_actions(self._window)
+        for name in self.menus:
+            self._fill(name, offered)
 
     def show_palette(self) -> None:
         actions = [a for a in offered_actions(self._window) if a.isEnabled() and not a.isSeparator()]
@@ -29,21 +40,46 @@ class Menus:
         texts = {str(i): _described(action) for i, action in enumerate(actions)}
         pick(self._window, "Type a command…", texts, lambda key: actions[int(key)].trigger())
 
-    def _fill(self, name: str) -> None:
-        menu, owner = self.menus[name], None
-        actions = [action for action in offered_actions(self._window) if action.property("menu") == name]
-        if actions:
-            menu.clear()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        may_have_gone = event.type() in (QEvent.Type.Hide, QEvent.Type.EnabledChange)
+        if (
+            may_have_gone
+            and isinstance(watched, QWidget)
+            and not (watched.isVisible() and watched.isEnabled())
+        ):
+            self._withdraw(watched)
+        return False
+
+    def _fill_one(self, name: str) -> None:
+        self._fill(name, offered_actions(self._window))
+
+    def _fill(self, name: str, offered: list[QAction]) -> None:
+        menu = self.menus[name]
+        placeholder, *entries = menu.actions()
+        # Not QMenu.clear: in PySide it destroys the actions, even those that belong to another widget.
+        for entry in entries:
+            menu.removeAction(entry)
+            if entry.parent() is menu:
+                entry.deleteLater()
+        actions = [action for action in offered if action.property("menu") == name]
+        owner = None
         for action in actions:
             if action.parent() is not owner:
                 owner = action.parent()
                 menu.addSeparator()
+                if owner is not None and owner is not self._window:
+                    owner.installEventFilter(self)
             menu.addAction(action)
+        placeholder.setVisible(not actions)
 
-    def _empty(self, name: str) -> None:
-        if not (menu := self.menus[name]).isVisible():
-            menu.clear()
-            menu.addAction("Nothing on this page").setEnabled(False)
+    def _withdraw(self, owner: QWidget) -> None:
+        owner.removeEventFilter(self)
+        for action in owner.actions():
+            if action.parent() is owner and action.property("menu"):
+                self.menus[action.property("menu")].removeAction(action)
+        for menu in self.menus.values():
+            placeholder, *entries = menu.actions()
+            placeholder.setVisible(all(entry.isSeparator() for entry in entries))
 
 
 def _entries(action: QAction) -> list[QAction]:

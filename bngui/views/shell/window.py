@@ -191,6 +191,7 @@ class MainWindow(QMainWindow):
         self._header.setVisible(workspace is not None)
         for title, action in self._places.items():
             action.setChecked(title == (workspace.title if workspace else ""))
+        self.menus.fill()
         self.notices.raise_()
         (self.canvas_actions.current() or self.pages).setFocus()
 
