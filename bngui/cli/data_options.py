@@ -44,6 +44,12 @@ _OPTIONS = (
     click.option("--weight-column", metavar="NAME", help="The column that holds each row's weight."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--match-case", is_flag=True, help="Keep values that differ only in case apart."),
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        help="The table's encoding, such as cp1250.  [default: UTF-8, UTF-16 or Windows-1252]",
+    ),
+    click.option("--percent-points", is_flag=True, help="Read 12% as 12, and not as 0.12."),
 )
 
 

@@ -12,7 +12,7 @@ from bngui.core.arrays import Floats
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}'’ ]\d{{2,3}})*[{thousands}'’ ]\d{{3}}"
     digits = rf"(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+"
-    return re.compile(rf"([-+(]?)[$€£¥]? ?(-?)({digits})([eE][-+]?\d{{1,3}})? ?[$€£¥%]?(\)|-|)", re.ASCII)
+    return re.compile(rf"([-+(]?)[$€£¥]? ?(-?)({digits})([eE][-+]?\d{{1,3}})? ?([$€£¥%]?)(\)|-|)", re.ASCII)
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
@@ -23,16 +23,19 @@ _NOT_A_PLAIN_NUMBER = re.compile(r"[^-+.\deE]", re.ASCII)
 def read_number(text: str, decimal: str = ".") -> float | None:
     """The finite number in `text`, which may have thousands marks and a currency or percent sign.
 
-    The signs are dropped: "12%" is 12. Accountants' "(5)" and "5-" are negative.
+    As in a spreadsheet, "$12" is 12 and "12%" is 0.12. Accountants' "(5)" and "5-" are negative.
     """
     if not text.isascii():
         text = text.translate(_PLAIN_FORMS)
     if len(text) > 60 or not (match := _PATTERNS[decimal].fullmatch(text.strip())):
         return None
-    before, minus, digits, exponent, after = match.groups()
+    before, minus, digits, exponent, unit, after = match.groups()
     if (before == "(") != (after == ")"):
         return None
-    number = float(re.sub(rf"[^\d{decimal}]", "", digits).replace(",", ".") + (exponent or ""))
+    # Moving the exponent gives the very number that a spreadsheet stores, which dividing by 100 may not.
+    power = int(exponent[1:] if exponent else 0) - (2 if unit == "%" else 0)
+    plain = re.sub(rf"[^\d{decimal}]", "", digits).replace(",", ".")
+    number = float(f"{plain}e{power}")
     if not math.isfinite(number):
         return None
     return -number if minus or after or before == "-" else number

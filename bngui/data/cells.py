@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from bngui.core.arrays import Bools, Floats, Ints
+from bngui.core.arrays import Floats, Ints
 from bngui.core.errors import DataError
 from bngui.core.intervals import DEFAULT_INTERVALS, equal_frequency_cuts, interval_bounds, number_text
 from bngui.core.limits import MAX_STATES
@@ -19,103 +17,64 @@ from bngui.data.dates import read_dates
 from bngui.data.flags import flagged
 from bngui.data.matching import spelling_key
 from bngui.data.reading_options import ReadingOptions
+from bngui.data.written import Cells, Numbers, Written, tidy
 
 MOST_NUMBERS_AS_STATES = 12
 _MOST_STATES_TO_SORT = 1000
-_INVISIBLE = str.maketrans("\u00a0", " ", "\u200b\ufeff")
 _SCALES = (
     ("none", "very low", "low", "mild", "normal", "medium", "moderate", "high", "very high", "severe"),
     ("never", "rarely", "sometimes", "often", "always"),
     ("small", "medium", "large"),
 )
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
-# Among measurements, these are gaps too.
+# Among numbers, these are gaps too.
 _NO_NUMBER = re.compile(r"[-–—.*]+|[-+]?(?i:inf|infinity|∞|nan|n/?a|null)")
+# No measurement starts with a zero, as a postcode may, or has more whole digits than a float can hold.
+_CODE = re.compile(r"^(?:0\d+(?:\.\d+)?|\d{16,})$", re.ASCII | re.MULTILINE)
 
 
-@dataclass(frozen=True, eq=False)
-class Cells:
-    """A column as written: `codes` index its distinct `texts`, or are `MISSING`.
+def column_of(cells: Cells | Numbers, options: ReadingOptions, weights: Floats | None = None) -> Column:
+    """States stay as written, but a column of many numbers is cut into intervals of equal frequency.
 
-    `declared` are the states that the file lists. A `nominal` column holds labels, even if they are digits.
+    The length of a column decides only whether it is cut. What a cell means, be it a gap, a label or a
+    number, does not depend on it.
     """
-
-    name: str
-    texts: Sequence[str]
-    codes: Ints
-    declared: tuple[str, ...] = ()
-    nominal: bool = False
-
-    @classmethod
-    def of(cls, name: str, texts: Sequence[str]) -> Cells:
-        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-        return cls(name, list(places), np.fromiter(map(places.__getitem__, texts), np.int32, len(texts)))
-
-    def __len__(self) -> int:
-        return len(self.codes)
-
-    def text(self, row: int) -> str:
-        return self.texts[self.codes[row]] if self.codes[row] >= 0 else ""
-
-    def blank(self) -> Bools:
-        blank = np.array([*(not text.strip() for text in self.texts), True])
-        return blank.take(self.codes) if blank[:-1].any() else self.codes < 0
-
-    def take(self, rows: Ints) -> Cells:
-        return replace(self, codes=self.codes[rows])
-
-    def counts(self) -> Ints:
-        return np.bincount(np.add(self.codes, 1, dtype=np.intp), minlength=len(self.texts) + 1)[1:]
+    if isinstance(cells, Numbers):
+        values = cells.values
+        if len(marks := options.numeric_marks):
+            values = np.where(np.isin(values, marks), np.nan, values)
+        column = _column_of_numbers(cells.name, values, weights)
+        return replace(column, written=cells.written, options=options)
+    return replace(_column_of_texts(cells, options, weights), written=Written(cells), options=options)
 
 
-@dataclass(frozen=True, eq=False)
-class Numbers:
-    """A column that was read as numbers straight away, with NaN for a gap."""
-
-    name: str
-    values: Floats
-
-    def __len__(self) -> int:
-        return len(self.values)
-
-    def text(self, row: int) -> str:
-        return "" if np.isnan(self.values[row]) else number_text(self.values[row])
-
-    def blank(self) -> Bools:
-        return np.isnan(self.values)
-
-    def take(self, rows: Ints) -> Numbers:
-        return replace(self, values=self.values[rows])
-
-
-def tidy(text: str) -> str:
-    """Without the differences that cannot be seen: surrounding blanks, and two ways to store an accent."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
-    return text.strip()
-
-
-def column_of_cells(cells: Cells, options: ReadingOptions, weights: Floats | None = None) -> Column:
-    """States stay as written, but a column of many numbers is cut into intervals of equal frequency."""
+def _column_of_texts(cells: Cells, options: ReadingOptions, weights: Floats | None) -> Column:
     counts = cells.counts()
     texts = [tidy(text) for text in cells.texts]
-    errors = filter(_SPREADSHEET_ERROR.fullmatch, texts if options.missing_marks else ())
-    marks = {"", *options.missing_marks, *errors}.difference(cells.declared)
     occurring = np.flatnonzero(counts).tolist()
-    used = [i for i in occurring if texts[i] not in marks]
-    found_marks = sorted({texts[i] for i in occurring if texts[i] in marks} - {""})
+    marks = options.marks_among([texts[i] for i in occurring]).difference(cells.declared)
+    used = [i for i in occurring if texts[i] and texts[i] not in marks]
+    if len(used) > MAX_STATES and np.isnan(options.numbers_in([texts[i] for i in used[:50]])).all():
+        return flagged(replace(_names_of_rows(cells, texts, used), gap_marks=tuple(sorted(marks))), weights)
+
     numbers = np.full(len(texts) + 1, np.nan)
-    if len(used) > MAX_STATES and all(
-        read_number(texts[i], options.decimal or ".") is None for i in used[:50]
-    ):
-        return flagged(_names_of_rows(cells, texts, used), weights)
-    if not cells.declared:
-        numbers[used] = read_numbers([texts[i] for i in used], options.decimal or ".")
+    values = [texts[i] for i in used]
+    if not cells.declared and not _CODE.search("\n".join(values)):
+        numbers[used] = options.numbers_in(values)
     words = [used[k] for k in np.flatnonzero(np.isnan(numbers[used]))]
+    if (
+        not cells.nominal
+        and 0 < len(words) < len(used)
+        and all(_NO_NUMBER.fullmatch(texts[i]) for i in words)
+    ):
+        marks.update(texts[i] for i in words)
+        used = [i for i in used if texts[i] not in marks]
+        words = []
+    gap_marks = tuple(sorted(marks))
     many = not cells.nominal and _too_many_for_states(numbers[~np.isnan(numbers)], int(counts[used].sum()))
-    if many and all(_NO_NUMBER.fullmatch(texts[i]) for i in words):
-        column = _discretised(cells.name, numbers.take(cells.codes), weights)
-        return replace(column, gap_marks=(*found_marks, *sorted({texts[i] for i in words})))
+    if many and not words:
+        return replace(_discretised(cells.name, numbers.take(cells.codes), weights), gap_marks=gap_marks)
+    if len(words) > MAX_STATES and not many:
+        return flagged(replace(_names_of_rows(cells, texts, used), gap_marks=gap_marks), weights)
 
     # Among words, "1" and "1.0" may be different labels; among numbers they are not.
     spell = str if options.match_case else spelling_key
@@ -123,14 +82,15 @@ def column_of_cells(cells: Cells, options: ReadingOptions, weights: Floats | Non
     keys = [dates.get(texts[i]) or spell(texts[i]) for i in used] if words else numbers[used].tolist()
     column = _grouped(cells, texts, dict(zip(used, keys, strict=True)), counts, bool(dates) or not words)
     strays = [texts[i] for i in words] if many and len(words) * 2 < len(used) else []
-    return flagged(replace(column, gap_marks=tuple(found_marks)), weights, strays)
+    return flagged(replace(column, gap_marks=gap_marks), weights, strays)
 
 
-def column_of_numbers(name: str, numbers: Floats, weights: Floats | None = None) -> Column:
+def _column_of_numbers(name: str, numbers: Floats, weights: Floats | None) -> Column:
     finite = np.isfinite(numbers)
     present = numbers
     if not finite.all():
-        numbers, present = np.where(finite, numbers, np.nan), numbers[finite]
+        present = numbers[finite]
+        numbers = np.where(finite, numbers, np.nan)
     if _too_many_for_states(present[:1000], len(present)) or _too_many_for_states(present, len(present)):
         return _discretised(name, numbers, weights)
     values = np.unique(present)

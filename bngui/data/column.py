@@ -10,9 +10,12 @@ import numpy as np
 
 from bngui.core.arrays import Floats, Ints
 from bngui.core.intervals import interval_codes, interval_names
-from bngui.core.numerals import read_number, read_numbers
+from bngui.core.numerals import read_number
+from bngui.data.decimals import other_mark
+from bngui.data.reading_options import ReadingOptions
+from bngui.data.written import MISSING, Written
 
-MISSING = -1
+__all__ = ["MISSING", "Column", "recode"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +24,8 @@ class Column:
 
     `excluded` is the reason why the column stays out of learning by default, if it does. `cuts_fixed` says
     that the user placed the cuts, so that a fold need not fit them afresh. Each group of `spellings` was
-    read as one state, the first of the group, and the `gap_marks` were read as gaps.
+    read as one state, the first of the group, and the `gap_marks` were read as gaps. A column that came
+    from a table keeps its cells as `written`, and the `options` by which they were read.
     """
 
     name: str
@@ -33,10 +37,13 @@ class Column:
     cuts_fixed: bool = False
     spellings: tuple[tuple[str, ...], ...] = ()
     gap_marks: tuple[str, ...] = ()
+    written: Written | None = None
+    options: ReadingOptions = ReadingOptions()  # noqa: RUF009 (it is immutable)
 
     def take(self, rows: Ints) -> Column:
         numbers = None if self.numbers is None else self.numbers[rows]
-        return replace(self, codes=self.codes[rows], numbers=numbers)
+        written = self.written and self.written.take(rows)
+        return replace(self, codes=self.codes[rows], numbers=numbers, written=written)
 
     def counts(self, weights: Floats | None = None) -> Floats:
         """The rows, or their weight, in each state."""
@@ -48,16 +55,22 @@ class Column:
 
     def as_numbers(self) -> Floats | None:
         """The raw numbers; or, if every state is a number, those."""
-        if (
-            self.numbers is not None
-            or not self.states
-            or read_number(self.states[0].replace(",", "")) is None
-        ):
+        if self.numbers is not None or not self.states:
             return self.numbers
-        for decimal in ".,":
-            if not np.isnan(values := read_numbers(self.states, decimal)).any():
-                return np.append(values, np.nan).take(self.codes)
-        return None
+        if read_number(self.states[0].replace(",", "")) is None:  # spares reading a million names
+            return None
+        values = self.state_numbers()
+        return None if np.isnan(values).any() else np.append(values, np.nan).take(self.codes)
+
+    def state_numbers(self) -> Floats:
+        """The number that each state spells, or NaN, by the decimal mark of the column's own table."""
+        numbers = self.options.numbers_in(self.states)
+        if np.isnan(numbers).any():
+            # States that were typed, or that a network gave, may have the other mark.
+            other = replace(self.options, decimal=other_mark(self.options.decimal or "."))
+            if not np.isnan(retried := other.numbers_in(self.states)).any():
+                return retried
+        return numbers
 
     def cut_at(self, cuts: Iterable[float]) -> Column:
         """The raw numbers coded afresh, with one state for each interval between `cuts`."""

@@ -19,6 +19,7 @@ from bngui.core.network import Network
 from bngui.core.wording import counted, listing, no_such
 from bngui.data.column import MISSING, Column
 from bngui.data.matching import coded_as, match_columns, match_names, place_values
+from bngui.data.reading_options import ReadingOptions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,24 +61,48 @@ class Dataset:
 
     @classmethod
     @checked
-    def from_frame(cls, frame: pd.DataFrame, *, weights: str | None = None) -> Dataset:
-        """Code a pandas frame, in which NaN or `None` is a gap. `weights` names a column of row weights.
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        *,
+        weights: str | None = None,
+        missing_marks: Sequence[str] | None = None,
+        decimal: str | None = None,
+    ) -> Dataset:
+        """Code a pandas frame by the rules by which `read_data` codes a file.
 
         Text stays as written, and a categorical keeps its categories. A column of many different numbers
         is cut into intervals of equal frequency, and keeps the numbers so that it can be cut afresh.
-        """
-        from bngui.data.cells import weights_of_cells
-        from bngui.data.frames import cells_of_series, column_of_series
 
-        named = [
-            (str(name).strip() or f"Column {i + 1}", cells) for i, (name, cells) in enumerate(frame.items())
-        ]
-        row_weights = None
-        if weights is not None:
-            if weights not in dict(named):
-                raise DataError(no_such("column", weights, dict(named)))
-            row_weights = weights_of_cells(cells_of_series(weights, dict(named)[weights]))
-        columns = (column_of_series(name, cells, row_weights) for name, cells in named if name != weights)
+        Parameters
+        ----------
+        frame : pandas.DataFrame
+            One row for each case. Whatever pandas calls missing is a gap.
+        weights : str, optional
+            The column that says how many cases each row stands for.
+        missing_marks : sequence of str, optional
+            Texts that are gaps too. By default "?", "*", "~" and ".", which pandas leaves standing.
+        decimal : {".", ","}, optional
+            The decimal mark of numbers that the frame holds as text. By default, what they show.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> import bngui, pandas
+        >>> data = bngui.Dataset.from_frame(pandas.DataFrame({"rain": ["yes", None, "no"]}))
+        >>> data.all_states
+        {'rain': ('no', 'yes')}
+        >>> data.codes.tolist()
+        [[1, -1, 0]]
+        """
+        from bngui.data.frames import FRAME_MARKS, columns_of_frame
+
+        marks = FRAME_MARKS if missing_marks is None else tuple(missing_marks)
+        options = ReadingOptions(decimal=decimal, missing_marks=marks, weight_column=weights)
+        columns, row_weights = columns_of_frame(frame, options)
         return cls(tuple(columns), row_weights)
 
     @classmethod

@@ -6,13 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from bngui.core.arrays import Floats
+from bngui.core.arrays import Floats, Ints
 from bngui.data.column import Column
 from bngui.data.matching import quoted
 
 MOST_STATES_TO_LEARN = 100
 _FEWEST_ROWS_FOR_AN_IDENTIFIER = 10
-_IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|no|nr|number|key|index|code)\.?$|^#$)|[a-z]I[dD]$")
+_IDENTIFIER_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|no|nr|num|number|key|index|code|ref|mrn|ssn)\.?$|^(#|row[ ._]?names?|unnamed: 0)$)"
+    r"|[a-z]I[dD]$"
+)
+_FEWEST_DIGITS_OF_A_SERIAL = 7
+_TIES_THAT_CHANCE_CANNOT_AVOID = 9  # the chance of none is then about exp(-9), or 1 in 8,000
 
 
 def flagged(column: Column, weights: Floats | None = None, stray_words: Sequence[str] = ()) -> Column:
@@ -38,6 +43,14 @@ def flagged(column: Column, weights: Floats | None = None, stray_words: Sequence
     return replace(column, excluded=reason)
 
 
+def flagged_as_row_names(column: Column) -> Column:
+    """A first column with no name is where R and pandas write the row names, if its cells all differ."""
+    values = column.codes if column.numbers is None else column.numbers
+    if column.gap_count or not _all_differ(values):
+        return column
+    return replace(column, excluded="identifier: it holds the names of the rows")
+
+
 def _is_identifier(column: Column, rows: int, seen: int) -> bool:
     named_so = bool(_IDENTIFIER_NAME.search(column.name))
     if rows < (3 if named_so else _FEWEST_ROWS_FOR_AN_IDENTIFIER):
@@ -47,6 +60,21 @@ def _is_identifier(column: Column, rows: int, seen: int) -> bool:
     if np.nansum(column.numbers[:100] % 1):
         return False
     numbers = column.numbers[column.codes >= 0]
-    # Measurements can all differ too, so it takes a telling name, or a count with hardly a number left out.
-    counting = numbers.max() - numbers.min() < 1.2 * rows
-    return bool((named_so or counting) and not (numbers % 1).any() and len(np.unique(numbers)) == rows)
+    return bool((named_so or _are_issued(numbers)) and not (numbers % 1).any() and _all_differ(numbers))
+
+
+def _are_issued(numbers: Floats) -> bool:
+    """Whether whole numbers that all differ must have been handed out, since measurements would not."""
+    lowest = numbers.min()
+    highest = numbers.max()
+    span = highest - lowest
+    # The birthday problem: measurements within this span would give at least pairs / span ties on average.
+    pairs = len(numbers) * (len(numbers) - 1) / 2
+    crowded = span < 1.2 * len(numbers) or pairs > _TIES_THAT_CHANCE_CANNOT_AVOID * span
+    digits = len(f"{lowest:.0f}")
+    serial = lowest > 0 and digits == len(f"{highest:.0f}") >= _FEWEST_DIGITS_OF_A_SERIAL
+    return bool(crowded or serial)
+
+
+def _all_differ(numbers: Floats | Ints) -> bool:
+    return len(np.unique(numbers)) == len(numbers)

@@ -2,27 +2,60 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from bngui.core.arrays import Floats
+from bngui.core.errors import BnguiWarning, DataError
 from bngui.core.intervals import number_text
-from bngui.data.cells import Cells, column_of_cells, column_of_numbers
+from bngui.core.wording import no_such
+from bngui.data.cells import column_of, weights_of_cells
 from bngui.data.column import Column
+from bngui.data.decimals import decimal_marks
+from bngui.data.doubts import gap_doubts
 from bngui.data.reading_options import ReadingOptions
+from bngui.data.written import Cells, Numbers
+
+FRAME_MARKS = ("?", "*", "~", ".")
+"""The default marks that pandas does not know. Its own, such as "NA", are in a frame only on purpose."""
 
 
-def column_of_series(name: str, series: pd.Series[Any], weights: Floats | None) -> Column:
-    """A categorical keeps its categories in their order. Only what pandas calls missing is a gap."""
+def columns_of_frame(frame: pd.DataFrame, options: ReadingOptions) -> tuple[list[Column], Floats | None]:
+    """The columns, read by the rules for a file, and the row weights."""
+    read = [
+        _cells_or_numbers(str(name).strip() or f"Column {place}", series)
+        for place, (name, series) in enumerate(frame.items(), 1)
+    ]
+    weights = None
+    if (wanted := options.weight_column) is not None:
+        names = [cells.name for cells in read]
+        if wanted not in names:
+            raise DataError(no_such("column", wanted, names))
+        weights = weights_of_cells(read.pop(names.index(wanted)), options.decimal or ".")
+    marks, doubts = decimal_marks(read, options)
+    by_mark = {mark: replace(options, decimal=mark) for mark in set(marks)}
+    columns = [column_of(cells, by_mark[mark], weights) for cells, mark in zip(read, marks, strict=True)]
+    for doubt in (*doubts, *gap_doubts(columns)):
+        warnings.warn(doubt, BnguiWarning, stacklevel=4)
+    return columns, weights
+
+
+def _cells_or_numbers(name: str, series: pd.Series[Any]) -> Cells | Numbers:
     if series.dtype.kind in "iuf":
-        return column_of_numbers(name, series.to_numpy(np.float64, copy=True, na_value=np.nan), weights)
-    return column_of_cells(cells_of_series(name, series), ReadingOptions(missing_marks=()), weights)
+        numbers = series.to_numpy(np.float64, copy=True, na_value=np.nan)
+        # Whole numbers too long for a float are codes, and go on as text.
+        if series.dtype.kind == "f" or not (numbers >= 1e15).any():
+            return Numbers(name, numbers)
+    return cells_of_series(name, series)
 
 
 def cells_of_series(name: str, series: pd.Series[Any]) -> Cells:
+    """A categorical keeps its categories in their order."""
     if isinstance(series.dtype, pd.CategoricalDtype):
         texts = [_text(value) for value in series.cat.categories]
         declared = tuple(dict.fromkeys(filter(None, map(str.strip, texts))))

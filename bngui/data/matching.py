@@ -10,12 +10,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from bngui.core.arrays import Floats, Ints
 from bngui.core.errors import BnguiWarning, DataError
-from bngui.core.intervals import cuts_named, number_text
+from bngui.core.intervals import cuts_named, interval_codes, interval_names, number_text
 from bngui.core.numerals import read_number
 from bngui.core.wording import listing
-from bngui.data.column import MISSING, Column
+from bngui.data.column import MISSING, Column, recode
 from bngui.data.dates import read_dates
+from bngui.data.written import Cells, tidy
+
+_LEAST_INEXACT = 1e15  # from here on, two whole numbers may be the same float
 
 
 def spelling_key(text: str) -> str:
@@ -26,7 +30,9 @@ def spelling_key(text: str) -> str:
 def _loose_key(text: str) -> str | float:
     # Network files often hold `chest_pain` for the column `Chest pain`, and `1` for the cell `1.0`.
     number = read_number(text)
-    return re.sub(r"[ _]", "", spelling_key(text)) if number is None else number
+    if number is None or abs(number) >= _LEAST_INEXACT:
+        return re.sub(r"[ _]", "", spelling_key(text))
+    return number
 
 
 def match_names(names: Iterable[str], known: Sequence[str]) -> dict[str, str]:
@@ -55,25 +61,95 @@ def match_columns(columns: Sequence[Column], nodes: Sequence[str]) -> dict[str, 
 def place_values(column: Column, states: Sequence[str]) -> tuple[Column, list[str]]:
     """The column coded by `states`, and the values that occur in it but are none of them: those become gaps.
 
-    Raw numbers fall into the intervals that `states` name, whatever the column's own cuts.
+    Raw numbers fall into the intervals that `states` name, whatever the column's own cuts. A cell that
+    spells one of `states` is that state, even if it would be a gap by default, as "NA" is.
     """
     if column.states == tuple(states):
         return column, []
-    if (cuts := cuts_named(states)) is not None and (numbers := column.as_numbers()) is not None:
+    cuts = cuts_named(states)
+    own = _cells_that_spell_states(column, states)
+    if cuts is not None and (numbers := column.as_numbers()) is not None:
         column = replace(column, numbers=numbers).cut_at(cuts)
-    elif column.numbers is not None and any(read_number(state) is not None for state in states):
+    elif column.numbers is not None and not np.isnan(_numbers_named(states)).all():
         column = one_state_a_number(column)
-    matches = match_names(column.states, states)
-    if days := {day: state for state, day in read_dates(states).items() if state not in column.states}:
-        dates = read_dates(column.states).items()
-        matches |= {value: days[day] for value, day in dates if day in days}
+    matches = _match_values(column, states, cuts)
     index = {state: place for place, state in enumerate(states)}
     places = [index[matches[value]] if value in matches else MISSING for value in column.states]
     strays = [value for value in column.states if value not in matches]
     if strays:
         occurs = dict(zip(column.states, column.counts(), strict=True))
         strays = [value for value in strays if occurs[value]]
-    return column.recoded(states, places), strays
+    column = column.recoded(states, places)
+    if own is not None:
+        column = replace(column, codes=np.where(own < 0, column.codes, own), numbers=None, cuts=())
+    return column, strays
+
+
+def _match_values(column: Column, states: Sequence[str], cuts: Sequence[float] | None) -> dict[str, str]:
+    """The state that each of the column's values means: by its spelling, its number or its date."""
+    matches = match_names(column.states, states)
+    if all(matches.get(value) == value for value in column.states):
+        return matches
+    named = _numbers_named(states)
+    if cuts is not None or not np.isnan(named).all():
+        # Only the column knows whether its "1.000" is one or a thousand.
+        numbers = column.state_numbers()
+        for place in np.flatnonzero(np.abs(numbers) < _LEAST_INEXACT):
+            value = column.states[place]
+            if value in states:
+                continue
+            matches.pop(value, None)
+            if cuts is not None:
+                matches[value] = interval_names(cuts)[interval_codes(numbers[[place]], cuts)[0]]
+            elif len(equal := np.flatnonzero(named == numbers[place])) == 1:
+                matches[value] = states[equal[0]]
+    if days := {day: state for state, day in read_dates(states).items() if state not in column.states}:
+        dates = read_dates(column.states).items()
+        matches |= {value: days[day] for value, day in dates if day in days}
+    return matches
+
+
+def _numbers_named(states: Sequence[str]) -> Floats:
+    return Column("", tuple(states), np.empty(0, np.int16)).state_numbers()
+
+
+def _cells_that_spell_states(column: Column, states: Sequence[str]) -> Ints | None:
+    """The state of each cell that reading took for a gap or for another state, if there are any such."""
+    lost = set(column.gap_marks).intersection(states) - column.options.chosen_marks
+    for group in column.spellings:
+        if len(distinct := set(group).intersection(states)) > 1:
+            lost |= distinct
+    if not lost:
+        return None
+    cells = as_written(column)
+    places = [states.index(text) if text in lost else MISSING for text in map(tidy, cells.texts)]
+    return recode(cells.codes, places, len(states))
+
+
+def as_written(column: Column) -> Cells:
+    """The user's own cells, except where a value has since been edited, renamed, forgotten or filled in."""
+    now = column if column.numbers is None else one_state_a_number(column)
+    if column.written is None:
+        return Cells(column.name, now.states, now.codes)
+    cells = column.written.cells()
+    numbers = np.append(column.options.numbers_in(cells.texts), np.nan).take(cells.codes)
+    if column.numbers is None:
+        state_of = {spelling: state for state, *spellings in column.spellings for spelling in spellings}
+        index = {state: place for place, state in enumerate(column.states)}
+        places = [index.get(state_of.get(text, tidy(text)), MISSING) for text in cells.texts]
+        unchanged = recode(cells.codes, places, len(index)) == column.codes
+        unchanged |= numbers == np.append(column.state_numbers(), np.nan).take(column.codes)
+    else:
+        unchanged = np.isclose(numbers, column.numbers, rtol=1e-14, atol=0)  # parsers round differently
+    marks = {"", *column.gap_marks}
+    was_gap = np.array([*(tidy(text) in marks for text in cells.texts), True]).take(cells.codes)
+    if column.numbers is not None:  # a column read as numbers straight away has not listed its marks
+        was_gap |= np.isnan(numbers) | np.isin(numbers, column.options.numeric_marks)
+    unchanged = np.where(column.codes < 0, was_gap, unchanged)
+    if unchanged.all():
+        return Cells(column.name, cells.texts, cells.codes)
+    new_codes = np.where(now.codes < 0, MISSING, now.codes.astype(np.int32) + len(cells.texts))
+    return Cells(column.name, [*cells.texts, *now.states], np.where(unchanged, cells.codes, new_codes))
 
 
 def one_state_a_number(column: Column) -> Column:
@@ -82,18 +158,14 @@ def one_state_a_number(column: Column) -> Column:
     gaps = np.isnan(column.numbers)
     values = np.unique(column.numbers[~gaps])
     codes = np.where(gaps, MISSING, np.searchsorted(values, column.numbers)).astype(np.int32)
-    return replace(column, states=tuple(map(number_text, values)), codes=codes, numbers=None, cuts=())
+    decimal = column.options.decimal or "."
+    states = tuple(number_text(value).replace(".", decimal) for value in values)
+    return replace(column, states=states, codes=codes, numbers=None, cuts=())
 
 
 def coded_as(column: Column, node: str, states: Sequence[str]) -> Column:
     """The column under the name and the states of a node, or an error that says why it does not fit."""
-    for group in column.spellings:
-        if len(distinct := [spelling for spelling in group if spelling in states]) > 1:
-            raise DataError(
-                f"{quoted(distinct)} are different states of {node}, but were read from the table as one. "
-                "Read it with “Match case” (--match-case)."
-            )
-    for mark in set(column.gap_marks).intersection(states):
+    for mark in column.options.chosen_marks.intersection(column.gap_marks, states):
         warnings.warn(
             f"“{mark}” is a state of {node}, but was read from the table as a gap. "
             "To read it as the state, take it out of the missing-value marks (--missing-marks).",

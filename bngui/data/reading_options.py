@@ -1,15 +1,26 @@
 """How a table's cells are read."""
 
+import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bngui.core.arguments import checked_fields
-from bngui.core.errors import SettingError
+import numpy as np
 
-MISSING_MARKS = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A")
+from bngui.core.arguments import checked_fields
+from bngui.core.arrays import Floats
+from bngui.core.errors import SettingError
+from bngui.core.numerals import read_numbers
+
+COMMON_MARKS = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A")
+MISSING_MARKS = (*COMMON_MARKS, "*", "~", ".")
+"""The last three are how GeNIe and Netica, Orange, and Stata and SAS write a gap."""
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 WEIGHT_COLUMN = "row_weight"
 """The column in which a written table keeps its weights. It is taken for the weights without being named."""
+
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
+_LETTERED_GAP = re.compile(r"\.[a-zA-Z]")
 
 
 def marks_in(text: str) -> tuple[str, ...]:
@@ -24,7 +35,8 @@ class ReadingOptions:
 
     `header_row` counts from 1, and 0 says that the table has no header. An empty cell is always a gap,
     and so is one of `missing_marks`. `weight_column` may be "" for none. With `match_case`, spellings
-    that differ in case are different states.
+    that differ in case are different states. `encoding` is any that Python knows, such as "cp1250".
+    With `percent_points`, "12%" is 12 and not 0.12.
     """
 
     separator: str | None = None
@@ -34,6 +46,8 @@ class ReadingOptions:
     weight_column: str | None = None
     sheet: str | None = None
     match_case: bool = False
+    encoding: str | None = None
+    percent_points: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "missing_marks", tuple(self.missing_marks))
@@ -44,3 +58,42 @@ class ReadingOptions:
             raise SettingError(f"The decimal mark is a point or a comma; it cannot be {self.decimal!r}.")
         if self.header_row is not None and not 0 <= self.header_row <= sys.maxsize:
             raise SettingError("The header row counts from 1. Give 0 for a table with no header.")
+        if self.encoding is not None:
+            try:
+                "a".encode(self.encoding)
+            except (LookupError, ValueError):
+                raise SettingError(
+                    f"There is no encoding called {self.encoding!r}. Give one such as utf-8, cp1250 or gbk."
+                ) from None
+
+    @property
+    def chosen_marks(self) -> set[str]:
+        """The marks that the user added. Unlike the default ones, they hold against a node's own state."""
+        return set(self.missing_marks).difference(MISSING_MARKS)
+
+    @property
+    def numeric_marks(self) -> Floats:
+        """Such as -99, which marks a gap however the number is spelled."""
+        numbers = self.numbers_in(sorted(self.chosen_marks))
+        return numbers[~np.isnan(numbers)]
+
+    def marks_among(self, texts: Sequence[str]) -> set[str]:
+        """Those of `texts` that mark a gap.
+
+        A spreadsheet's errors, such as "#REF!", go with any marks, and Stata's ".a" to ".z" go with ".".
+        """
+        marks = set(self.missing_marks).intersection(texts)
+        suspects = [text for text in texts if text.startswith(("#", "."))]
+        if self.missing_marks:
+            marks.update(filter(_SPREADSHEET_ERROR.fullmatch, suspects))
+        if "." in self.missing_marks:
+            marks.update(filter(_LETTERED_GAP.fullmatch, suspects))
+        if len(codes := self.numeric_marks):
+            marks.update(texts[place] for place in np.flatnonzero(np.isin(self.numbers_in(texts), codes)))
+        return marks
+
+    def numbers_in(self, texts: Sequence[str]) -> Floats:
+        """Each text's number, or NaN."""
+        if self.percent_points:
+            texts = [text.replace("%", "") for text in texts]
+        return read_numbers(texts, self.decimal or ".")

@@ -8,13 +8,12 @@ import numpy as np
 from bngui.algorithms.data.discretise import fit_cuts
 from bngui.core.errors import DataError
 from bngui.core.intervals import MAX_INTERVALS
-from bngui.core.numerals import read_number, read_numbers
-from bngui.data.cells import Cells, column_of_cells
+from bngui.data.cells import column_of
 from bngui.data.column import MISSING, Column
 from bngui.data.dataset import Dataset
+from bngui.data.decimals import decimal_evidence
 from bngui.data.flags import MOST_STATES_TO_LEARN
-from bngui.data.matching import match_names, one_state_a_number
-from bngui.data.reading_options import ReadingOptions
+from bngui.data.matching import as_written, match_names, one_state_a_number
 from bngui.document.data_source import AS_STATES, BY_HAND, CellEdit, Coding
 
 LEFT_OUT = "left out: by your choice"
@@ -58,21 +57,19 @@ def _with_cells(column: Column, cells: dict[int, str]) -> Column:
     if column.numbers is not None:
         numbers = column.numbers.copy()
         for row, text in cells.items():
-            number = read_number(text.replace(",", ".") if "." not in text else text) if text else np.nan
-            if number is None:
+            options = replace(column.options, decimal=decimal_evidence([text]) or column.options.decimal)
+            numbers[row] = options.numbers_in([text])[0]
+            if text and np.isnan(numbers[row]):
                 raise DataError(f"“{column.name}” holds numbers, and “{text}” is not one.")
-            numbers[row] = number
         return replace(column, numbers=numbers).cut_at(column.cuts)
     known = match_names(cells.values(), column.states)
     states = (*column.states, *dict.fromkeys(text for text in cells.values() if text and text not in known))
     codes = column.codes.astype(np.int32)
     codes[list(cells)] = [states.index(known.get(text, text)) if text else MISSING for text in cells.values()]
+    changed = replace(column, states=states, codes=codes.astype(column.codes.dtype))
     if column.excluded:  # mending the one bad cell may make it usable
-        decimal = min(".,", key=lambda mark: np.isnan(read_numbers(states[:200], mark)).sum())
-        return column_of_cells(
-            Cells(column.name, states, codes), ReadingOptions(decimal=decimal, missing_marks=())
-        )
-    return replace(column, states=states, codes=codes.astype(column.codes.dtype))
+        return column_of(as_written(changed), column.options)
+    return changed
 
 
 def _check_state_count(column: Column) -> None:

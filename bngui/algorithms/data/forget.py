@@ -51,4 +51,6 @@ def _with_gaps(column: Column, rule: Forgetting, driver: Column | None, key: int
             np.array([[1, 0], [1 - rule.share, rule.share]]), at_risk.astype(np.int16)[None], (0,), key, lost
         )
     numbers = None if column.numbers is None else np.where(lost, np.nan, column.numbers)
-    return replace(column, codes=column.codes | -lost, numbers=numbers)  # -1 is all ones: a gap
+    written = column.written and column.written.erased(lost > 0)
+    codes = column.codes | -lost  # -1 is all ones: a gap
+    return replace(column, codes=codes, numbers=numbers, written=written)

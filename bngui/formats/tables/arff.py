@@ -7,8 +7,9 @@ from dataclasses import replace
 from bngui.core.errors import FormatError
 from bngui.core.progress import checkpoint
 from bngui.core.wording import counted
-from bngui.data.cells import Cells, weights_of_cells
+from bngui.data.cells import weights_of_cells
 from bngui.data.reading_options import ReadingOptions
+from bngui.data.written import Cells
 from bngui.formats.tables.raw import RawTable, Row, check_size
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -28,7 +29,8 @@ def read_arff(text: str, options: ReadingOptions) -> RawTable:
         if len(cells) != len(declared) or "%" in line or "{" in line:
             tokens = _tokens(line)
             if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
-                weights[len(rows)], tokens = tokens[-2], tokens[:-3]
+                weights[len(rows)] = tokens[-2]
+                tokens = tokens[:-4] if tokens[-5:-3] == ["}", ","] else tokens[:-3]
             cells = _sparse(tokens, zeros, number) if tokens[0] == "{" else _values(tokens, len(declared))
         if len(cells) != len(declared):
             cause = (

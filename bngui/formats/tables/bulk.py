@@ -3,18 +3,20 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from bngui.core.arrays import Floats
 from bngui.core.parallel import map_tasks
 from bngui.core.progress import checkpoint
-from bngui.data.cells import Cells, Numbers
 from bngui.data.column import recode
+from bngui.data.decimals import decimal_evidence
 from bngui.data.reading_options import ReadingOptions
-from bngui.formats.tables.decimals import decimal_evidence
+from bngui.data.written import Cells, Numbers, Written
 from bngui.formats.tables.grid import Columns
 from bngui.formats.tables.header import HEAD_ROWS
 from bngui.formats.tables.raw import Row, check_size
@@ -22,6 +24,7 @@ from bngui.formats.tables.raw import Row, check_size
 _LARGE_TEXT = 500_000
 _BLOCK = 1 << 18
 _SMALLEST_PART, _LARGEST_PART = 1 << 20, 1 << 23
+_WHOLE = re.compile(r"-?(0|[1-9]\d{0,14})")
 _LINE_END = re.compile(b"\n")
 
 
@@ -48,47 +51,111 @@ def count_of(character: str, content: memoryview) -> int:
     return sum(int(np.count_nonzero(block == ord(character))) for block in blocks)
 
 
-def parse_columns(
-    body: memoryview, separator: str, cases: Sequence[Row], width: int, options: ReadingOptions
-) -> Columns:
+@dataclass(frozen=True, eq=False)
+class Body:
+    """The rows of cases, which begin at `start` in `content`."""
+
+    content: bytes
+    start: int
+    separator: str
+
+    @property
+    def view(self) -> memoryview:
+        return memoryview(self.content)[self.start :]
+
+
+def parse_columns(body: Body, cases: Sequence[Row], width: int, options: ReadingOptions) -> Columns:
     """`cases` are the first rows of `body`, already split. They show what each column is likely to hold."""
     width = max(width, *map(len, cases))
-    check_size(count_of("\n", body), width)
+    check_size(count_of("\n", body.view), width)
     samples = [{row[i] for row in cases if i < len(row)} for i in range(width)]
     varied = [i for i in range(width) if len(samples[i]) > HEAD_ROWS // 4]
+    texts = _Texts(body, ["object" if i in varied else "category" for i in range(width)])
+    if len(body.view) <= _LARGE_TEXT:
+        return texts.columns
+
+    # Making a string of each measurement takes ten times as long as reading it as a number.
     gaps = {"", *options.missing_marks}
-    decimal = options.decimal or decimal_evidence([cell for i in varied for cell in sorted(samples[i])])
+    shown = {i: options.decimal or decimal_evidence(sorted(samples[i])) for i in varied}
+    decimal = next(filter(None, shown.values()), ".")
+    whole = {i for i in varied if all(map(_WHOLE.fullmatch, samples[i] - gaps))}
+    plain = re.compile(rf"-?(0|[1-9]\d{{0,14}})([{decimal}]\d+)?([eE][-+]?\d+)?")
+    numeric = {i for i in varied if shown[i] == decimal and all(map(plain.fullmatch, samples[i] - gaps))}
+    numeric -= whole
+    # Further down, whole numbers may turn out to be codes.
+    if whole and not _has_leading_zero(body):
+        numeric |= whole
+    types = ["float64" if i in numeric else kind for i, kind in enumerate(texts.types)]
+    try:
+        columns = _parsed(body, types, decimal, sorted(gaps))
+    except ValueError:  # a word among the numbers, further down
+        return texts.columns
+    for place, column in enumerate(columns):
+        if not isinstance(column, Numbers):
+            continue
+        if place in whole and _has_surprises(column.values):
+            return texts.columns
+        columns[place] = replace(column, written=Written(partial(texts.cells, place)), decimal=shown[place])
+    return columns
 
-    def parse(numeric: set[int]) -> Columns:
-        parts = map_tasks(partial(parse_part, numeric), _parts(body))
-        return [_joined(pieces) for pieces in zip(*parts, strict=True)]
 
-    def parse_part(numeric: set[int], part: memoryview) -> Columns:
-        types = ["float64" if i in numeric else "object" if i in varied else "category" for i in range(width)]
-        # A word at the top of a column keeps pandas from turning TRUE into True and 02 into 2.
-        top = separator.join("0" if i in numeric else "word" for i in range(width)) + "\n"
-        gaps_by_place: dict[Any, list[str]] = dict.fromkeys(numeric, sorted(gaps))
+@dataclass(frozen=True, eq=False)
+class _Texts:
+    """Every column as text, read when one is first wanted."""
+
+    body: Body
+    types: list[str]
+
+    @cached_property
+    def columns(self) -> Columns:
+        return _parsed(self.body, self.types)
+
+    def cells(self, place: int) -> Cells:
+        cells = self.columns[place]
+        assert isinstance(cells, Cells)
+        return cells
+
+
+def _has_surprises(whole: Floats) -> bool:
+    """Whether whole numbers go on with long codes, or with "1.234", which may have a thousands mark."""
+    return bool(((whole >= 1e15) | (whole > np.floor(whole))).any())
+
+
+def _has_leading_zero(body: Body) -> bool:
+    array = np.frombuffer(body.view, np.uint8)
+    for start in range(0, len(array), _BLOCK):
+        block = array[start : start + _BLOCK + 2]
+        before = block[:-2]
+        first = (before == ord(body.separator)) | (before == ord("\n")) | (before == ord('"'))
+        digit_after = (block[2:] >= ord("0")) & (block[2:] <= ord("9"))
+        if (first & (block[1:-1] == ord("0")) & digit_after).any():
+            return True
+    return False
+
+
+def _parsed(body: Body, types: Sequence[str], decimal: str = ".", gaps: Sequence[str] = ()) -> Columns:
+    numeric = [place for place, kind in enumerate(types) if kind == "float64"]
+    # A word at the top of a column keeps pandas from turning TRUE into True and 02 into 2.
+    top = body.separator.join("0" if kind == "float64" else "word" for kind in types) + "\n"
+    gaps_by_place: dict[Any, list[str]] = {place: list(gaps) for place in numeric}
+
+    def parse(part: memoryview) -> Columns:
         frame = pd.read_csv(
             _Feed(top.encode(), part),
-            sep=separator,
+            sep=body.separator,
             header=None,
             dtype=dict(enumerate(types)),
             keep_default_na=False,
             na_filter=bool(numeric),
             na_values=gaps_by_place,
-            decimal=decimal if decimal and numeric else ".",
+            decimal=decimal if numeric else ".",
             skipinitialspace=True,
             low_memory=len(part) > 2 * _LARGEST_PART,
         )
         return [_column(series) for _, series in frame.items()]
 
-    # Making a string of each measurement takes ten times as long as reading it as a number.
-    plain = re.compile(rf"-?\d+([{decimal}]\d+)?([eE][-+]?\d+)?" if decimal else r"-?\d+")
-    numeric = {i for i in varied if len(body) > _LARGE_TEXT and all(map(plain.fullmatch, samples[i] - gaps))}
-    try:
-        return parse(numeric)
-    except ValueError:  # a word among the numbers, further down
-        return parse(set())
+    parts = map_tasks(parse, _parts(body.view))
+    return [_joined(pieces) for pieces in zip(*parts, strict=True)]
 
 
 def _parts(body: memoryview) -> Iterator[memoryview]:

@@ -10,9 +10,9 @@ import pandas as pd
 from bngui.core.errors import FormatError
 from bngui.core.progress import checkpoint
 from bngui.core.wording import counted
-from bngui.data.cells import Cells
 from bngui.data.reading_options import SEPARATORS, ReadingOptions
-from bngui.formats.tables.bulk import count_of, parse_columns
+from bngui.data.written import Cells
+from bngui.formats.tables.bulk import Body, count_of, parse_columns
 from bngui.formats.tables.grid import Columns, read_grid
 from bngui.formats.tables.header import HEAD_ROWS, Header
 from bngui.formats.tables.raw import RawTable, Row, check_size
@@ -45,15 +45,15 @@ def read_delimited(text: str, options: ReadingOptions, suffix: str = "") -> RawT
         width = len(cases[0] if header.row is None else rows[header.row])
         names = _names_after_row_names(rows[header.row], cases) if header.row is not None else []
         width = len(names) or width
-        content = memoryview(text.encode(errors="replace"))[len(text[:start].encode(errors="replace")) :]
+        content = Body(text.encode(errors="replace"), len(text[:start].encode(errors="replace")), separator)
         try:
-            columns = parse_columns(content, separator, cases, width, options)
+            columns = parse_columns(content, cases, width, options)
         except pd.errors.ParserError:
             _check_rows(table, text, start, width)
             raise FormatError(
                 "a quote is opened and never closed. Close it, or remove it.", _last_row(text, separator)
             ) from None
-        if not _is_regular(content, separator, columns, width):
+        if not _is_regular(content.view, separator, columns, width):
             _check_rows(table, text, start, width)
         return [replace(column, name=name) for column, name in zip(columns, names, strict=False)] or columns
 
@@ -64,7 +64,11 @@ def read_delimited(text: str, options: ReadingOptions, suffix: str = "") -> RawT
 def _names_after_row_names(names: Row, cases: Sequence[Row]) -> Row:
     """R's write.table puts a name before each row, and nothing above those names."""
     longer = all(len(row) == len(names) + 1 for row in cases) and any(row[-1].strip() for row in cases)
-    if longer and len(cases) > 2 and len({row[0] for row in cases}) == len(cases):
+    if (
+        longer
+        and (len(cases) > 2 or cases[0][0].isdecimal())
+        and len({row[0] for row in cases}) == len(cases)
+    ):
         return ["Row name", *(name.strip() for name in names)]
     return []
 

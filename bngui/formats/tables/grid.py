@@ -10,7 +10,7 @@ from bngui.core.arrays import Bools
 from bngui.core.errors import FormatError
 from bngui.core.numerals import read_number
 from bngui.core.wording import counted
-from bngui.data.cells import Cells, Numbers
+from bngui.data.written import Cells, Numbers
 from bngui.formats.tables import orange
 from bngui.formats.tables.header import Header, find_header, row_text
 from bngui.formats.tables.raw import RawTable, Row

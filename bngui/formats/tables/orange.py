@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bngui.data.cells import Cells, Numbers
+from bngui.data.written import Cells, Numbers
 from bngui.formats.tables.raw import RawTable, Row
 
 _DISCRETE = ("d", "discrete", "categorical")

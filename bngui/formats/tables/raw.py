@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from bngui.core.arrays import Floats
 from bngui.core.errors import TooLargeError
 from bngui.core.limits import MAX_NODES
-from bngui.data.cells import Cells, Numbers
 from bngui.data.dataset import MAX_CELLS
 from bngui.data.reading_options import ReadingOptions
+from bngui.data.written import Cells, Numbers
 
 Row = list[str]
 

@@ -9,19 +9,19 @@ from dataclasses import dataclass, replace
 
 from bngui.core.errors import FormatError
 from bngui.core.progress import checkpoint
-from bngui.core.wording import listing, no_such
-from bngui.data.cells import Cells, Numbers, column_of_cells, column_of_numbers, tidy, weights_of_cells
-from bngui.data.dataset import Column, Dataset
-from bngui.data.dates import unclear_date
-from bngui.data.matching import match_names, quoted, spelling_key
+from bngui.core.wording import no_such
+from bngui.data.cells import column_of, weights_of_cells
+from bngui.data.dataset import Dataset
+from bngui.data.decimals import decimal_marks
+from bngui.data.doubts import doubts_about, gap_notes
+from bngui.data.flags import flagged_as_row_names
+from bngui.data.matching import match_names, quoted
 from bngui.data.reading_options import WEIGHT_COLUMN, ReadingOptions
+from bngui.data.written import Cells, Numbers, tidy
 from bngui.formats.files import FilePath, decode_text, format_suffix, read_bytes
-from bngui.formats.tables.decimals import decimal_marks
 from bngui.formats.tables.kinds import MAX_TABLE_BYTES, is_arff, is_workbook
 from bngui.formats.tables.raw import RawTable
 from bngui.formats.tables.spreadsheet import csv_cell, unguarded
-
-_MOST_REMARKS_OF_A_KIND = 4
 
 
 @dataclass(frozen=True)
@@ -84,28 +84,29 @@ def _naming(source: str) -> Iterator[None]:
         raise FormatError(error.cause, error.line, source or None) from None
 
 
-def _coded(raw: RawTable) -> Table:
+def _coded(raw: RawTable, usual_decimal: str | None = None) -> Table:
     if not raw.columns or not len(raw.columns[0]):
         raise FormatError("the table has column names but no cases below them.")
+    row_names = raw.options.header_row and not raw.columns[0].name and len(raw.columns) > 1
     raw.columns = list(_named(raw))
-    marks = dict(zip((column.name for column in raw.columns), decimal_marks(raw), strict=True))
+    found, doubts = decimal_marks(raw.columns, raw.options, usual_decimal)
+    marks = dict(zip((column.name for column in raw.columns), found, strict=True))
     weight_column = _take_weights(raw, marks)
+    by_mark = {mark: replace(raw.options, decimal=mark) for mark in set(found)}
     columns = []
     for cells in raw.columns:
         checkpoint()
-        if isinstance(cells, Numbers):
-            column = column_of_numbers(cells.name, cells.values, raw.weights)
-        else:
-            column = column_of_cells(cells, replace(raw.options, decimal=marks[cells.name]), raw.weights)
-            if strays := cells.declared and column.states[len(cells.declared) :]:
-                raw.doubts.append(f"“{cells.name}” does not declare {quoted(strays)}; added to its states.")
+        column = column_of(cells, by_mark[marks[cells.name]], raw.weights)
+        if isinstance(cells, Cells) and (strays := cells.declared and column.states[len(cells.declared) :]):
+            raw.doubts.append(f"“{cells.name}” does not declare {quoted(strays)}; added to its states.")
         columns.append(replace(column, excluded=raw.ignored.get(column.name, column.excluded)))
+    if row_names:
+        columns[0] = flagged_as_row_names(columns[0])
     data = Dataset(tuple(columns), raw.weights, target=tidy(raw.target) if tidy(raw.target) in marks else "")
+    doubts = [*raw.doubts, *doubts, *doubts_about(data, raw.options)]
     decimal = "," if "," in marks.values() else "."
     options = replace(raw.options, decimal=decimal, weight_column=weight_column)
-    return Table(
-        data, raw.kind, options, (*raw.doubts, *_doubts(columns, raw.options)), _notes(columns), raw.sheets
-    )
+    return Table(data, raw.kind, options, tuple(doubts), gap_notes(columns), raw.sheets)
 
 
 def _named(raw: RawTable) -> Iterator[Cells | Numbers]:
@@ -135,36 +136,3 @@ def _take_weights(raw: RawTable, marks: dict[str, str]) -> str:
     if not raw.columns:
         raise FormatError(f"“{name}” is the only column, so it cannot hold the weights.")
     return name
-
-
-def _doubts(columns: list[Column], options: ReadingOptions) -> Iterator[str]:
-    merged, alike, unread, unclear = [], [], [], []
-    for column in columns:
-        for state, *others in column.spellings:
-            if others := [other for other in others if tidy(other) != state]:
-                merged.append(f"In “{column.name}”, {quoted([state, *others], 4)} are one state.")
-        if odd := [mark for mark in column.gap_marks if mark not in options.missing_marks]:
-            unread.append(f"In “{column.name}”, {quoted(odd)} was read as a gap.")
-        if not column.excluded and (date := unclear_date(column.states)):
-            unclear.append(
-                f"In “{column.name}”, nothing shows whether “{date}” has the day or the month first, so such "
-                "dates match only their own spelling. Write them as 2024-01-31."
-            )
-        keys = {} if column.excluded else {spelling_key(state): state for state in column.states}
-        for key, state in keys.items():
-            if (bare := key.rstrip(".,;:")) != key and bare in keys:
-                alike.append(
-                    f"In “{column.name}”, “{keys[bare]}” and “{state}” are two states. Is one a slip?"
-                )
-    for remarks in (merged, alike, unread, unclear):
-        yield from remarks[:_MOST_REMARKS_OF_A_KIND]
-        if more := len(remarks[_MOST_REMARKS_OF_A_KIND:]):
-            yield f"There are {more:,} more of that kind."
-
-
-def _notes(columns: list[Column]) -> tuple[str, ...]:
-    notes = []
-    for mark in sorted({mark for column in columns for mark in column.gap_marks}):
-        where = listing((column.name for column in columns if mark in column.gap_marks), 4)
-        notes.append(f"“{mark}” is a gap in {where}.")
-    return tuple(notes)

@@ -22,9 +22,9 @@ from bngui.core.errors import FormatError, TooLargeError
 from bngui.core.intervals import number_text
 from bngui.core.progress import checkpoint
 from bngui.core.wording import no_such
-from bngui.data.cells import Cells
 from bngui.data.matching import match_names, quoted
 from bngui.data.reading_options import ReadingOptions
+from bngui.data.written import Cells
 from bngui.formats.tables.grid import Columns, read_grid
 from bngui.formats.tables.header import HEAD_ROWS, Header
 from bngui.formats.tables.kinds import MAX_TABLE_BYTES

@@ -11,8 +11,9 @@ from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiWarning, FormatError
 from bngui.core.progress import checkpoint
 from bngui.data.dataset import Column, Dataset
-from bngui.data.matching import one_state_a_number, quoted, spelling_key
-from bngui.data.reading_options import MISSING_MARKS, WEIGHT_COLUMN
+from bngui.data.matching import as_written, quoted, spelling_key
+from bngui.data.reading_options import MISSING_MARKS, WEIGHT_COLUMN, ReadingOptions
+from bngui.data.written import Cells
 from bngui.formats.files import FilePath, format_suffix, write_atomically
 from bngui.formats.tables import arff
 from bngui.formats.tables.spreadsheet import csv_cell, with_signature
@@ -29,7 +30,8 @@ def table_suffix(path: FilePath) -> str:
 
 def write_table(data: Dataset, path: FilePath, intervals: bool = False) -> None:
     if intervals:
-        data = data.with_columns(replace(column, numbers=None) for column in data.columns)
+        cut = (column for column in data.columns if column.numbers is not None)
+        data = data.with_columns(replace(column, numbers=None, written=None) for column in cut)
     suffix = table_suffix(path)
     if suffix == ".arff":
         write_atomically(path, arff_text(data, Path(path).name.partition(".")[0] or "cases"))
@@ -39,13 +41,19 @@ def write_table(data: Dataset, path: FilePath, intervals: bool = False) -> None:
 
 def delimited_text(data: Dataset, separator: str = ",") -> str:
     _warn_of_misreadings(data)
-    columns = [column if column.numbers is None else one_state_a_number(column) for column in data.columns]
+    columns = []
+    for column in data.columns:
+        checkpoint()
+        columns.append(as_written(column))
     if data.weights is not None:
-        columns.append(_weight_column(data.weights))
+        columns.append(_plain_numbers(WEIGHT_COLUMN, data.weights))
     header = separator.join(csv_cell(column.name) for column in columns)
     lines = _lines(columns, csv_cell, "", separator)
-    nothing = separator * (len(columns) - 1)  # readers skip an empty row, so a row of gaps says NA
-    gaps = separator.join(["NA"] * len(columns))
+    # Readers skip an empty row, so a row of gaps needs a mark, and one that no node takes for its state.
+    nothing = separator * (len(columns) - 1)
+    states = {state for column in data.columns for state in column.states}
+    mark = next((mark for mark in ("NA", *MISSING_MARKS) if mark not in states), "NA")
+    gaps = separator.join([mark] * len(columns))
     return "\n".join([header, *(gaps if line == nothing else line for line in lines), ""])
 
 
@@ -55,24 +63,23 @@ def arff_text(data: Dataset, relation: str) -> str:
         numeric = column.numbers is not None or not column.states
         kind = "numeric" if numeric else "{" + ",".join(map(arff.quote, column.states)) + "}"
         head.append(f"@attribute {arff.quote(column.name)} {kind}")
-    columns = [column if column.numbers is None else one_state_a_number(column) for column in data.columns]
+    columns = [
+        Cells(c.name, c.states, c.codes) if c.numbers is None else _plain_numbers(c.name, c.numbers)
+        for c in data.columns
+    ]
+    lines = _lines(columns, arff.quote, "?", ",")
     if data.weights is not None:
-        weights = _weight_column(data.weights)
-        lines = _lines(columns, arff.quote, "?", ",")
-        lines = [
-            f"{line},{{{weights.states[code]}}}" for line, code in zip(lines, weights.codes, strict=True)
-        ]
-    else:
-        lines = _lines(columns, arff.quote, "?", ",")
+        weights = _plain_numbers(WEIGHT_COLUMN, data.weights)
+        lines = [f"{line},{{{weights.text(row)}}}" for row, line in enumerate(lines)]
     return "\n".join([*head, "", "@data", *lines, ""])
 
 
-def _weight_column(weights: Floats) -> Column:
-    return one_state_a_number(Column(WEIGHT_COLUMN, (), np.empty(0, np.int16), weights))
+def _plain_numbers(name: str, numbers: Floats) -> Cells:
+    return as_written(Column(name, (), np.empty(0, np.int16), numbers))
 
 
-def _lines(columns: Sequence[Column], quote: Callable[[str], str], gap: str, separator: str) -> list[str]:
-    texts = [np.array([*map(quote, column.states), gap], dtype=object) for column in columns]
+def _lines(columns: Sequence[Cells], quote: Callable[[str], str], gap: str, separator: str) -> list[str]:
+    texts = [np.array([*map(quote, column.texts), gap], dtype=object) for column in columns]
     rows = len(columns[0].codes) if columns else 0
     step = max(1, _CELLS_A_BLOCK // max(1, len(columns)))
     lines: list[str] = []
@@ -85,11 +92,13 @@ def _lines(columns: Sequence[Column], quote: Callable[[str], str], gap: str, sep
 
 def _warn_of_misreadings(data: Dataset) -> None:
     for column in data.columns:
-        if marks := [state for state in column.states if state in MISSING_MARKS]:
-            trouble = f"{quoted(marks)} reads back as a gap unless the missing-value marks are changed"
+        if marks := sorted(ReadingOptions().marks_among(column.states)):
+            trouble = f"{quoted(marks)} reads back as a gap, except for a node with such a state"
+        elif marks := sorted(column.options.chosen_marks.intersection(column.gap_marks)):
+            trouble = f"{quoted(marks)} reads back as a value unless it is named as a missing-value mark"
         elif len(set(map(spelling_key, column.states))) < len(column.states):
             trouble = "states that differ only in case read back as one unless case is matched"
         else:
             continue
-        message = f"In column “{column.name}”, {trouble}. ARFF keeps every state as it is."
+        message = f"In column “{column.name}”, {trouble}. ARFF keeps every state and gap as it is."
         warnings.warn(message, BnguiWarning, stacklevel=5)

@@ -69,11 +69,8 @@ def test_states_that_csv_cannot_keep_apart_are_never_merged_silently(tmp_path):
     data = bngui.sample(genes, 50, seed=1)
     with pytest.warns(bngui.BnguiWarning, match="only in case"):
         bngui.write_data(data, tmp_path / "x.csv")
-    with (
-        pytest.warns(bngui.BnguiWarning, match="one state"),
-        pytest.raises(bngui.DataError, match="--match-case"),
-    ):
-        bngui.read_data(tmp_path / "x.csv").codes_for(genes)
+    with pytest.warns(bngui.BnguiWarning, match="one state"):
+        assert np.array_equal(bngui.read_data(tmp_path / "x.csv").codes_for(genes), data.codes)
     assert np.array_equal(bngui.read_data(tmp_path / "x.csv", match_case=True).codes_for(genes), data.codes)
     bngui.write_data(data, tmp_path / "x.arff")
     assert np.array_equal(bngui.read_data(tmp_path / "x.arff").codes_for(genes), data.codes)
