@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,16 +17,16 @@ from bngui.algorithms.data.forget import forget
 from bngui.algorithms.data.impute import fill_from_network, fill_gaps, fit_central
 from bngui.algorithms.data.profiles import Profile, profile
 from bngui.algorithms.data.sampling import random_gaps, sample
-from bngui.core.errors import BnguiError, DataError
+from bngui.core.errors import BnguiError, BnguiWarning, DataError
 from bngui.core.progress import checkpoint
 from bngui.data.dataset import Dataset
 from bngui.data.forgetting import Forgetting, Way
 from bngui.data.matching import match_names
 from bngui.data.reading_options import MISSING_MARKS, ReadingOptions
 from bngui.document.data_source import DataSource, Imputation
-from bngui.formats.files import FilePath
-from bngui.formats.tables import read_data
-from bngui.formats.tables.reading import Table, parse_table, read_table, table_text
+from bngui.formats.files import FilePath, read_bytes
+from bngui.formats.tables.kinds import MAX_TABLE_BYTES
+from bngui.formats.tables.reading import Table, parse_table, read_table, table_in, table_text
 
 
 class TableMovedError(DataError):
@@ -36,7 +38,7 @@ class Loaded:
     """`table` is as first read or drawn, `unfilled` is before imputing, and `data` is the result.
 
     `first_names` gives each column's name in `table`. A choice that no longer fits the rows is skipped,
-    and one of `problems` says so.
+    and one of `problems` says so. `content` is the file as it was read, and `source` has its fingerprint.
     """
 
     source: DataSource
@@ -46,11 +48,29 @@ class Loaded:
     first_names: Mapping[str, str]
     profiles: Mapping[str, Profile]
     problems: tuple[str, ...] = ()
+    content: bytes = field(default=b"", repr=False)
 
 
 def load(source: DataSource, earlier: Loaded | None = None) -> Loaded:
-    """`earlier` saves reading or drawing the rows again, if it came from the same origin."""
-    table = earlier.table if earlier and earlier.source.origin == source.origin else _first_rows(source)
+    """The rows of `source`, with a warning if its file is no longer the one that it has the fingerprint of.
+
+    What `earlier` has read is not read again, so a choice never brings in another version of the file.
+    """
+    content = b""
+    if source.path and not source.sample:
+        content, found = _content(source, earlier)
+        if source.fingerprint not in ("", found):
+            warnings.warn(
+                f"{source.title} has changed since this document last read it. These are its rows as they "
+                "are now, so results may differ.",
+                BnguiWarning,
+                stacklevel=2,
+            )
+        source = replace(source, fingerprint=found)
+    table = (
+        earlier.table if earlier and earlier.source.origin == source.origin else _first_rows(source, content)
+    )
+    source = replace(source, decimal_comma=table.options.decimal == ",")
     problems: list[str] = []
 
     @contextmanager
@@ -87,17 +107,31 @@ def load(source: DataSource, earlier: Loaded | None = None) -> Loaded:
             filled = _filled(data, source.imputation, seed)
     _ = data.gap_share, filled.gap_share  # counted here, so that the window need not
     profiles = {column.name: profile(column, filled) for column in filled.columns}
-    return Loaded(source, table, data, filled, first_names, profiles, tuple(problems))
+    return Loaded(source, table, data, filled, first_names, profiles, tuple(problems), content)
 
 
-def with_rows_embedded(source: DataSource) -> DataSource:
+def fingerprint(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def has_changed(source: DataSource) -> bool:
+    """Whether the file now holds something else. One that cannot be read has nothing new to offer."""
+    try:
+        return fingerprint(read_bytes(source.path, MAX_TABLE_BYTES)) != source.fingerprint
+    except BnguiError:
+        return False
+
+
+def with_rows_embedded(source: DataSource, earlier: Loaded | None = None) -> DataSource:
     """The same rows, kept in the document itself."""
     if not source.path:
         return source
-    text = table_text(source.path, source.options)
-    return replace(
-        source, path="", name=source.title, embedded=text, options=replace(source.options, sheet=None)
-    )
+    content, found = _content(source, earlier)
+    if source.fingerprint not in ("", found):
+        raise DataError(f"{source.title} has changed since it was read. Reload it first.")
+    text = table_text(content, source.path, source.options)
+    options = replace(source.options, sheet=None)
+    return replace(source, path="", name=source.title, embedded=text, options=options, fingerprint="")
 
 
 def reading_choices(source: DataSource, columns: Iterable[str]) -> DataSource:
@@ -107,21 +141,33 @@ def reading_choices(source: DataSource, columns: Iterable[str]) -> DataSource:
         if match_names([renaming.to or renaming.column], list(wanted)):
             wanted.add(renaming.column)
             renamings.append(renaming)
-    options = ReadingOptions(missing_marks=source.options.missing_marks, match_case=source.options.match_case)
-    return DataSource(options=options, renamings=tuple(reversed(renamings)))
+    options = replace(source.options, separator=None, header_row=None, weight_column=None, sheet=None)
+    return DataSource(
+        options=options, renamings=tuple(reversed(renamings)), decimal_comma=source.decimal_comma
+    )
 
 
 def read_alike(source: DataSource, path: FilePath, options: ReadingOptions | None = None) -> Dataset:
-    """Another table, with the gap marks and mended names of `source` unless `options` give other marks.
+    """Another table, in which a cell means what it means in the table of `source`.
 
-    Otherwise a 999 that marked a gap in training would be a measurement here.
+    It gets the same mended names and, unless `options` give others, the same gap marks: otherwise a 999
+    that marked a gap in training would be a measurement here. It may have been saved differently, so the
+    first table's decimal mark and encoding hold only where it shows none of its own.
     """
+    first = source.options
     options = options or ReadingOptions()
-    if options.missing_marks == MISSING_MARKS:
-        options = replace(options, missing_marks=source.options.missing_marks)
-    data = read_data(
-        path, **asdict(options) | {"match_case": options.match_case or source.options.match_case}
+    options = replace(
+        options,
+        missing_marks=first.missing_marks
+        if options.missing_marks == MISSING_MARKS
+        else options.missing_marks,
+        match_case=options.match_case or first.match_case,
+        percent_points=options.percent_points or first.percent_points,
+        encoding=None if options.encoding == first.encoding else options.encoding,
     )
+    table = read_table(path, options, replace(first, decimal="," if source.decimal_comma else first.decimal))
+    table.warn(path)
+    data = table.data
     for renaming in () if source.sample else source.renamings:
         data = renaming.of_data(data)
     return data
@@ -133,15 +179,23 @@ def read_test_table(source: DataSource, path: str, options: ReadingOptions | Non
     return read_alike(source, path, options)
 
 
-def _first_rows(source: DataSource) -> Table:
+def _content(source: DataSource, earlier: Loaded | None) -> tuple[bytes, str]:
+    """The bytes of the source's file, and their fingerprint."""
+    if earlier and (earlier.source.path, earlier.source.fingerprint) == (source.path, source.fingerprint):
+        return earlier.content, source.fingerprint
+    if not os.path.isfile(source.path):  # noqa: PTH113 (it never raises)
+        raise TableMovedError(f"{source.title} is no longer in {Path(source.path).parent}.")
+    content = read_bytes(source.path, MAX_TABLE_BYTES)
+    return content, fingerprint(content)
+
+
+def _first_rows(source: DataSource, content: bytes) -> Table:
     if recipe := source.sample:
         given, do = recipe.evidence.findings, recipe.evidence.interventions
         return Table(sample(recipe.network, recipe.rows, seed=recipe.seed, given=given, do=do), "sample")
     if not source.path:
         return parse_table(source.embedded, source.options, source.name)
-    if not os.path.isfile(source.path):  # noqa: PTH113 (it never raises)
-        raise TableMovedError(f"{source.title} is no longer in {Path(source.path).parent}.")
-    return read_table(source.path, source.options)
+    return table_in(content, source.path, source.options)
 
 
 def _filled(data: Dataset, imputation: Imputation, seed: int) -> Dataset:

@@ -20,8 +20,8 @@ def decimal_marks(
 ) -> tuple[list[str], list[str]]:
     """Each column's decimal mark, and a doubt for each guess that matters.
 
-    A column has its own mark where it shows one, else the table's, else the `usual` one: that of the
-    table on which a model was trained.
+    A column has its own mark where it shows one, else the table's. Failing both, a comma is taken from
+    the separator or from the `usual` mark, which is that of the table on which a model was trained.
     """
     if options.decimal:
         return [options.decimal] * len(columns), []
@@ -35,8 +35,9 @@ def decimal_marks(
         example = None if mark or isinstance(column, Numbers) else _ambiguous(column.texts)
         if example:
             semicolons = options.separator == ";"
-            mark = usual or ("," if "," in example and semicolons else ".")
-            if "," in example or semicolons or mark == ",":
+            commas = options.separator == "," and len(columns) > 1
+            mark = "," if ("," in example and semicolons) or (usual == "," and not commas) else "."
+            if "," in example or semicolons or usual == ",":
                 doubts.append(
                     f"“{example}” in column “{column.name}” was read as {read_number(example, mark):g}. If "
                     f"that is wrong, set the decimal mark to “{other_mark(mark)}” (--decimal)."

@@ -89,7 +89,9 @@ class ReadingOptions:
         if "." in self.missing_marks:
             marks.update(filter(_LETTERED_GAP.fullmatch, suspects))
         if len(codes := self.numeric_marks):
-            marks.update(texts[place] for place in np.flatnonzero(np.isin(self.numbers_in(texts), codes)))
+            marks.update(
+                texts[place] for place in np.flatnonzero(np.isin(self.numbers_in(texts), codes)).tolist()
+            )
         return marks
 
     def numbers_in(self, texts: Sequence[str]) -> Floats:

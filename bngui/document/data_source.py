@@ -67,6 +67,10 @@ class DataSource:
 
     The path is absolute in memory and relative to the document on disk. The other fields apply in their
     order, so `edits` and `codings` name columns as they were read, and the later ones as they are now.
+
+    Reading a file adds its `fingerprint`, a digest of its bytes, so two equal sources give the same rows
+    even if the file has been replaced. It also adds whether the table has a `decimal_comma`, which
+    settles a "1.500" in a second table.
     """
 
     sample: Recipe | None = None
@@ -79,6 +83,8 @@ class DataSource:
     renamings: tuple[Renaming, ...] = ()
     forgetting: tuple[Forgetting, ...] = ()
     imputation: Imputation | None = None
+    fingerprint: str = ""
+    decimal_comma: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.sample or self.path or self.embedded)
@@ -90,7 +96,9 @@ class DataSource:
     @property
     def origin(self) -> DataSource:
         """Just what decides the rows as they are first read or drawn."""
-        return DataSource(self.sample, self.path, self.name, self.embedded, self.options)
+        return DataSource(
+            self.sample, self.path, self.name, self.embedded, self.options, fingerprint=self.fingerprint
+        )
 
     def with_coding(self, column: str, coding: Coding) -> DataSource:
         others = {name: other for name, other in self.codings.items() if name != column}

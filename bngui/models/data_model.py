@@ -8,13 +8,16 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from bngui.algorithms.data.coding import edited
-from bngui.analyses.rows import Loaded, TableMovedError, load, with_rows_embedded
+from bngui.analyses.rows import Loaded, TableMovedError, has_changed, load, with_rows_embedded
 from bngui.core.errors import BnguiError, DataError
 from bngui.core.evidence import Evidence
 from bngui.core.network import Network
+from bngui.core.tone import Tone
 from bngui.data.dataset import Dataset
 from bngui.document.data_source import CellEdit, DataSource, Recipe
+from bngui.document.document import Document
 from bngui.editing.documents import table_source
+from bngui.models.file_watch import FileWatch
 from bngui.models.workbench import Workbench
 
 
@@ -24,16 +27,23 @@ class DataModel(QObject):
 
     `loaded` stays at the last rows that arrived while new ones load, so that a view need not flicker.
     `column` is the one that the Data workspace's pages show in detail.
+
+    The rows stay those that were read. If their file changes, they are `outdated` until `reload`.
     """
 
     changed = Signal()
     column_chosen = Signal()
+    outdated_changed = Signal()
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._bench = bench
         self._slot = bench.jobs.slot("Loading the data", self)
         self._embedding = bench.jobs.slot("Copying the table into the document", self)
+        self._checking = bench.jobs.slot("", self)
+        self._watch = FileWatch(self)
+        self._watch.touched.connect(self._check_file)
+        self.outdated = False
         self.source = DataSource()
         self.dataset: Dataset | None = None
         self.loaded: Loaded | None = None
@@ -124,6 +134,7 @@ class DataModel(QObject):
 
     def _embed(self, text: str, edits: tuple[CellEdit, ...]) -> None:
         source = self.source
+        loaded = self.loaded
 
         def keep(embedded: DataSource) -> None:
             if self.source == source:
@@ -134,23 +145,25 @@ class DataModel(QObject):
                     )
 
         if source.path:
-            self._embedding.call(lambda: with_rows_embedded(source), keep)
+            self._embedding.call(lambda: with_rows_embedded(source, loaded), keep)
         else:
             keep(source)
 
     def reload(self) -> None:
         """Read the table again, which may have changed on the disk."""
         self.loaded = None
-        self._load()
+        self._load(afresh=True)
 
     def _start_anew(self, text: str, source: DataSource) -> None:
-        if source != self.source:
+        unread = replace(self.source, fingerprint="", decimal_comma=False)
+        if source not in (self.source, unread):
             self.use(text, source)
         elif source.path or self.error:
             self.reload()
 
     def _forget(self) -> None:
         self._slot.cancel()
+        self._watch_file("")
         self.source, self.dataset, self.loaded, self.error = DataSource(), None, None, None
         self.changed.emit()
 
@@ -160,9 +173,13 @@ class DataModel(QObject):
             self.source = source
             self._load()
 
-    def _load(self) -> None:
-        source, earlier = self.source, self.loaded
+    def _load(self, afresh: bool = False) -> None:
+        # A reload asks for whatever the file now holds, so a change is no surprise to warn of.
+        source = replace(self.source, fingerprint="") if afresh else self.source
+        earlier = self.loaded
         self.dataset = self.error = None
+        if earlier is None or earlier.source.path != source.path or not source.fingerprint:
+            self._watch_file("")
         if source:
             self._slot.title = "Sampling" if source.sample else f"Reading {source.title}"
             self._slot.call(lambda: load(source, earlier), self._arrived, self._failed)
@@ -172,8 +189,52 @@ class DataModel(QObject):
         self.changed.emit()
 
     def _arrived(self, loaded: Loaded) -> None:
-        self.loaded, self.dataset = loaded, loaded.data
+        self.loaded = loaded
+        if loaded.source != self.source:
+            self._record(loaded.source)
+        self.dataset = loaded.data
         self.changed.emit()
+        if loaded.source.path != self._watch.path:
+            self._watch_file(loaded.source.path)
+
+    def _record(self, read: DataSource) -> None:
+        """Keep what reading found in every version of the document that has these rows."""
+        asked = self.source
+
+        def with_findings(document: Document) -> Document:
+            data = document.data
+            if (data.path, data.embedded, data.fingerprint) != (
+                asked.path,
+                asked.embedded,
+                asked.fingerprint,
+            ):
+                return document
+            comma = read.decimal_comma if data.options == read.options else data.decimal_comma
+            return replace(document, data=replace(data, fingerprint=read.fingerprint, decimal_comma=comma))
+
+        self.source = read
+        self._bench.model.amend(with_findings, saved_too=asked.fingerprint in ("", read.fingerprint))
+
+    def _watch_file(self, path: str) -> None:
+        self._checking.cancel()
+        self._watch.follow(path)
+        self._set_outdated(False)
+
+    def _check_file(self) -> None:
+        source = self.source
+        if source.fingerprint:
+            self._checking.call(lambda: has_changed(source), self._set_outdated)
+
+    def _set_outdated(self, outdated: bool) -> None:
+        if outdated == self.outdated:
+            return
+        self.outdated = outdated
+        self.outdated_changed.emit()
+        if outdated:
+            news = (
+                f"{self.source.title} has changed on the disk. The rows here are those that were read before."
+            )
+            self._bench.notify(news, Tone.WARN, "Reload", self.reload)
 
     def _failed(self, error: BnguiError) -> None:
         self.loaded, self.error = None, error

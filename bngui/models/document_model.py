@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -77,6 +77,17 @@ class DocumentModel(QObject):
         self._history.append(_Snapshot(with_places(document), text, merge))
         del self._history[: -_MOST_UNDO_STEPS - 1]
         self._index = len(self._history) - 1
+        self.changed.emit(before, self.document)
+
+    def amend(self, change: Callable[[Document], Document], saved_too: bool) -> None:
+        """Record a fact that no undo can take back, such as what a file holds, in the whole history.
+
+        With `saved_too`, it is no reason to save.
+        """
+        before = self.document
+        self._history = [replace(step, document=change(step.document)) for step in self._history]
+        if saved_too and self._saved is not None:
+            self._saved = change(self._saved)
         self.changed.emit(before, self.document)
 
     @property

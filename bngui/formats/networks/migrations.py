@@ -42,8 +42,26 @@ def intervals_from_state_names(document: Json) -> Json:
     return document
 
 
+def cells_read_as_in_version_1(document: Json) -> Json:
+    """Version 1 read "12%" as 12, and took "*", "~" and "." for values."""
+    is_classifier = any(objects_at(document, "study", "trained"))
+    if is_classifier:  # it may hold no table, but it reads those that it predicts
+        document.setdefault("data", {})
+    for data in objects_at(document, "data"):
+        is_table = data.get("path") or data.get("embedded")
+        if is_table or (is_classifier and not data.get("sample")):
+            data.setdefault("options", {})
+            for options in objects_at(data, "options"):
+                options["percent_points"] = True
+                options.setdefault("missing_marks", ["?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A"])
+    return document
+
+
 MIGRATIONS: dict[int, tuple[Callable[[Json], Json], ...]] = {
-    2: (intervals_from_state_names,),
+    2: (
+        intervals_from_state_names,
+        cells_read_as_in_version_1,
+    ),
 }
 """For each version, the changes that lead to it from the one before, in order."""
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bngui.core.errors import BnguiWarning, SettingError
+from bngui.core.errors import SettingError
 from bngui.core.wording import no_such
 from bngui.data.reading_options import ReadingOptions
 from bngui.formats.files import FilePath
@@ -33,8 +31,7 @@ def read_data(path: FilePath, **options: Any) -> Dataset:
     for name in options.keys() - known:
         raise SettingError(no_such("option", name, known))
     table = read_table(path, ReadingOptions(**options))
-    for doubt in table.doubts:
-        warnings.warn(f"{Path(path).name}: {doubt}", BnguiWarning, stacklevel=2)
+    table.warn(path)
     return table.data
 
 

@@ -34,6 +34,7 @@ def find_header(head: Sequence[Row], options: ReadingOptions) -> Header:
         return Header(options.header_row - 1, options.header_row)
     gaps = {"", *options.missing_marks}
     row = _first_full_row(head)
+    row += _comment_count(head[row:])
     for later in range(row + 1, min(row + _LONGEST_PREAMBLE, len(head))):
         if _outranks(head, later, row) and _foreign(head, later, gaps) * 2 >= _filled(head[later]):
             row = later
@@ -53,6 +54,9 @@ def find_header(head: Sequence[Row], options: ReadingOptions) -> Header:
             f"The numbers in row {row + 1} were taken for column names. If they are a case, "
             "set the header row to 0 (--header-row)."
         )
+    if row + 2 < len(head) and head[row + 2][0].startswith('{"ImportId"'):
+        doubts.append(f"Rows {row + 2} and {row + 3} hold Qualtrics' questions and codes, and were skipped.")
+        return Header(row, row + 3, tuple(doubts))
     if _foreign(head, row + 1, gaps) >= 3:
         doubts.append(
             f"Row {row + 2} (“{row_text(head[row + 1])}”) looks like units or descriptions, and was skipped. "
@@ -84,6 +88,18 @@ def _first_full_row(head: Sequence[Row]) -> int:
         if not remark and (_filled(row) > needed or unnamed_index):
             return i
     return 0
+
+
+def _comment_count(head: Sequence[Row]) -> int:
+    """The rows at the top that begin with "#". The last of them is the header, if no other follows."""
+    count = 0
+    while count + 1 < len(head) and (head[count][0].startswith("#") or not any(head[count])):
+        count += 1
+    below = head[count + 1 :]
+    for place, cell in enumerate(head[count]):
+        if cell and (_is_number(cell) or any(other[place] == cell for other in below)):
+            return max((i for i in range(count) if any(head[i])), default=0)
+    return count
 
 
 def _outranks(head: Sequence[Row], later: int, first: int) -> bool:

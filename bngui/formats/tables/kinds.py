@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from bngui.core.errors import FormatError
 from bngui.formats.files import FilePath, decode_text, format_suffix, read_bytes
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -38,7 +39,11 @@ def is_table(path: FilePath) -> bool:
     content = read_bytes(path, MAX_TABLE_BYTES)
     if is_workbook(content):
         return True
-    head = "\n".join(line[:300] for line in decode_text(content, str(path))[:20_000].splitlines())
+    try:
+        text = decode_text(content, str(path))
+    except FormatError:
+        return True  # only a table can be given another encoding
+    head = "\n".join(line[:300] for line in text[:20_000].splitlines())
     return is_arff(head) or not _NETWORK.search(head)
 
 

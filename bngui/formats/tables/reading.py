@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from bngui.core.errors import FormatError
+from bngui.core.errors import BnguiWarning, FormatError
 from bngui.core.progress import checkpoint
 from bngui.core.wording import no_such
 from bngui.data.cells import column_of, weights_of_cells
@@ -18,10 +20,13 @@ from bngui.data.flags import flagged_as_row_names
 from bngui.data.matching import match_names, quoted
 from bngui.data.reading_options import WEIGHT_COLUMN, ReadingOptions
 from bngui.data.written import Cells, Numbers, tidy
-from bngui.formats.files import FilePath, decode_text, format_suffix, read_bytes
+from bngui.formats.files import FilePath, format_suffix, read_bytes
+from bngui.formats.tables.encodings import decoded
 from bngui.formats.tables.kinds import MAX_TABLE_BYTES, is_arff, is_workbook
 from bngui.formats.tables.raw import RawTable
 from bngui.formats.tables.spreadsheet import csv_cell, unguarded
+
+_NO_TABLE = re.compile(r"\s*(<\?xml|<!doctype|<html|<table|[\[{]\s*[\[{\"]|%PDF|network\b.*\{)", re.I)
 
 
 @dataclass(frozen=True)
@@ -36,44 +41,62 @@ class Table:
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
 
+    def warn(self, path: FilePath) -> None:
+        """Raise a warning for each doubt."""
+        for doubt in self.doubts:
+            warnings.warn(f"{Path(path).name}: {doubt}", BnguiWarning, stacklevel=3)
 
-def read_table(path: FilePath, options: ReadingOptions | None = None) -> Table:
-    content = read_bytes(path, MAX_TABLE_BYTES)
-    if not is_workbook(content):
-        return parse_table(decode_text(content, str(path)), options, str(path))
-    from bngui.formats.tables.workbook import read_workbook
 
-    with _naming(str(path)):
-        return _coded(read_workbook(content, options or ReadingOptions()))
+def read_table(
+    path: FilePath, options: ReadingOptions | None = None, usual: ReadingOptions | None = None
+) -> Table:
+    """`usual` gives the decimal mark and the encoding to assume where the table itself shows none."""
+    return table_in(read_bytes(path, MAX_TABLE_BYTES), str(path), options, usual)
+
+
+def table_in(
+    content: bytes, name: str, options: ReadingOptions | None = None, usual: ReadingOptions | None = None
+) -> Table:
+    """The table in the bytes of a file."""
+    options = options or ReadingOptions()
+    usual = usual or ReadingOptions()
+    with _naming(name):
+        if is_workbook(content):
+            from bngui.formats.tables.workbook import read_workbook
+
+            return _coded(read_workbook(content, options), usual.decimal)
+        text, doubts = decoded(content, options.encoding, usual.encoding)
+        table = _coded(_read_text(text, options, name), usual.decimal)
+    return replace(table, doubts=(*doubts, *table.doubts))
 
 
 def parse_table(text: str, options: ReadingOptions | None = None, name: str = "") -> Table:
     """Read text, such as pasted cells. `name` is for messages, and its extension is a hint."""
-    options = options or ReadingOptions()
     with _naming(name):
-        if is_arff(text) or (format_suffix(name) == ".arff" and text.strip()):
-            from bngui.formats.tables.arff import read_arff
-
-            return _coded(read_arff(text, options))
-        if re.match(
-            r"\s*(<\?xml|<!doctype|<html|<table|[\[{]\s*[\[{\"]|%PDF|network\b.*\{)", text[:200], re.I
-        ):
-            raise FormatError("this is not a table of cases. Give CSV, TSV, ARFF, Orange, Excel or ODS.")
-        from bngui.formats.tables.delimited import read_delimited
-
-        return _coded(read_delimited(text, options, format_suffix(name)))
+        return _coded(_read_text(text, options or ReadingOptions(), name))
 
 
-def table_text(path: FilePath, options: ReadingOptions) -> str:
-    """Text that `parse_table` reads as `read_table` reads the file: of a workbook, just the one sheet."""
-    content = read_bytes(path, MAX_TABLE_BYTES)
-    if not is_workbook(content):
-        return decode_text(content, str(path))
-    from bngui.formats.tables.workbook import sheet_rows
+def table_text(content: bytes, name: str, options: ReadingOptions) -> str:
+    """Text that `parse_table` reads as `table_in` reads the bytes: of a workbook, just the one sheet."""
+    with _naming(name):
+        if not is_workbook(content):
+            return decoded(content, options.encoding)[0]
+        from bngui.formats.tables.workbook import sheet_rows
 
-    with _naming(str(path)):
         rows = sheet_rows(content, RawTable(options))
     return "".join("\t".join(csv_cell(cell, guard=False) for cell in row) + "\n" for row in rows)
+
+
+def _read_text(text: str, options: ReadingOptions, name: str) -> RawTable:
+    if is_arff(text) or (format_suffix(name) == ".arff" and text.strip()):
+        from bngui.formats.tables.arff import read_arff
+
+        return read_arff(text, options)
+    if _NO_TABLE.match(text[:200]):
+        raise FormatError("this is not a table of cases. Give CSV, TSV, ARFF, Orange, Excel or ODS.")
+    from bngui.formats.tables.delimited import read_delimited
+
+    return read_delimited(text, options, format_suffix(name))
 
 
 @contextmanager

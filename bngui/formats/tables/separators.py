@@ -41,25 +41,30 @@ def line_at(text: str, place: int) -> int:
 def find_separator(text: str) -> str:
     """The one that splits the most rows into the same number of cells."""
     lines = text[:400_000].split("\n")[:HEAD_ROWS]
+    lines = [line for line in lines if not line.startswith("#")] or lines  # comments are prose
     head = "\n".join(line[:50_000] for line in lines)
-    if "," not in lines[0] and all(re.fullmatch(r"\s*(-?\d+(,\d+)?)?\s*", line) for line in lines[1:]):
-        return (
-            ";" if " " not in lines[0] and "\t" not in lines[0] and "|" not in lines[0] else _likeliest(head)
-        )
-    return _likeliest(head)
-
-
-def _likeliest(head: str) -> str:
-    shares = {separator: _regular_share(head, separator) for separator in SEPARATORS if separator in head}
-    spaced = shares.pop(" ", 0) == 1  # words have blanks between them too, so blanks must fit every row
+    one_column_of_numbers = all(re.fullmatch(r"\s*(-?\d+(,\d+)?)?\s*", line) for line in lines[1:])
+    if one_column_of_numbers and not re.search(r"[, \t|]", lines[0]):
+        return ";"  # its commas are decimal marks
+    lengths = {separator: _row_lengths(head, separator) for separator in SEPARATORS if separator in head}
+    spaced = lengths.pop(" ", [])
+    shares = {separator: _regular_share(found) for separator, found in lengths.items()}
     best = max(shares, key=shares.__getitem__, default=",")
-    return " " if spaced and shares.get(best, 0) < 0.5 else best
+    if spaced and spaced[0] + 1 == spaced[-1]:  # R writes no name above the row names
+        spaced[0] += 1
+    # Words have blanks between them too, so blanks must fit every row, and no rival may fit the header.
+    rival = shares.get(best, 0) >= 0.5 and best in re.sub(r'"[^"]*"', "", head.lstrip().partition("\n")[0])
+    return " " if _regular_share(spaced) == 1 and not rival else best
 
 
-def _regular_share(head: str, separator: str) -> float:
+def _row_lengths(head: str, separator: str) -> list[int]:
     try:
         rows = [row for row, _ in islice(records(head, separator), HEAD_ROWS) if "".join(row).strip()]
     except FormatError:
-        return 0
-    lengths = Counter(len(row) - (separator == " " and not row[-1]) for row in rows)
-    return max((count for length, count in lengths.items() if length > 1), default=0) / max(1, len(rows))
+        return []
+    return [len(row) - (separator == " " and not row[-1]) for row in rows]
+
+
+def _regular_share(lengths: list[int]) -> float:
+    counts = Counter(length for length in lengths if length > 1)
+    return max(counts.values(), default=0) / max(1, len(lengths))

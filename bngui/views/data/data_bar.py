@@ -35,6 +35,7 @@ class DataBar(Panel):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.data = bench.shared(DataModel)
         self.follow(self.data.changed)
+        self.follow(self.data.outdated_changed)
         self._matching = bench.jobs.slot("", self)
         self._matched: object = None
         self._remedy: Callable[[], object] | None = None
@@ -153,7 +154,11 @@ class DataBar(Panel):
 
         def show(found: list[Match]) -> None:
             remarks = (*loaded.problems, *loaded.table.doubts)
-            if any(match.strays for match in found) or (found and not any(match.column for match in found)):
+            if self.data.outdated:
+                self._offer(
+                    "Reload the changed table", "The file is no longer as it was read", self.data.reload
+                )
+            elif any(match.strays for match in found) or (found and not any(match.column for match in found)):
                 reason = "The table's names do not fit the network's"
                 self._offer("Mend a mismatch", reason, lambda: self.bench.show_page("Data/Match"))
             elif remarks:
@@ -162,7 +167,9 @@ class DataBar(Panel):
             else:
                 self._offer()
 
-        if self._matched != (inputs := (loaded.data, loaded.problems, network.all_states)):
+        if self._matched != (
+            inputs := (loaded.data, loaded.problems, network.all_states, self.data.outdated)
+        ):
             self._matched = inputs
             self._matching.call(lambda: matches(loaded.data, network), show)
 

@@ -12,6 +12,26 @@ from bngui.views.widgets.boxes import column, form
 from bngui.views.widgets.fields import Choice, NumberField
 
 _DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
+_ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "cp1252": "Western (1252)",
+    "cp1250": "Central European (1250)",
+    "cp1251": "Cyrillic (1251)",
+    "cp1253": "Greek (1253)",
+    "cp1254": "Turkish (1254)",
+    "cp1255": "Hebrew (1255)",
+    "cp1256": "Arabic (1256)",
+    "cp1257": "Baltic (1257)",
+    "cp1258": "Vietnamese (1258)",
+    "cp874": "Thai (874)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (949)",
+    "gb18030": "Chinese (GB)",
+    "cp950": "Chinese (Big5)",
+    "iso8859-2": "Latin-2",
+    "cp850": "DOS (850)",
+    "mac-roman": "Mac Roman",
+}
 _WORKED_OUT = "worked out"
 
 
@@ -19,29 +39,32 @@ class ReadingForm(QWidget):
     def __init__(self, data: DataModel) -> None:
         super().__init__()
         self._data = data
-        self.sheet, self.separator, self.decimal = (
-            Choice(),
-            Choice(tip="What stands between two cells"),
-            Choice(),
-        )
+        self.sheet = Choice()
+        self.encoding = Choice(tip="Choose another if accented letters look wrong")
+        self.separator = Choice(tip="What stands between two cells")
+        self.decimal = Choice()
         self.header = NumberField(1, 0, 10_000, tip="The row that holds the column names; 0 if none does")
         self.marks = QLineEdit(placeholderText="Only an empty cell")
         self.marks.setToolTip(tip("What marks a gap, with commas between. Take NA out to make it a state."))
         self.weights = Choice(tip="A column that says how many cases each row stands for")
         self.match_case = QCheckBox("Match case")
         self.match_case.setToolTip(tip("Keep values such as Aa and AA apart"))
+        self.percent_points = QCheckBox("Read 12% as 12")
+        self.percent_points.setToolTip(tip("Otherwise it is 0.12, as in a spreadsheet"))
         self._form = form(
             ("Sheet", self.sheet),
+            ("Encoding", self.encoding),
             ("Separator", self.separator),
             ("Decimal mark", self.decimal),
             ("Header row", self.header),
             ("Gap marks", self.marks),
             ("Weights", self.weights),
         )
-        self.setLayout(column(self._form, self.match_case))
+        self.setLayout(column(self._form, self.match_case, self.percent_points))
         self.sheet.changed.connect(
             lambda name: self._set("sheet", sheet=name, header_row=None, weight_column=None)
         )
+        self.encoding.changed.connect(lambda name: self._set("encoding", encoding=name or None))
         self.separator.changed.connect(lambda mark: self._set("separator", separator=mark or None))
         self.decimal.changed.connect(lambda mark: self._set("decimal mark", decimal=mark or None))
         self.header.changed.connect(lambda: self._set("header row", header_row=self.header.whole))
@@ -51,6 +74,7 @@ class ReadingForm(QWidget):
         self.marks.returnPressed.connect(self.focusNextChild)  # or Ctrl+Z would undo just the typing
         self.weights.changed.connect(lambda name: self._set("weights", weight_column=name))
         self.match_case.clicked.connect(lambda on: self._set("matching of case", match_case=on))
+        self.percent_points.clicked.connect(lambda on: self._set("reading of percentages", percent_points=on))
 
     def refresh(self) -> None:
         given = self._data.source.options
@@ -58,6 +82,7 @@ class ReadingForm(QWidget):
         found = table.options if table else ReadingOptions()
         kind = table.kind if table else ""
         names = {mark: name.capitalize() for mark, name in SEPARATORS.items()}
+        _offer(self.encoding, _ENCODINGS, given.encoding, None)
         _offer(self.separator, names, given.separator, found.separator)
         _offer(self.decimal, _DECIMALS, given.decimal, found.decimal)
         self.sheet.set_options({name: name for name in table.sheets} if table else {})
@@ -72,6 +97,8 @@ class ReadingForm(QWidget):
         self.weights.set_options({"": "None"} | {name: name for name in filter(None, (weights, *columns))})
         self.weights.set_value(weights)
         self.match_case.setChecked(given.match_case)
+        self.percent_points.setChecked(given.percent_points)
+        self._form.setRowVisible(self.encoding, bool(self._data.source.path) and kind != "workbook")
         self._form.setRowVisible(self.sheet, self.sheet.count() > 1)
         self._form.setRowVisible(self.separator, kind not in ("ARFF", "workbook"))
         for field in (self.decimal, self.header):

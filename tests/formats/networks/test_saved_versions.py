@@ -46,6 +46,7 @@ DATA = DataSource(
         weight_column="n",
         sheet="Summer",
         match_case=True,
+        percent_points=True,
     ),
     edits=(CellEdit(row=1, column="Hose", value="on"),),
     codings={"mm": Coding(method="by-hand", intervals=3, target="Wet", cuts=(1.0, 5.0), included=False)},
@@ -122,6 +123,14 @@ def test_version_1_opens_whole_and_saves_again():
     document = read_document(FOLDER / "version_1.bngui")
     assert document == VERSION_1
     assert native.decode(native.encode(document)) == document
+
+
+def test_version_2_keeps_how_its_table_was_read():
+    options = ReadingOptions(encoding="cp1250")
+    data = DataSource(
+        path="towns.csv", options=options, fingerprint="0123456789abcdef" * 2, decimal_comma=True
+    )
+    assert read_document(FOLDER / "version_2_table.bngui") == Document(data=data)
 
 
 def test_every_field_is_in_some_saved_file():

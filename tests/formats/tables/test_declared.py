@@ -87,7 +87,7 @@ def test_a_workbook_reads_as_it_looks(workbook):
         "dose": ["0.3"] * 4,
     }
     assert (table.options.sheet, table.options.header_row, table.sheets) == ("Cases", 3, ("Notes", "Cases"))
-    text = table_text(workbook, ReadingOptions())
+    text = table_text(workbook.read_bytes(), "", ReadingOptions())
     assert "About this file" not in text
     assert cells(parse_table(text).data) == cells(table.data)
 
@@ -107,7 +107,7 @@ def test_an_error_cell_is_a_gap_with_a_warning_in_a_workbook_and_in_its_text(wor
     book = openpyxl.load_workbook(workbook)
     book["Cases"]["A7"] = "#REF!"
     book.save(workbook)
-    for table in (read_table(workbook), parse_table(table_text(workbook, ReadingOptions()))):
+    for table in (read_table(workbook), parse_table(table_text(workbook.read_bytes(), "", ReadingOptions()))):
         assert cells(table.data)["ward"] == ["A", "A", "B", None]
         assert "In “ward”, “#REF!” was read as a gap." in table.doubts
 
