@@ -41,7 +41,10 @@ from .core.errors import NetworkError as NetworkError
 from .core.errors import SettingError as SettingError
 from .core.errors import TooLargeError as TooLargeError
 from .core.evidence import Evidence as Evidence
+from .core.gates import NoisyMax as NoisyMax
+from .core.intervals import Intervals as Intervals
 from .core.network import Network as Network
+from .core.node import Node as Node
 from .core.run import Run as Run
 from .data.dataset import Dataset as Dataset
 from .data.forgetting import Forgetting as Forgetting

@@ -2,26 +2,46 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Real
 
 import numpy as np
 
 from bngui.core.arrays import Floats
 from bngui.core.change import Change
 from bngui.core.errors import EvidenceError
+from bngui.core.intervals import number_text
 from bngui.core.network import Network
+from bngui.core.wording import listing
 
-Finding = str | tuple[float, ...]
-"""A state, or a likelihood for each state. Likelihoods of 0 and 1 rule states out."""
+Finding = str | float | tuple[float, ...]
+"""A state; a number, for a numeric node; or a likelihood for each state, where 0 rules a state out."""
 
-Findings = Mapping[str, str | Sequence[float] | Floats]
-"""Findings by node, as library calls accept them."""
+GivenFinding = str | float | Sequence[float] | Floats
+"""A finding as library calls accept it."""
+
+Findings = Mapping[str, GivenFinding]
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A node has a finding or an intervention, never both."""
+    """What is known of one case. A node has a finding or an intervention, never both.
+
+    Parameters
+    ----------
+    findings
+        By node, what was seen: a state, a number, or a likelihood for each state. A number is kept as it
+        was given, so it finds its interval again when the bounds change.
+    interventions
+        By node, the state that it was forced to take.
+
+    Examples
+    --------
+    >>> Evidence({"age": 60}).observe("xray", "yes").intervene("age", "young")
+    Evidence(findings={'xray': 'yes'}, interventions={'age': 'young'})
+    """
 
     findings: Mapping[str, Finding] = field(default_factory=dict)
     interventions: Mapping[str, str] = field(default_factory=dict)
@@ -50,12 +70,43 @@ class Evidence:
         )
 
 
-def likelihoods(network: Network, node: str, finding: str | Sequence[float] | Floats) -> Floats:
+def observed_state(network: Network, node: str, finding: GivenFinding | None) -> str | None:
+    """The state that a finding names, or in whose interval its number lies; `None` for likelihoods.
+
+    >>> from bngui import Dag, Intervals
+    >>> network = Network(Dag(["age"]), {"age": Intervals.cut_at([60], ["young", "old"], closed="left")})
+    >>> observed_state(network, "age", 60)
+    'old'
+    """
+    if isinstance(finding, str):
+        return finding
+    if isinstance(finding, bool) or not isinstance(finding, Real):
+        return None
+    intervals = network.intervals(node)
+    if intervals is None:
+        raise EvidenceError(
+            f"{node} has no intervals, so it cannot take the number {finding}. "
+            f"Name one of its states: {listing(map(repr, network.states(node)))}."
+        )
+    if not abs(float(finding)) < math.inf:
+        raise EvidenceError(f"A number observed on {node} must be finite; it cannot be {finding}.")
+    state = intervals.state_of(float(finding))
+    if state is None:
+        raise EvidenceError(
+            f"{number_text(float(finding))} lies outside the intervals of {node}, which run from "
+            f"{number_text(intervals.edges[0])} to {number_text(intervals.edges[-1])}. "
+            "Correct the number, or widen the bounds."
+        )
+    return state
+
+
+def likelihoods(network: Network, node: str, finding: GivenFinding) -> Floats:
     """A finding as one likelihood for each state of the node."""
     states = network.states(node)
-    if isinstance(finding, str):
+    state = observed_state(network, node, finding)
+    if state is not None:
         vector = np.zeros(len(states))
-        vector[network.state_index(node, finding)] = 1.0
+        vector[network.state_index(node, state)] = 1.0
         return vector
     try:
         vector = np.array(finding, dtype=np.float64)
@@ -79,6 +130,11 @@ def _follow(change: Change, node: str, finding: Finding) -> Finding | None:
         return change.state(node, finding)
     if (new_node := change.node(node)) is None:
         return None
+    if isinstance(finding, int | float):
+        if intervals := change.after.intervals(new_node):
+            return finding if intervals.state_of(finding) else None
+        # The node is no longer numeric, but may still have the state that held the number.
+        return change.state(node, observed_state(change.before, node, finding) or "")
     old_states = change.before.states(node)
     by_state = {change.state(node, state): value for state, value in zip(old_states, finding, strict=True)}
     new_states = change.after.states(new_node)

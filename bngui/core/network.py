@@ -1,55 +1,139 @@
-"""The Bayesian network: a graph, each node's states, and its conditional probability table (CPT)."""
+"""The Bayesian network: a graph, and for each node its states and the rule for its probabilities.
+
+A `Node` says what a variable means, as the user gave it. The kernels need less: the number of states, and
+one conditional probability table (CPT) for each node. `Network` holds the first and compiles it to the
+second, in `Network._put`.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bngui.core.arguments import checked
 from bngui.core.arrays import Floats, frozen
+from bngui.core.cpt import ROW_TOLERANCE as ROW_TOLERANCE
+from bngui.core.cpt import over_axes, with_own_states, with_parent_states
 from bngui.core.dag import Dag
 from bngui.core.errors import NetworkError, TooLargeError
-from bngui.core.limits import MAX_PARENTS_WITH_TABLE, MAX_STATES, MAX_TABLE_CELLS
+from bngui.core.gates import Gate
+from bngui.core.intervals import Intervals
+from bngui.core.limits import MAX_NETWORK_CELLS, MAX_PARENTS_WITH_TABLE, MAX_TABLE_CELLS
+from bngui.core.node import DEFAULT_STATES as DEFAULT_STATES
+from bngui.core.node import Domain, Node, Rule, checked_domain, renamed_domain, sources_of
 from bngui.core.wording import counted, listing, no_such
-
-DEFAULT_STATES: tuple[str, ...] = ("no", "yes")
-ROW_TOLERANCE = 0.0101  # rows rounded to two places, such as 0.33 three times, are renormalised
 
 
 class Network:
-    """An immutable network. An edit returns a new one that shares the untouched tables.
+    """An immutable Bayesian network. An edit returns a new one that shares what it did not touch.
 
-    A node left out of `states` is binary. A node left out of `cpts` has no table yet: the graph still
-    answers every structural question, and nothing is allocated.
+    Parameters
+    ----------
+    dag
+        The graph.
+    states
+        For each node, the names of its states, or its `Intervals`. A node that is left out is binary.
+    cpts
+        For each node, a table with axes ``(*parents, node)``, or a gate such as `NoisyMax`. A node that is
+        left out has no table yet: the graph still answers every structural question.
+
+    Examples
+    --------
+    >>> network = Network(
+    ...     Dag.parse("age -> ill"),
+    ...     {"age": Intervals.cut_at([60], ["young", "old"])},
+    ...     {"age": [0.7, 0.3], "ill": [[0.9, 0.1], [0.6, 0.4]]},
+    ... )
+    >>> network.node("age")
+    <Node age: chance, intervals young and old, a table>
+    >>> network.renamed({"age": "Age"}, {"age": {"old": "senior"}}).node("Age").intervals.state_of(72)
+    'senior'
+
+    Notes
+    -----
+    Every edit goes through `with_cpts`, `with_nodes`, `with_graph`, `with_domain` or `renamed`. They carry
+    along whatever a `Node` holds, which a network that is put together again by hand would lose.
     """
 
-    __slots__ = ("_cpts", "_states", "dag")
+    # A table is its own compiled form, so it is kept once, in `_cpts`; and latent marks are kept in `dag`.
+    # `node` joins them to `_nodes`. A step of EM can thus swap all the tables and share everything else.
+    __slots__ = ("_cpts", "_gated", "_nodes", "_states", "dag")
 
     @checked
     def __init__(
         self,
         dag: Dag,
         states: Mapping[str, Sequence[str]] | None = None,
-        cpts: Mapping[str, ArrayLike | None] | None = None,
+        cpts: Mapping[str, ArrayLike | Gate | None] | None = None,
     ) -> None:
+        states = states or {}
+        dag.in_order(states)
+        self._start(dag, {name: Node(name, states.get(name, DEFAULT_STATES)) for name in dag.nodes}, {})
+        self._put(cpts or {})
+
+    def _start(self, dag: Dag, nodes: dict[str, Node], cpts: dict[str, Floats]) -> Network:
         self.dag = dag
-        self._states = dict.fromkeys(dag.nodes, DEFAULT_STATES)
-        for node, names in (states or {}).items():
-            dag.index(node)
-            self._states[node] = _checked_states(node, names)
-        self._cpts = {node: self.checked_cpt(node, t) for node, t in (cpts or {}).items() if t is not None}
+        self._nodes = nodes
+        self._cpts = cpts
+        self._states = {name: node.states for name, node in nodes.items()}
+        self._gated = [name for name, node in nodes.items() if node.rule is not None]
+        return self
+
+    def _put(self, rules: Mapping[str, ArrayLike | Gate | None]) -> Network:
+        """Compile each rule to a CPT, in a network that is still being made."""
+        gates = {name: rule for name, rule in rules.items() if isinstance(rule, Gate)}
+        self._check_gates(gates)
+        for name, rule in rules.items():
+            self._cpts.pop(name, None)
+            if isinstance(rule, Gate):
+                if _fits(rule.shape):  # a gate outlasts a table that is too large, until a parent goes
+                    self._cpts[name] = frozen(rule.table())
+            elif rule is not None:
+                self._cpts[name] = self.checked_cpt(name, rule)
+            if name in self._nodes and self._nodes[name].rule is not gates.get(name):
+                self._nodes[name] = replace(self._nodes[name], rule=gates.get(name))
+        self._gated = [name for name, node in self._nodes.items() if node.rule is not None]
+        return self
+
+    def _check_gates(self, gates: Mapping[str, Gate]) -> None:
+        for name, gate in gates.items():
+            if gate.shape != self._shape(name):
+                raise NetworkError(
+                    f"The gate of {name} is for a table of shape {gate.shape}, but needs "
+                    f"{self._shape(name)}: one axis for each of {listing(self.dag.family(name))}."
+                )
+        if sum(math.prod(gate.shape) for gate in gates.values() if _fits(gate.shape)) > MAX_NETWORK_CELLS:
+            raise TooLargeError(f"The gates' tables would pass the limit of {MAX_NETWORK_CELLS:,} cells.")
 
     @classmethod
     def trusted(cls, dag: Dag, states: Mapping[str, tuple[str, ...]], cpts: Mapping[str, Floats]) -> Network:
         """Assemble parts that are known to be valid, unchecked and uncopied: for edits and inner loops."""
-        network = cls.__new__(cls)
-        network.dag = dag
-        network._states = {node: states[node] for node in dag.nodes}
-        network._cpts = {node: frozen(table) for node, table in cpts.items()}
-        return network
+        return cls(dag, {node: states[node] for node in dag.nodes}).with_trusted_cpts(cpts)
+
+    def node(self, name: str) -> Node:
+        """All that the network says of one node: its kind, domain and rule."""
+        self.dag.index(name)
+        node = self._nodes[name]
+        return replace(node, rule=node.gate or self._cpts.get(name), latent=name in self.dag.latent)
+
+    def intervals(self, node: str) -> Intervals | None:
+        """The intervals of a numeric node, and `None` for one whose states are only names."""
+        self.dag.index(node)
+        return self._nodes[node].intervals
+
+    @property
+    def domains(self) -> dict[str, Domain]:
+        """For each node, its `Intervals` if it is numeric, and otherwise the names of its states."""
+        return {name: node.domain for name, node in self._nodes.items()}
+
+    @property
+    def gates(self) -> dict[str, Gate]:
+        """The gate of each node that has one."""
+        return {name: gate for name in self._gated if (gate := self._nodes[name].gate)}
 
     @property
     def nodes(self) -> tuple[str, ...]:
@@ -61,7 +145,7 @@ class Network:
 
     @property
     def cpts(self) -> Mapping[str, Floats]:
-        """The tables that are specified."""
+        """The tables that are specified, or that follow from a gate."""
         return self._cpts
 
     @property
@@ -96,14 +180,17 @@ class Network:
 
     def table_shape(self, node: str) -> tuple[int, ...]:
         """The shape of the node's CPT. Call it before allocating one: it refuses a table past the limit."""
-        shape = tuple(len(self._states[member]) for member in self.dag.family(node))
-        if math.prod(shape) > MAX_TABLE_CELLS or len(shape) > MAX_PARENTS_WITH_TABLE + 1:
+        shape = self._shape(node)
+        if not _fits(shape):
             raise TooLargeError(
                 f"The table of {node} would have {counted(math.prod(shape), 'cell')} over "
                 f"{counted(len(shape) - 1, 'parent')}; the limits are {MAX_TABLE_CELLS:,} and "
                 f"{MAX_PARENTS_WITH_TABLE}. Give it fewer parents or states."
             )
         return shape
+
+    def _shape(self, node: str) -> tuple[int, ...]:
+        return tuple(len(self._states[member]) for member in self.dag.family(node))
 
     def parameter_count(self, node: str | None = None) -> int:
         """The free parameters of one node's table, or of all of them."""
@@ -118,11 +205,166 @@ class Network:
         return {p: self._states[p][int(i)] for p, i in zip(self.dag.parents(node), places, strict=True)}
 
     @checked
-    def with_cpts(self, cpts: Mapping[str, ArrayLike | None]) -> Network:
-        """Replace some tables; `None` makes one unspecified."""
-        tables = {node: table for node, table in self._cpts.items() if node not in cpts}
-        tables |= {node: self.checked_cpt(node, table) for node, table in cpts.items() if table is not None}
-        return Network.trusted(self.dag, self._states, tables)
+    def with_cpts(self, cpts: Mapping[str, ArrayLike | Gate | None]) -> Network:
+        """Give some nodes a table or a gate in place of the rule that they had; `None` leaves them none."""
+        return _new(self.dag, dict(self._nodes), dict(self._cpts))._put(cpts)
+
+    def with_trusted_cpts(self, cpts: Mapping[str, Floats]) -> Network:
+        """These tables and no others, unchecked and uncopied: for inner loops.
+
+        A gate stays only if its table does.
+        """
+        network = Network.__new__(Network)
+        network.dag = self.dag
+        network._nodes = self._nodes
+        network._states = self._states
+        network._gated = self._gated
+        network._cpts = {node: frozen(table) for node, table in cpts.items()}
+        outdated = [name for name in self._gated if not _same_table(self._cpts.get(name), cpts.get(name))]
+        if outdated:
+            nodes = self._nodes | {name: replace(self._nodes[name], rule=None) for name in outdated}
+            network._start(self.dag, nodes, network._cpts)
+        return network
+
+    def without_rules(self) -> Network:
+        """The same nodes and arcs, with no table and no gate."""
+        return self.with_cpts(dict.fromkeys(self.nodes))
+
+    def with_nodes(self, nodes: Iterable[Node], dag: Dag | None = None) -> Network:
+        """Put each of `nodes` in the place of the one with its name.
+
+        Any other node keeps its rule only if its parents and their states are as they were.
+
+        Parameters
+        ----------
+        nodes
+            Each with a rule that fits its parents in the new network, or with none.
+        dag
+            The new graph, with its latent marks; a node of it that is neither given nor known is binary.
+            By default the arcs stay, and a node with a new name is added.
+
+        Examples
+        --------
+        >>> coin = Node("coin", ("heads", "tails"), np.array([0.5, 0.5]))
+        >>> Network(Dag()).with_nodes([coin]).node("coin") == coin
+        True
+        """
+        given = {node.name: node for node in nodes}
+        dag = self._graph_for(given) if dag is None else dag
+        dag.in_order(given)
+        kept = {}
+        for name in dag.nodes:
+            if name in given:
+                kept[name] = replace(given[name], rule=None, latent=False)
+            else:
+                kept[name] = self._nodes.get(name) or Node(name)
+        network = _new(dag, kept, {name: table for name, table in self._cpts.items() if name in dag})
+        restated = {name for name, node in given.items() if node.states != self._states.get(name)}
+        rules: dict[str, Rule] = {}
+        for name in network._cpts.keys() | network._gated:
+            parents = dag.parents(name)
+            if parents != self.dag.parents(name) or not restated.isdisjoint(parents):
+                rules[name] = None
+        return network._put(rules | {name: node.rule for name, node in given.items()})
+
+    def _graph_for(self, given: Mapping[str, Node]) -> Dag:
+        added = [name for name in given if name not in self.dag]
+        latent = set(self.dag.latent).difference(given) | {name for name in given if given[name].latent}
+        if not added and latent == set(self.dag.latent):
+            return self.dag
+        return Dag((*self.nodes, *added), self.dag.arcs, latent)
+
+    def with_graph(self, dag: Dag) -> Network:
+        """The network on another graph. A new node is binary and has no table yet.
+
+        A table is repeated for each state of a new parent, so no probability changes, and is averaged over
+        the states of a lost parent. One that would grow past the limit of size is dropped. A gate keeps
+        its parameters for the parents that stay.
+
+        Examples
+        --------
+        >>> network = Network(Dag.parse("A -> B"), cpts={"B": [[1, 0], [0.5, 0.5]]})
+        >>> network.with_graph(Dag(["B"])).cpt("B").tolist()
+        [0.75, 0.25]
+        """
+        network = self.with_nodes((), dag)
+        rules: dict[str, Rule] = {}
+        for name in (self._cpts.keys() | self._gated) - network._cpts.keys():
+            if name not in dag:
+                continue
+            old = self.dag.family(name)
+            parents = dag.parents(name)
+            if gate := self._nodes[name].gate:
+                places = [old.index(parent) if parent in old else None for parent in parents]
+                rules[name] = gate.with_parents(places, [network.states(parent) for parent in parents])
+            if rules.get(name) is None and name in self._cpts and _fits(network._shape(name)):
+                rules[name] = over_axes(self._cpts[name], old, dag.family(name), network._shape(name))
+        return network._put({name: rules[name] for name in dag.in_order(rules)})
+
+    def with_domain(
+        self, node: str, domain: Sequence[str], renamed: Mapping[str, str] | None = None
+    ) -> Network:
+        """Give a node other states or intervals. Those that it had keep their numbers.
+
+        A new state has probability 0, and uniform rows in the children's tables. A removed state's
+        probability is shared among the rest in proportion. An interval that is split or merged hands its
+        numbers on to those that take its place.
+
+        Parameters
+        ----------
+        node
+            The node's name.
+        domain
+            The names of the states, or `Intervals`.
+        renamed
+            The new name of each old state that is called something else in `domain`.
+
+        Examples
+        --------
+        >>> network = Network(Dag(["A"]), cpts={"A": [0.25, 0.75]})
+        >>> network.with_domain("A", ["on", "no", "broken"], {"yes": "on"}).cpt("A").tolist()
+        [0.75, 0.25, 0.0]
+        """
+        old = self.node(node)
+        domain = checked_domain(node, domain)
+        sources = sources_of(old.domain, domain, renamed or {})
+        network = self.with_nodes([replace(old, domain=domain, rule=None)])
+        rules: dict[str, Rule] = {}
+        if old.gate:
+            rules[node] = old.gate.with_own_states(sources)
+        elif node in self._cpts:
+            network.table_shape(node)
+            rules[node] = with_own_states(self._cpts[node], sources)
+        for child in self.dag.children(node):
+            axis = self.dag.parents(child).index(node)
+            if gate := self._nodes[child].gate:
+                rules[child] = gate.with_parent_states(axis, sources)
+            elif child in self._cpts:
+                uniform = 1 / network.table_shape(child)[-1]
+                rules[child] = with_parent_states(self._cpts[child], axis, sources, uniform)
+        return network._put(rules)
+
+    def renamed(
+        self, nodes: Mapping[str, str], states: Mapping[str, Mapping[str, str]] | None = None
+    ) -> Network:
+        """The same network under other names.
+
+        Parameters
+        ----------
+        nodes
+            The new name of each node that changes.
+        states
+            By a node's old name, the new name of each of its states that changes.
+        """
+        states = states or {}
+        dag = self.dag.renamed(nodes)
+        renamed = {}
+        for old, node in self._nodes.items():
+            new = nodes.get(old, old)
+            if new != old or states.get(old):
+                node = replace(node, name=new, domain=renamed_domain(node.domain, states.get(old, {})))
+            renamed[new] = node
+        return _new(dag, renamed, {nodes.get(old, old): table for old, table in self._cpts.items()})
 
     def checked_cpt(self, node: str, values: ArrayLike) -> Floats:
         """`values` as a table for the node: in its shape, with rounded rows renormalised."""
@@ -159,9 +401,9 @@ class Network:
             return NotImplemented
         return self is other or (
             self.dag == other.dag
-            and self._states == other._states
+            and (self._nodes is other._nodes or self._nodes == other._nodes)
             and self._cpts.keys() == other._cpts.keys()
-            and all(t is other._cpts[n] or np.array_equal(t, other._cpts[n]) for n, t in self._cpts.items())
+            and all(_same_table(table, other._cpts[node]) for node, table in self._cpts.items())
         )
 
     def __hash__(self) -> int:
@@ -171,18 +413,18 @@ class Network:
         return f"<Network: {len(self.nodes)} nodes, {len(self.dag.arcs)} arcs, {len(self._cpts)} tables>"
 
 
+def _new(dag: Dag, nodes: dict[str, Node], cpts: dict[str, Floats]) -> Network:
+    return Network.__new__(Network)._start(dag, nodes, cpts)
+
+
+def _fits(shape: tuple[int, ...]) -> bool:
+    return math.prod(shape) <= MAX_TABLE_CELLS and len(shape) <= MAX_PARENTS_WITH_TABLE + 1
+
+
+def _same_table(one: Floats | None, other: Floats | None) -> bool:
+    return one is other or (one is not None and other is not None and np.array_equal(one, other))
+
+
 def _no_tables(nodes: Sequence[str]) -> NetworkError:
     verb = "has" if len(nodes) == 1 else "have"
     return NetworkError(f"{listing(nodes)} {verb} no table yet. Fill in the CPTs, or learn them from data.")
-
-
-def _checked_states(node: str, names: Sequence[str]) -> tuple[str, ...]:
-    states = tuple(names) if isinstance(names, Iterable) else ()
-    if len(states) > MAX_STATES:
-        raise TooLargeError(f"{node} has {len(states):,} states; the limit is {MAX_STATES:,}.")
-    if isinstance(names, str) or not states or not all(isinstance(state, str) and state for state in states):
-        raise NetworkError(f"The states of {node} must be a list of one or more names, but are {names!r}.")
-    if len(set(states)) < len(states):
-        twice = next(state for state in states if states.count(state) > 1)
-        raise NetworkError(f"{node} has two states called “{twice}”. Give each a name of its own.")
-    return states

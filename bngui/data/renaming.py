@@ -35,16 +35,11 @@ class Renaming:
     def of_network(self, network: Network) -> Network:
         if self.column not in network.dag:
             return network
-        old = network.states(self.column)
-        states = tuple(self.values.get(state, state) for state in old)
-        if not all(states) or len(set(states)) < len(states):
-            states = old  # states that are merged or dropped would need other tables
+        states = [self.values.get(state, state) for state in network.states(self.column)]
+        # States that are merged or dropped would need other tables.
+        values = self.values if all(states) and len(set(states)) == len(states) else {}
         names = {self.column: self.to} if self.to and self.to not in network.dag else {}
-        return Network.trusted(
-            network.dag.renamed(names),
-            {names.get(node, node): s for node, s in {**network.all_states, self.column: states}.items()},
-            {names.get(node, node): table for node, table in network.cpts.items()},
-        )
+        return network.renamed(names, {self.column: values})
 
     def _of_column(self, column: Column) -> Column:
         changes = {state: self.values[old] for old, state in match_names(self.values, column.states).items()}

@@ -71,14 +71,7 @@ class Scene:
         }
         if not nodes and not any(states.values()):
             return self
-        renamed = Network.trusted(
-            self.network.dag.renamed(nodes),
-            {
-                nodes.get(node, node): tuple(states.get(node, {}).get(state, state) for state in old)
-                for node, old in self.network.all_states.items()
-            },
-            {nodes.get(node, node): table for node, table in self.network.cpts.items()},
-        )
+        renamed = self.network.renamed(nodes, states)
         own = Change(self.network, renamed, nodes, states)
         return replace(
             self,

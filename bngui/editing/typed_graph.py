@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from bngui.algorithms.editing.arcs import with_graph
-from bngui.algorithms.editing.names import with_nodes_renamed
 from bngui.core.dag import Arc, Dag
 from bngui.core.errors import GraphError
 from bngui.core.wording import no_such
@@ -49,12 +47,12 @@ def with_typed(document: Document, typed: Document) -> Document:
     """
     new = typed.network.dag
     if names := _rename(document.network.dag, new):
-        document = document.with_network(with_nodes_renamed(document.network, names), names)
+        document = document.with_network(document.network.renamed(names), names)
     old = document.network.dag
     nodes = [node for node in old.nodes if node in new]
     arcs = [arc for arc in old.arcs if new.has_arc(*arc)]
     dag = Dag(dict.fromkeys((*nodes, *new.nodes)), (*arcs, *new.arcs))
-    document = document.with_network(with_graph(document.network, dag))
+    document = document.with_network(document.network.with_graph(dag))
     document = replace(document, question=_with_typed_roles(document.question, typed.question))
     if typed.drawing.positions and len(nodes) < len(new.nodes) / 2:  # pasted from DAGitty
         places = with_imported_places(typed).drawing.positions

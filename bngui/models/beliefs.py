@@ -12,7 +12,7 @@ from bngui.algorithms.inference.propagators import EXACT
 from bngui.algorithms.inference.situation import Situation
 from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiError, ImpossibleEvidenceError, NetworkError
-from bngui.core.evidence import Evidence, Finding
+from bngui.core.evidence import Evidence, Finding, observed_state
 from bngui.core.network import Network
 from bngui.core.wording import listing
 from bngui.figures.network.beliefs import belief_overlay
@@ -91,7 +91,8 @@ class Beliefs(QObject):
     def toggle(self, node: str, state: str) -> None:
         """Observe the state, or release the node if it is already held in that state."""
         evidence = self._bench.document.evidence
-        if state in (evidence.findings.get(node), evidence.interventions.get(node)):
+        observed = observed_state(self._bench.document.network, node, evidence.findings.get(node))
+        if state in (observed, evidence.interventions.get(node)):
             self.retract(node)
         else:
             self.observe(node, state)
@@ -112,7 +113,7 @@ class Beliefs(QObject):
 
     def observe(self, node: str, finding: Finding, merge: Hashable | None = None) -> None:
         evidence, drawing = self._bench.document.evidence, self._bench.document.drawing
-        if not any(finding):
+        if isinstance(finding, tuple) and not any(finding):
             self._bench.notify(f"At least one state of {drawing.label(node)} must stay possible.")
         elif isinstance(finding, tuple) and set(finding) == {1}:
             self.set_evidence("Retract finding", evidence.retract(node), merge)

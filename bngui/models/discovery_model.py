@@ -9,7 +9,6 @@ from itertools import islice
 
 from PySide6.QtCore import QObject
 
-from bngui.algorithms.editing.arcs import with_graph
 from bngui.algorithms.structure.discovery.contest import Tally, tally
 from bngui.algorithms.structure.discovery.discovery import Discovery
 from bngui.algorithms.structure.discovery.oracle import DistributionOracle, Oracle
@@ -80,7 +79,7 @@ class Outcome:
             return DistributionOracle(present).parameters(dag)
         shared = [node for node in dag.nodes if node in present.dag]
         unchanged = [n for n in shared if set(dag.parents(n)) == set(present.dag.parents(n))]
-        return with_graph(present.with_cpts(dict.fromkeys(set(present.nodes) - set(unchanged))), dag)
+        return present.with_cpts(dict.fromkeys(set(present.nodes) - set(unchanged))).with_graph(dag)
 
     def tally(self, guided: bool) -> Tally:
         return tally(replace(self.inputs, guided=guided).run(self.found.log.oracle))

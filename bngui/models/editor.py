@@ -77,7 +77,7 @@ class Editor(QObject):
     def rename(self, node: str, name: str, merge: bool = False) -> None:
         """With `merge`, naming a node that was just added is part of that undo step."""
         with self._refusing():
-            network = names.with_nodes_renamed(self._network, {node: name})
+            network = self._network.renamed({node: name})
             document = self._bench.document.with_network(network, {node: name})
             self._bench.edit("Add node" if merge else "Rename", document, self._newest if merge else None)
 
@@ -105,7 +105,7 @@ class Editor(QObject):
 
     def set_states(self, node: str, states: Sequence[str], renamed: Mapping[str, str] | None = None) -> None:
         with self._refusing():
-            network = names.with_states(self._network, node, states, renamed)
+            network = self._network.with_domain(node, states, renamed)
             self._bench.edit(
                 "Change states", self._bench.document.with_network(network, states={node: renamed or {}})
             )

@@ -4,9 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from bngui.algorithms.editing.arcs import without
-from bngui.algorithms.editing.names import unused_name, with_nodes_renamed
+from bngui.algorithms.editing.names import unused_name
 from bngui.core.dag import Dag
-from bngui.core.network import Network
 from bngui.document.document import Document
 from bngui.document.drawing import Drawing
 
@@ -27,13 +26,10 @@ def with_fragment(document: Document, part: Document) -> tuple[Document, tuple[s
         if node in ours.dag:
             names[node] = unused_name(node, taken)
             taken.add(names[node])
-    part = part.with_network(with_nodes_renamed(part.network, names), names)
+    part = part.with_network(part.network.renamed(names), names)
     theirs, old, new = part.network, document.drawing, part.drawing
-    network = Network.trusted(
-        Dag(ours.nodes + theirs.nodes, ours.dag.arcs + theirs.dag.arcs),
-        {**ours.all_states, **theirs.all_states},
-        {**ours.cpts, **theirs.cpts},
-    )
+    dag = Dag(ours.nodes + theirs.nodes, ours.dag.arcs + theirs.dag.arcs, ours.dag.latent + theirs.dag.latent)
+    network = ours.with_nodes(map(theirs.node, theirs.nodes), dag)
     shown, labels = set(map(old.label, ours.nodes)), dict(old.labels)
     for node, label in new.labels.items():  # a copy must not look like its original
         labels[node] = unused_name(label, shown, " ")

@@ -1,45 +1,8 @@
-"""Renaming nodes, and adding, renaming, reordering and removing states."""
+"""Names for new nodes and states."""
 
 import itertools
 import string
-from collections.abc import Container, Iterator, Mapping, Sequence
-
-import numpy as np
-
-from bngui.algorithms.parameters.tables import normalised
-from bngui.core.network import Network
-
-
-def with_nodes_renamed(network: Network, names: Mapping[str, str]) -> Network:
-    return Network.trusted(
-        network.dag.renamed(names),
-        {names.get(node, node): states for node, states in network.all_states.items()},
-        {names.get(node, node): table for node, table in network.cpts.items()},
-    )
-
-
-def with_states(
-    network: Network, node: str, states: Sequence[str], renamed: Mapping[str, str] | None = None
-) -> Network:
-    """Give `node` these states. Those that it had, perhaps `renamed` (old to new), keep their numbers.
-
-    A new state has probability 0, and uniform rows in the children's tables. A removed state's probability
-    is shared among the rest in proportion.
-    """
-    dag = network.dag
-    blank = Network(dag, {**network.all_states, node: states})
-    old = [(renamed or {}).get(state, state) for state in network.states(node)]
-    places = [old.index(state) if state in old else len(old) for state in states]
-    tables = dict(network.cpts)
-    for member in (node, *dag.children(node)):
-        if member in tables:
-            blank.table_shape(member)
-            axis = dag.family(member).index(node)
-            table = tables[member]
-            padded = np.concatenate([table, np.zeros_like(table.take([0], axis))], axis).take(places, axis)
-            intact = np.abs(padded.sum(axis=-1, keepdims=True) - 1) < 1e-12
-            tables[member] = np.where(intact, padded, normalised(padded))
-    return Network.trusted(dag, blank.all_states, tables)
+from collections.abc import Container, Iterator
 
 
 def node_names() -> Iterator[str]:

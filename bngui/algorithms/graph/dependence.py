@@ -76,7 +76,7 @@ def dependence(network: Network, x: Iterable[str], y: Iterable[str], given: Iter
     xs, ys, zs = (dag.names(sorted(some)) for some in role_indices(dag, x, y, given))
     relevant = dag.subgraph({*xs, *ys, *zs} | dag.ancestors((*xs, *ys, *zs)))
     network.require_cpts(relevant.nodes)
-    part = Network.trusted(relevant, network.all_states, {node: network.cpt(node) for node in relevant.nodes})
+    part = network.with_graph(relevant)
     z_cells, y_cells, x_cells = (math.prod(len(part.states(node)) for node in some) for some in (zs, ys, xs))
     if x_cells * y_cells > MAX_JOINT_STATES:
         raise TooLargeError(f"X and Y have more than {MAX_JOINT_STATES:,} joint states. Choose fewer nodes.")

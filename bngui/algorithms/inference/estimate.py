@@ -32,9 +32,7 @@ def tabled_part(network: Network, findings: Findings) -> Network:
     if nodes is network.nodes:
         return network
     require_answerable(network, list(findings) if nodes else network.nodes)
-    return Network.trusted(
-        network.dag.subgraph(nodes), network.all_states, {n: network.cpt(n) for n in nodes}
-    )
+    return network.with_graph(network.dag.subgraph(nodes))
 
 
 def marginals_from(network: Network, structure: Structure, counts: Floats) -> dict[str, Floats]:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from bngui.algorithms.inference.flat import Structure
 from bngui.core.arrays import Floats, Ints
 from bngui.core.errors import EvidenceError, ImpossibleEvidenceError
-from bngui.core.evidence import Evidence, Finding, Findings, likelihoods
+from bngui.core.evidence import Evidence, Finding, Findings, GivenFinding, likelihoods, observed_state
+from bngui.core.intervals import number_text
 from bngui.core.network import Network
+from bngui.core.numerals import read_number
 from bngui.core.wording import Label, listing
 from bngui.data.dataset import MISSING
 
@@ -34,8 +36,9 @@ def enter(network: Network, structure: Structure, findings: Findings) -> Entered
     for name, finding in findings.items():
         node = network.dag.index(name)
         nodes.append(node)
-        if isinstance(finding, str):
-            codes[node, 0] = network.state_index(name, finding)
+        state = finding if isinstance(finding, str) else observed_state(network, name, finding)
+        if state is not None:
+            codes[node, 0] = network.state_index(name, state)
         else:
             vector = likelihoods(network, name, finding)
             soft[structure.state_bounds[node] : structure.state_bounds[node + 1]] = vector / vector.max()
@@ -43,23 +46,26 @@ def enter(network: Network, structure: Structure, findings: Findings) -> Entered
     return Entered(nodes, codes, soft, log_scale)
 
 
-def describe(network: Network, node: str, finding: str | Sequence[float] | Floats, label: Label = str) -> str:
+def describe(network: Network, node: str, finding: GivenFinding, label: Label = str) -> str:
     """A finding in a few words: "Smoker = yes", "Level ≠ low", "Test ~ 0.8 : 0.2"."""
     return f"{label(node)} {relation(network, node, finding)}"
 
 
-def relation(network: Network, node: str, finding: str | Sequence[float] | Floats) -> str:
-    """A finding without its node: "= yes", "≠ low", "~ 0.8 : 0.2"."""
+def relation(network: Network, node: str, finding: GivenFinding) -> str:
+    """A finding without its node: "= yes", "= 60 (old)", "≠ low", "~ 0.8 : 0.2"."""
     if isinstance(finding, str):
         return f"= {finding}"
-    ruled_out = [state for state, value in zip(network.states(node), finding, strict=True) if not value]
-    if ruled_out and set(finding) == {0, 1}:
+    if interval := observed_state(network, node, finding):
+        return f"= {number_text(cast(float, finding))} ({interval})"
+    values = np.asarray(finding).tolist()
+    ruled_out = [state for state, value in zip(network.states(node), values, strict=True) if not value]
+    if ruled_out and set(values) == {0, 1}:
         return f"≠ {', '.join(ruled_out)}"
-    return f"~ {' : '.join(f'{value:.3g}' for value in finding)}"
+    return f"~ {' : '.join(f'{value:.3g}' for value in values)}"
 
 
 def parse_finding(network: Network, text: str) -> tuple[str, Finding]:
-    """Read ``Node=state``, ``Node!=state`` or, with a likelihood for each state, ``Node=0.8:0.2``."""
+    """Read ``Node=state``, ``Node=60``, ``Node!=state`` or, for likelihoods, ``Node=0.8:0.2``."""
     signs = list(re.finditer("!?=", text))
     if not signs:
         raise EvidenceError(f"“{text}” is no finding. Write NODE=STATE, NODE!=STATE or NODE=0.8:0.2.")
@@ -73,6 +79,10 @@ def parse_finding(network: Network, text: str) -> tuple[str, Finding]:
     if value not in states and ":" in value:
         parts: Any = value.split(":")
         return node, tuple(likelihoods(network, node, parts).tolist())
+    number = None if value in states or not network.intervals(node) else read_number(value)
+    if number is not None:
+        observed_state(network, node, number)
+        return node, number
     return node, states[network.state_index(node, value)]
 
 
@@ -81,14 +91,15 @@ def parse_evidence(network: Network, findings: Iterable[str], interventions: Ite
     evidence = Evidence()
     for node, finding in (parse_finding(network, text) for text in findings):
         earlier = evidence.findings.get(node)
-        if earlier is not None and not (isinstance(finding, str) and finding == earlier):
+        if earlier is not None and (isinstance(finding, tuple) or finding != earlier):
             both = likelihoods(network, node, earlier) * likelihoods(network, node, finding)
             if not both.any():
                 raise EvidenceError(f"The findings on {node} rule out all its states. Drop one of them.")
             finding = tuple(both.tolist())
         evidence = evidence.observe(node, finding)
-    for node, state in (parse_finding(network, text) for text in interventions):
-        if not isinstance(state, str) or node in evidence.findings or node in evidence.interventions:
+    for node, setting in (parse_finding(network, text) for text in interventions):
+        state = observed_state(network, node, setting)
+        if state is None or node in evidence.findings or node in evidence.interventions:
             raise EvidenceError(
                 f"An intervention sets {node} to one state, and leaves nothing to observe there."
             )

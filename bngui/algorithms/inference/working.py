@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from bngui.algorithms.inference.findings import describe, probability_text
 from bngui.algorithms.inference.junction_tree import JunctionTree
-from bngui.core.evidence import Findings, likelihoods
+from bngui.core.evidence import Findings, likelihoods, observed_state
 from bngui.core.network import Network
 from bngui.core.wording import Label, listing
 from bngui.document.drawing import Drawing
@@ -100,7 +100,7 @@ def _sums(
         remark += " That is too long to write out, so the junction tree gave the totals."
     elif hidden:
         remark += " Each term ends with the states that it is for. Terms that are 0 are left out."
-    if small and any(not isinstance(finding, str) for finding in findings.values()):
+    if small and not all(observed_state(network, *pair) for pair in findings.items()):
         remark += " The likelihood of each uncertain finding is a further factor, at the end."
     lines = []
     for state, log_joint in zip(network.states(target), log_joints, strict=True):
@@ -115,7 +115,8 @@ def _sums(
 def _terms(
     network: Network, nodes: list[str], hidden: list[str], supposed: dict[str, str], findings: Findings
 ) -> Iterator[str]:
-    fixed = {node: finding for node, finding in findings.items() if isinstance(finding, str)} | supposed
+    observed = {node: observed_state(network, node, finding) for node, finding in findings.items()}
+    fixed = {node: state for node, state in observed.items() if state} | supposed
     soft = {
         node: likelihoods(network, node, f) for node, f in findings.items() if node in [*hidden, *supposed]
     }

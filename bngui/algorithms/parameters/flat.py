@@ -32,7 +32,7 @@ class FlatTables:
         return {node: cells[place].reshape(shape) for (node, shape), place in parts}
 
     def network(self, cells: Floats) -> Network:
-        return Network.trusted(self._network.dag, self._network.all_states, self.split(cells))
+        return self._network.with_trusted_cpts(self.split(cells))
 
     def mask(self, nodes: Iterable[str]) -> Bools:
         chosen = set(nodes)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from bngui.core.arrays import Floats, Ints
+from bngui.core.cpt import normalised as normalised
 from bngui.core.errors import NetworkError
 from bngui.core.network import ROW_TOLERANCE, Network
 from bngui.core.seeds import generator
@@ -27,14 +28,6 @@ def with_random_cpts(network: Network, seed: int | None, nodes: Iterable[str] | 
     for node in chosen:
         network.table_shape(node)  # refuse a huge table before allocating any
     return network.with_cpts({node: random_cpt(network, node, rng) for node in chosen})
-
-
-def normalised(weights: Floats) -> Floats:
-    """Each row divided by its sum. A row of zeros says nothing, and becomes uniform."""
-    totals = weights.sum(axis=-1, keepdims=True)
-    rows = np.full(weights.shape, 1 / weights.shape[-1])
-    np.divide(weights, totals, out=rows, where=totals > 0)
-    return rows
 
 
 def certain(outcomes: Ints, state_count: int) -> Floats:

@@ -106,4 +106,4 @@ def relabelled(dag: Dag, tables: Mapping[str, Floats], orders: Orders) -> dict[s
 
 
 def with_states_matched(network: Network, orders: Orders) -> Network:
-    return Network.trusted(network.dag, network.all_states, relabelled(network.dag, network.cpts, orders))
+    return network.with_trusted_cpts(relabelled(network.dag, network.cpts, orders))

@@ -10,7 +10,6 @@ from bngui.analyses.independence.asked import Asked, large_number
 from bngui.analyses.independence.separation import asked_paths, overview
 from bngui.core.dag import Arc, Dag
 from bngui.core.mixed_graph import MixedGraph
-from bngui.core.network import Network
 from bngui.core.wording import counted, listing
 from bngui.document.question import Question
 from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
@@ -112,7 +111,7 @@ def ordered_imap(asked: Asked) -> Answer:
 
 
 def _over(asked: Asked, dag: Dag) -> Asked:
-    return replace(asked, network=Network.trusted(dag, asked.network.all_states, {}))
+    return replace(asked, network=asked.network.without_rules().with_graph(dag))
 
 
 def _pair(left: Overlay, second: Asked, right: Overlay, title: str) -> Picture:

@@ -8,7 +8,7 @@ from bngui.algorithms.inference.findings import relation
 from bngui.algorithms.inference.interventions import cut_arcs
 from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiError, ImpossibleEvidenceError
-from bngui.core.evidence import Evidence, Finding
+from bngui.core.evidence import Evidence, Finding, observed_state
 from bngui.core.network import Network
 from bngui.figures.overlay import Bars, EdgeMark, NodeMark, Overlay, Stroke, Tone
 
@@ -27,6 +27,7 @@ def belief_overlay(
     bars = {}
     for node, states in network.all_states.items():
         finding = evidence.interventions.get(node) or evidence.findings.get(node)
+        finding = observed_state(network, node, finding) or finding
         bars[node] = _bars(states, finding, marginals.get(node), (ghosts or {}).get(node))
         if isinstance(result, Estimate) and node not in marginals:
             lacking = "a table above is missing" if network.has_cpt(node) else "no table yet"

@@ -8,8 +8,8 @@ import numpy as np
 
 from bngui.core.arrays import Floats
 from bngui.core.errors import NetworkError
+from bngui.core.gates import noisy_max
 from bngui.core.network import ROW_TOLERANCE
-from bngui.core.noisy_max import noisy_max
 from bngui.core.wording import no_such
 from bngui.formats.networks.draft import Draft
 from bngui.formats.networks.table_text import numbers, sized

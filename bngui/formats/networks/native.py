@@ -13,7 +13,7 @@ from bngui.core.dag import Dag
 from bngui.core.errors import BnguiError, BnguiWarning, FormatError, TooLargeError
 from bngui.core.evidence import likelihoods
 from bngui.core.limits import MAX_COORDINATE, MAX_DOCUMENT_LISTS, MAX_DOCUMENT_OBJECTS
-from bngui.core.network import DEFAULT_STATES, Network
+from bngui.core.network import Network
 from bngui.core.progress import checkpoint
 from bngui.core.wording import listing, no_such
 from bngui.document.document import Document
@@ -21,23 +21,17 @@ from bngui.document.drawing import COLOURS, Drawing
 from bngui.formats.files import decode_text
 from bngui.formats.networks.json_text import readable_json
 from bngui.formats.networks.migrations import VERSION, migrated
+from bngui.formats.networks.node_json import PlainNode, network_of, plain_nodes
 
 _SIGNATURE = "bngui"
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _ON_THE_NETWORK = re.compile(r"[\\/]([\\/]|\?\?[\\/])")  # how Windows begins a path to a server or a device
 
 
-class _Node(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    name: str
-    states: tuple[str, ...] | None = None
-    intervals: Any = None
-    parents: tuple[str, ...] = ()
-    table: list[list[float]] | None = None  # a row for each parent configuration, the last parent fastest
-
-
-class _Graph(msgspec.Struct, forbid_unknown_fields=True):
+class _Graph(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     nodes: tuple[str, ...]
     arcs: tuple[tuple[str, str], ...]
+    latent: tuple[str, ...] = ()
 
 
 def encode(document: Document) -> bytes:
@@ -136,10 +130,9 @@ def _plain(value: object) -> Any:
 
 def _to_plain(value: object) -> object:
     if isinstance(value, Network):
-        rows = {node: table.reshape(-1, table.shape[-1]).tolist() for node, table in value.cpts.items()}
-        return [_Node(n, value.states(n), None, value.dag.parents(n), rows.get(n)) for n in value.nodes]
+        return plain_nodes(value)
     if isinstance(value, Dag):
-        return _Graph(value.nodes, value.arcs)
+        return _Graph(value.nodes, value.arcs, value.latent)
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, Mapping):
@@ -150,12 +143,9 @@ def _to_plain(value: object) -> object:
 def _from_plain(kind: Any, value: Any) -> object:
     checkpoint()
     if kind is Network:
-        nodes = msgspec.convert(value, list[_Node])
-        dag = Dag((n.name for n in nodes), ((parent, n.name) for n in nodes for parent in n.parents))
-        states = {n.name: DEFAULT_STATES if n.states is None else n.states for n in nodes}
-        return Network(dag, states, {n.name: n.table for n in nodes})
+        return network_of(msgspec.convert(value, list[PlainNode]))
     graph = msgspec.convert(value, _Graph)  # a Dag is the only other kind that is not a dataclass
-    return Dag(graph.nodes, graph.arcs)
+    return Dag(graph.nodes, graph.arcs, graph.latent)
 
 
 def walk(value: object) -> Iterator[object]:

@@ -10,7 +10,7 @@ import numpy as np
 from bngui.core.arrays import Floats
 from bngui.core.errors import NetworkError
 from bngui.core.evidence import Evidence
-from bngui.core.noisy_max import noisy_max
+from bngui.core.gates import noisy_max
 from bngui.core.wording import listing, no_such
 from bngui.document.document import Document
 from bngui.document.drawing import Annotation, Point

@@ -1,13 +1,18 @@
-"""Giving a node a noisy-OR or noisy-MAX table, by the strength of each cause."""
+"""Giving a node a noisy-OR or a noisy-MAX, by the strength of each cause."""
+
+import math
 
 import numpy as np
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
-from bngui.algorithms.parameters.gates import NoisyGate, levels, nearest_gate
+from bngui.algorithms.editing.names import unused_name
+from bngui.algorithms.parameters.gates import noisy_gate, with_levels
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
 from bngui.core.errors import BnguiError
+from bngui.core.gates import Levels, NoisyMax
 from bngui.core.network import Network
+from bngui.core.wording import shortened
 from bngui.document.document import Document
 from bngui.document.drawing import Drawing
 from bngui.figures.network.cpt import CptContent
@@ -26,14 +31,19 @@ class GateDialog(QDialog):
 
     def __init__(self, parent: QWidget, document: Document, node: str) -> None:
         network, title = document.network, document.drawing.label(node)
-        self.gate = nearest_gate(network, node)
+        self.gate = noisy_gate(network, node)
         states = network.states(node)
         super().__init__(parent)
-        self.setWindowTitle(f"Noisy-{'OR' if len(states) == 2 else 'MAX'} for {title}")
+        self.setWindowTitle(f"{self.gate.title} for {title}")
         self._network, self._node, self._drawing = network, node, document.drawing
         self.strengths, self.preview, self.note = CptGrid(editable=True), CptGrid(editable=False), Note()
-        self.direction = Choice({"first": states[0], "last": states[-1]}, "The state when no cause acts")
-        self.direction.set_value("last" if levels(states)[0] else "first")
+        listed = tuple(range(len(states)))
+        self._rankings = {str(levels): levels for levels in (listed, listed[::-1], self.gate.levels)}
+        self.direction = Choice(
+            {key: _ranking_text(states, levels) for key, levels in self._rankings.items()},
+            "The first is the state when no cause acts",
+        )
+        self.direction.set_value(str(self.gate.levels))
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
         )
@@ -52,7 +62,7 @@ class GateDialog(QDialog):
         self.setLayout(
             column(
                 words,
-                form(("With no cause it is", row(self.direction, STRETCH))),
+                form(("From no effect to the strongest", row(self.direction, STRETCH))),
                 (panes, 1),
                 self.note,
                 buttons,
@@ -67,29 +77,38 @@ class GateDialog(QDialog):
 
     def _take(self, rows: Floats) -> None:
         *causes, leak = np.split(rows, np.cumsum([len(cause) for cause in self.gate.causes]))
-        self.gate = NoisyGate(tuple(causes), leak[0], self.gate.order)
+        self.gate = NoisyMax(causes, leak[0], self.gate.levels)
         self._show()
 
     def _refuse(self, error: BnguiError) -> None:
         self.note.say(str(error), Tone.BAD)
 
     def _turn(self) -> None:
-        self.gate = nearest_gate(self._network, self._node, self.gate.order[::-1])
+        self.gate = with_levels(self.gate, self._rankings[self.direction.value])
         self._show()
 
     def _show(self) -> None:
         network, node, gate = self._network, self._node, self.gate
         parents, title = network.dag.parents(node), self._drawing.label
         causes = [f"{title(parent)} = {state}" for parent in parents for state in network.states(parent)]
-        states = {"Cause": (*causes, "Leak"), "Effect": network.states(node)}
+        headings: list[str] = []
+        for cause in (*causes, "Leak"):  # two parents may have one label
+            headings.append(unused_name(cause, headings, " "))
+        states = {"Cause": tuple(headings), "Effect": network.states(node)}
         rows = np.vstack([*gate.causes, gate.leak])
-        parameters = Network.trusted(Dag(states, [("Cause", "Effect")]), states, {"Effect": rows})
+        parameters = Network(Dag(states, [("Cause", "Effect")]), states, {"Effect": rows})
         self.strengths.cpt.show(
             CptContent(parameters, "Effect", drawing=Drawing(labels={"Effect": title(node)}))
         )
-        small = np.prod(network.table_shape(node)) <= _MOST_CELLS_PREVIEWED
+        small = math.prod(self.gate.shape) <= _MOST_CELLS_PREVIEWED
         if small:
-            self.preview.cpt.show(
-                CptContent(network.with_cpts({node: gate.cpt()}), node, drawing=self._drawing)
-            )
-        self.note.say("" if small else "The table is too large to preview; it is built when you accept.")
+            self.preview.cpt.show(CptContent(network.with_cpts({node: gate}), node, drawing=self._drawing))
+        remarks = [] if small else ["The table is too large to preview; it is built when you accept."]
+        if network.has_cpt(node) and not isinstance(network.node(node).gate, NoisyMax):
+            remarks.append(f"OK replaces the present table of {title(node)}.")
+        self.note.say(" ".join(remarks))
+
+
+def _ranking_text(states: tuple[str, ...], levels: Levels) -> str:
+    rising = [states[levels.index(level)] for level in range(len(states))]
+    return " < ".join(map(shortened, rising if len(rising) <= 5 else [*rising[:2], "…", rising[-1]]))

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog
 
 from bngui.core.errors import TooLargeError
+from bngui.core.gates import NoisyMax
 from bngui.core.network import Network
 from bngui.core.wording import counted, listing
 from bngui.figures.network.cpt import CptContent
@@ -70,6 +71,7 @@ class CptPanel(Panel):
             self.view.help_text = _HELP_WITH_PARENTS if network.dag.parents(node) else _HELP
             self.view.show_content(CptContent(network, node, findings=findings, drawing=document.drawing))
             self.stack.setCurrentWidget(self.view)
+            self._mention_gate(network, node)
             self._mention_ancestors(network, node)
             return
         try:
@@ -87,6 +89,16 @@ class CptPanel(Panel):
         shortcut = QAction(text, self)
         shortcut.triggered.connect(action.trigger)
         return shortcut
+
+    def _mention_gate(self, network: Network, node: str) -> None:
+        gate = network.node(node).gate
+        if gate is None:
+            return
+        text = f"These numbers follow from a gate: {gate.title}. Changing a cell makes them a plain table."
+        if isinstance(gate, NoisyMax):
+            self.note.say(text, Tone.ACCENT, "Edit the gate", self.tools.gate.trigger)
+        else:
+            self.note.say(text)
 
     def _mention_ancestors(self, network: Network, node: str) -> None:
         if len(network.cpts) == len(network.nodes):

@@ -9,11 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from bngui.algorithms.parameters.gates import RULES, deterministic_cpt
+from bngui.algorithms.parameters.gates import deterministic_gate
 from bngui.algorithms.parameters.tables import normalised, random_cpt, sharpened, uniform_cpt
 from bngui.algorithms.parameters.typed_numbers import parse_ratio
 from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiError
+from bngui.core.gates import FUNCTIONS, Gate
 from bngui.core.network import Network
 from bngui.core.seeds import generator
 from bngui.editing.cpt_cells import NotNormalisedError, pasted
@@ -23,6 +24,7 @@ from bngui.views.cpt.view import CptView
 from bngui.views.widgets.actions import add_action, menu_button
 
 Maker = Callable[[Network, str], Floats]
+RuleMaker = Callable[[Network, str], Floats | Gate]
 
 
 class CptTools:
@@ -45,10 +47,7 @@ class CptTools:
             lambda net, node: sharpened(net.cpt(node)),
             "Round to 0 and 1",
         )
-        self.rules = [
-            self._filler(f"Deterministic: {rule}", partial(deterministic_cpt, rule=rule), "", whole=True)
-            for rule in RULES
-        ]
+        self.rules = [self._function(name) for name in FUNCTIONS]
         self.gate = add_action(
             owner, "Noisy-OR or noisy-MAX…", self._ask_gate, tip="Give one strength a cause"
         )
@@ -84,12 +83,17 @@ class CptTools:
     def _title(self) -> str:
         return self._bench.document.drawing.label(self._node)
 
-    def _filler(self, text: str, make: Maker, tip: str, icon: str = "", whole: bool = False) -> QAction:
-        return add_action(self._owner, text, lambda: self._fill(text, make, whole), tip=tip, icon=icon)
+    def _filler(self, text: str, make: Maker, tip: str, icon: str = "") -> QAction:
+        return add_action(self._owner, text, lambda: self._fill(text, make), tip=tip, icon=icon)
 
-    def _fill(self, text: str, make: Maker, whole: bool = False) -> None:
-        """The selected rows, or else all that are shown. A rule is for the `whole` table."""
-        if whole or not self._bench.document.network.has_cpt(self._node):
+    def _function(self, name: str) -> QAction:
+        text = f"Deterministic: {FUNCTIONS[name].title}"
+        make = partial(deterministic_gate, function=name)
+        return add_action(self._owner, text, lambda: self._compute(text, make))
+
+    def _fill(self, text: str, make: Maker) -> None:
+        """The selected rows, or else all that are shown."""
+        if not self._bench.document.network.has_cpt(self._node):
             self._compute(text, make)
             return
         rows = self._view.cpt.rows(self._view.grid.selected()[0])
@@ -102,7 +106,7 @@ class CptTools:
 
         self._compute(text, in_rows)
 
-    def _compute(self, text: str, make: Maker) -> None:
+    def _compute(self, text: str, make: RuleMaker) -> None:
         bench, node, network = self._bench, self._node, self._bench.document.network
 
         def adopt(filled: Network) -> None:
@@ -160,7 +164,7 @@ class CptTools:
 
     def _use_gate(self, dialog: GateDialog) -> None:
         gate = dialog.gate
-        self._compute("Noisy gate", lambda _network, _node: gate.cpt())
+        self._compute(gate.title, lambda _network, _node: gate)
 
 
 def _random(network: Network, node: str) -> Floats:

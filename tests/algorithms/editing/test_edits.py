@@ -4,7 +4,7 @@ import pytest
 
 import bngui
 from bngui import Dag, Document, Network
-from bngui.algorithms.editing import arcs, names
+from bngui.algorithms.editing import arcs
 from bngui.algorithms.editing.fragments import fragment, with_fragment
 from bngui.algorithms.editing.random_networks import random_dag
 from bngui.figures.placing.layout import with_places
@@ -45,18 +45,18 @@ def test_a_lost_parent_is_averaged_out():
 def test_states_keep_their_numbers():
     tables = {"A": [0.2, 0.3, 0.5], "B": [[1, 0], [0.4, 0.6], [0.1, 0.9]]}
     network = Network(Dag.parse("A -> B"), {"A": ["a", "b", "c"]}, tables)
-    edited = names.with_states(network, "A", ["c", "new", "first"], renamed={"a": "first"})
+    edited = network.with_domain("A", ["c", "new", "first"], renamed={"a": "first"})
     assert edited.cpt("A") == pytest.approx([5 / 7, 0, 2 / 7])
     assert edited.cpt("B").tolist() == [[0.1, 0.9], [0.5, 0.5], [1, 0]]
-    assert names.with_states(network, "B", ["yes"]).cpt("B").tolist() == [[1], [1], [1]]
+    assert network.with_domain("B", ["yes"]).cpt("B").tolist() == [[1], [1], [1]]
     with pytest.raises(bngui.NetworkError, match="two states called “b”"):
-        names.with_states(network, "A", ["b", "b", "c"], renamed={"a": "b"})
+        network.with_domain("A", ["b", "b", "c"], renamed={"a": "b"})
 
 
 def test_a_table_that_would_be_too_large_is_not_allocated():
     parents = [f"P{i}" for i in range(20)]
     network = Network(Dag([*parents, "C"]), dict.fromkeys(parents, ("a", "b", "c")), {"C": [0.5, 0.5]})
-    assert not arcs.with_graph(network, Dag(network.nodes, [(p, "C") for p in parents])).has_cpt("C")
+    assert not network.with_graph(Dag(network.nodes, [(p, "C") for p in parents])).has_cpt("C")
 
 
 def test_a_pasted_copy_has_the_tables_and_new_names():

@@ -4,9 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bngui import Dag, Network, NetworkError, TooLargeError
-from bngui.algorithms.parameters.gates import RULES, NoisyGate, deterministic_cpt, nearest_gate
+from bngui.algorithms.parameters.gates import deterministic_gate, noisy_gate
 from bngui.algorithms.parameters.tables import sharpened, uniform_cpt, with_cell, with_cells, with_random_cpts
 from bngui.algorithms.parameters.typed_numbers import parse_probability
+from bngui.core.gates import FUNCTIONS
 
 CAUSES = Dag.parse("A -> E <- B")
 
@@ -70,34 +71,17 @@ def test_a_huge_table_is_refused_with_its_size():
 def test_rules_read_yes_as_on_in_either_order(states):
     network = Network(CAUSES, dict.fromkeys("ABE", states))
     yes, no = states.index("yes"), states.index("no")
-    tables = {rule.split()[0]: deterministic_cpt(network, "E", rule)[..., yes] for rule in RULES}
+    tables = {name: deterministic_gate(network, "E", name).table()[..., yes] for name in FUNCTIONS}
     outcomes = {name: [t[no, no], t[no, yes], t[yes, yes]] for name, t in tables.items()}
     assert outcomes == {
-        "OR": [0, 1, 1],
-        "AND": [0, 0, 1],
-        "XOR": [0, 1, 0],
-        "Sum": [0, 1, 1],
-        "Majority": [0, 0, 1],
+        "or": [0, 1, 1],
+        "and": [0, 0, 1],
+        "xor": [0, 1, 0],
+        "sum": [0, 1, 1],
+        "majority": [0, 0, 1],
     }
 
 
-def test_noisy_or():
-    causes = np.array([[1, 0], [0.2, 0.8]]), np.array([[1, 0], [0.5, 0.5]])
-    assert NoisyGate(causes, np.array([0.9, 0.1]), np.arange(2)).cpt()[1, 1, 1] == pytest.approx(0.91)
-
-
-@pytest.mark.parametrize("states", [("none", "mild", "bad"), ("bad", "mild", "none")])
-def test_a_noisy_max_table_gives_back_its_parameters(states):
-    network = Network(CAUSES, {"A": ("yes", "no"), "B": ("none", "some", "much"), "E": states})
-    blank, rng = nearest_gate(network, "E"), np.random.default_rng(1)
-    for cause, on in zip(blank.causes, ([0], [1, 2]), strict=True):
-        cause[on] = rng.dirichlet(np.ones(3), len(on))
-    gate = NoisyGate(blank.causes, rng.dirichlet(np.ones(3)), blank.order)
-    found = nearest_gate(network.with_cpts({"E": gate.cpt()}), "E")
-    assert np.vstack([*found.causes, found.leak]) == pytest.approx(np.vstack([*gate.causes, gate.leak]))
-
-
-def test_a_gate_on_a_uniform_table_starts_with_causes_that_act():
-    network = Network(CAUSES)
-    gate = nearest_gate(network.with_cpts({"E": uniform_cpt(network, "E")}), "E")
-    assert gate.cpt()[..., 1].ravel() == pytest.approx([0, 0.8, 0.8, 0.96])
+def test_a_new_gate_starts_with_causes_that_act():
+    network = Network(CAUSES, {"A": ("yes", "no")})
+    assert noisy_gate(network, "E").table()[..., 1].ravel() == pytest.approx([0.8, 0.96, 0, 0.8])

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 from numpy.testing import assert_allclose
 
-from bngui.core.noisy_max import noisy_max
+from bngui.core.gates import noisy_max
 
 
 def test_against_every_way_the_causes_can_act():
