@@ -66,9 +66,7 @@ class Dag:
         """Read DAGitty's syntax, such as ``A -> C <- B; C -> D; E``."""
         from bngui.formats.graph_text import parse_graph_text
 
-        parsed = parse_graph_text(text)
-        latent = [node for node, attributes in parsed.nodes.items() if "latent" in attributes]
-        return cls(parsed.nodes, parsed.arcs, latent)
+        return parse_graph_text(text).dag()
 
     @classmethod
     def from_networkx(cls, graph: nx.DiGraph[Any]) -> Dag:

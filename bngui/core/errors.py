@@ -1,5 +1,6 @@
 """Everything that a user can cause. Each message names the cause and the way out."""
 
+import warnings
 from collections.abc import Sequence
 
 
@@ -9,6 +10,11 @@ class BnguiError(Exception):
 
 class BnguiWarning(UserWarning):
     """Part of the input was unusable or was changed; the message names it."""
+
+
+def warn(message: str) -> None:
+    """Issue a `BnguiWarning`, which the window and the command show to the user."""
+    warnings.warn(message, BnguiWarning, stacklevel=3)
 
 
 class GraphError(BnguiError):

@@ -25,9 +25,7 @@ def graph_text(dag: Dag, hidden: Iterable[str] = ()) -> str:
 
 def read_typed(text: str) -> Document:
     """The graph, roles and positions that `text` states."""
-    parsed = parse_graph_text(text)
-    Dag(parsed.nodes, parsed.arcs)  # so that a cycle is reported as one, with its nodes
-    return graph_document(parsed) if parsed.nodes else Document()
+    return graph_document(parse_graph_text(text))
 
 
 def says_the_same(typed: Document, document: Document) -> bool:

@@ -1,135 +1,226 @@
-"""DAGitty's syntax for a graph, such as ``A -> B <- C; B -> {D E}; A [exposure]``."""
+"""DAGitty's syntax for a graph, such as ``A -> B <- C; B -> {D E}; A [exposure]``.
+
+The grammar is that of DAGitty's own parser (Textor and others, 2016), with three allowances: comments, names
+in any alphabet without quotes, and the arrows → ← ↔. Where DAGitty would quietly build another graph than
+the writer meant, as for ``soil-moisture``, the text is refused.
+"""
 
 import re
-from dataclasses import dataclass, field
 
-from bngui.core.errors import TooLargeError
-from bngui.core.limits import MAX_ARCS, MAX_NESTING
-from bngui.formats.tokens import STRING, Tokens, lexicon, quoted, unquoted
-
-_BARE_NAME = r"[\w.]+"
-_LEXICON = lexicon(
-    skip=r"\s+|(?:\#|//)[^\n]*",
-    edge=r"<->|->|<-|--@|--|@--|@-@|@->|<-@|→|←|↔",
-    quoted=STRING,
-    name=rf"-?{_BARE_NAME}",
+from bngui.core.errors import FormatError, warn
+from bngui.core.limits import MAX_NESTING
+from bngui.formats.adjacency_lists import is_adjacency_text, parse_adjacency_text
+from bngui.formats.dot_text import parse_dot
+from bngui.formats.stated_graph import (
+    FLAG,
+    LINE_COMMENT,
+    Attributes,
+    StatedGraph,
+    check_arc_attributes,
+    check_bare_name,
+    warn_of_unknown_flags,
 )
-_HEADER = re.compile(r"(?:strict\s+)?(?:dag|digraph|graph|pdag|mag|pag)\s*\{")
+from bngui.formats.tokens import Tokens, lexicon
+
+_KINDS = ("dag", "digraph", "graph", "pdag", "mag", "pag")
+_KEYWORDS = (*_KINDS, "strict", "subgraph", "node")
+_STRING = r'"(?:[^"\\]++|\\"?)*+"'  # a backslash escapes only a quote, or the end of a line
+_GAP = rf"(?:\s++|{LINE_COMMENT}|/\*(?:[^*]|\*(?!/)){{0,999}}+\*/)*+"
+
+HEADER = re.compile(
+    rf"\b(?:strict\s++)?(?P<kind>{'|'.join(_KINDS)})\b{_GAP}"
+    rf'(?:(?P<title>[\w.]++(?:-[\w.]++)*+|"(?:[^"\\\n]|\\.){{0,999}}+"){_GAP})?\{{',
+    re.IGNORECASE,
+)
+"""What begins a graph, such as ``dag {`` or ``dag my_model {``."""
+
+_LEXICON = lexicon(
+    skip=rf"\s+|{LINE_COMMENT}|/\*.*?\*/",
+    edge=r"<->|<-@|->|<-|--@|--|@--|@-@|@->|→|←|↔",
+    quoted=_STRING,
+    unclosed=r'(?:"|/\*).*',
+    name=r"-?[\w.]++(?:-[\w.]++)*+",
+)
 _ARROWS = {"→": "->", "←": "<-", "↔": "<->"}
 
 
-@dataclass
-class GraphText:
-    """What the text says. `nodes` maps each name to its attributes, a flag's value being empty."""
+def parse_graph_text(text: str) -> StatedGraph:
+    """Read a text that is one graph and nothing else: bare statements, ``dag { }`` or ``digraph { }``."""
+    if is_adjacency_text(text):
+        return parse_adjacency_text(text)
+    tokens = Tokens(text, _LEXICON)
+    if HEADER.match(text, tokens.next.offset):
+        graph, end = parse_graph_at(text, tokens.next.offset)
+        tokens.seek(end)
+        while tokens.accept(";"):
+            pass
+    else:
+        graph = StatedGraph()
+        _Parser(tokens, graph).statements(0)
+        warn_of_unknown_flags(graph)
+    if HEADER.match(text, tokens.next.offset) and not tokens.at_end:
+        raise tokens.error("a second graph begins here. Keep one of them.")
+    if not tokens.at_end:
+        raise tokens.unexpected("the end of the graph")
+    return graph
 
-    nodes: dict[str, dict[str, str]] = field(default_factory=dict)
-    arcs: list[tuple[str, str]] = field(default_factory=list)
-    confounders: dict[str, tuple[str, str]] = field(default_factory=dict)  # the node made for each A <-> B
+
+def parse_graph_at(text: str, start: int) -> tuple[StatedGraph, int]:
+    """The graph whose `HEADER` is at `start`, and the offset just past its closing brace."""
+    header = HEADER.match(text, start)
+    if header is None:
+        raise FormatError("expected “dag {”.", text.count("\n", 0, start) + 1)
+    kind = header["kind"].lower()
+    if kind in ("digraph", "graph"):
+        graph, end = parse_dot(text, start)
+    else:
+        tokens = Tokens(text, _LEXICON)
+        tokens.seek(header.end())
+        graph = StatedGraph(title=_unquoted(header["title"] or ""))
+        _Parser(tokens, graph).statements(0)
+        end = tokens.next.offset + 1
+        tokens.expect("}")
+    if kind in ("mag", "pag"):
+        warn(f"This {kind.upper()} was read as a DAG, so its arcs now rule out hidden common causes.")
+    warn_of_unknown_flags(graph)
+    return graph, end
 
 
-def parse_graph_text(text: str, embedded_at: int | None = None) -> GraphText:
-    """Parse statements, bare or inside ``dag { }``. ``A <-> B`` becomes a latent common parent.
+def quote_name(name: str, ascii_only: bool = False) -> str:
+    """`name` as it must be written to be read back. DAGitty itself needs `ascii_only`.
 
-    With `embedded_at`, the graph starts at that offset and the text around it is ignored.
+    >>> print(quote_name("Größe"), quote_name("Größe", ascii_only=True), quote_name("soil-moisture"))
+    Größe "Größe" "soil-moisture"
     """
-    return _Parser(text).parse(embedded_at)
-
-
-def quote_name(name: str) -> str:
-    """`name` as it must be written to be read back."""
-    if re.fullmatch(_BARE_NAME, name) and not _HEADER.match(name + "{"):
+    if re.fullmatch(r"[\w.]+", name, re.ASCII if ascii_only else 0) and name.lower() not in _KEYWORDS:
         return name
-    return quoted(name)
+    # A continued line keeps a backslash from escaping what follows it.
+    escaped = re.sub(r"\\(?=\n|\Z)", lambda _: "\\\\\n", name).replace('"', '\\"')
+    return f'"{escaped}"'
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r'\\(?:(")|\n)', r"\1", text[1:-1]) if text.startswith('"') else text
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self._tokens = Tokens(text, _LEXICON)
-        self._graph = GraphText()
-        self._confounded: list[tuple[str, str]] = []
+    def __init__(self, tokens: Tokens, graph: StatedGraph) -> None:
+        self._tokens = tokens
+        self._graph = graph
 
-    def parse(self, embedded_at: int | None) -> GraphText:
+    def statements(self, depth: int) -> list[str]:
+        """Read up to a closing brace or the end, and return the nodes that were mentioned."""
         tokens = self._tokens
-        tokens.seek(embedded_at or 0)
-        if header := _HEADER.match(tokens.text, tokens.next.offset):
-            tokens.seek(header.end())
-            self._statements(0)
-            tokens.expect("}")
-        else:
-            self._statements(0)
-        if embedded_at is None and not tokens.at_end:
-            raise tokens.unexpected("a node's name")
-        for a, b in {frozenset(pair): pair for pair in self._confounded}.values():
-            latent = f"U_{a}_{b}"
-            while latent in self._graph.nodes:
-                latent += "_"
-            self._graph.nodes[latent] = {"latent": ""}
-            self._graph.confounders[latent] = (a, b)
-            self._graph.arcs += [(latent, a), (latent, b)]
-        return self._graph
-
-    def _statements(self, depth: int) -> list[str]:
         if depth > MAX_NESTING:
-            raise self._tokens.error(f"groups are nested more than {MAX_NESTING} deep")
+            raise tokens.error(f"groups are nested more than {MAX_NESTING} deep")
         mentioned: list[str] = []
-        while not self._tokens.at_end and self._tokens.next.text != "}":
-            if not (self._tokens.accept(";") or self._tokens.accept(",")):
-                mentioned += self._chain(depth)
+        last_shape = ""
+        after_comma = False
+        while not tokens.at_end and tokens.next.text != "}":
+            if tokens.accept(";"):
+                last_shape = ""
+            elif tokens.accept(","):
+                after_comma = True
+            else:
+                start = tokens.next
+                shape, nodes = self._statement(depth)
+                # In DOT, A -> B, C has two arcs. Here it would have one, and a lone node.
+                if after_comma and last_shape not in ("", shape):
+                    cause = "this comma could mean two things. Write A -> {B C} for a group, or a semicolon."
+                    raise tokens.error(cause, start)
+                mentioned += nodes
+                last_shape = shape
+                after_comma = False
         return list(dict.fromkeys(mentioned))
 
-    def _chain(self, depth: int) -> list[str]:
+    def _statement(self, depth: int) -> tuple[str, list[str]]:
+        """Its shape ("setting", "nodes", "marked nodes" or "arcs"), and the nodes that it mentions."""
         tokens = self._tokens
-        start, known = tokens.next, len(self._graph.nodes)
+        if self._setting():
+            return "setting", []
         left = self._group(depth)
-        if start.text != "{" and tokens.accept("="):  # a graph attribute such as bb="0,0,1,1"
-            self._name()
-            if len(self._graph.nodes) > known:
-                self._graph.nodes.popitem()
-            return []
-        for name, value in self._attributes().items():
-            for node in left:
-                self._graph.nodes[node][name] = value
+        attributes = self._attributes()
+        for node in left:
+            self._graph.nodes[node] |= attributes
+        shape = "marked nodes" if attributes else "nodes"
         mentioned = list(left)
         while tokens.next.kind == "edge":
+            shape = "arcs"
             arrow = _ARROWS.get(tokens.next.text, tokens.next.text)
             if arrow not in ("->", "<-", "<->"):
                 raise tokens.error(f"“{arrow}” is an undirected edge; a Bayesian network has only arcs (->)")
-            tokens.take()
+            operator = tokens.take()
             right = self._group(depth)
-            self._attributes()  # an arc's attributes only shape its curve
-            self._join(left, arrow, right)
+            attributes = self._attributes()
+            check_arc_attributes(tokens, attributes, operator)
+            if "dir" in attributes:
+                raise tokens.error("“dir” belongs to DOT. Write ->, <- or <-> instead.", operator)
+            self._graph.join(left, arrow, right)
             mentioned += right
             left = right
-        return mentioned
+        return shape, mentioned
 
-    def _join(self, left: list[str], arrow: str, right: list[str]) -> None:
-        if len(self._graph.arcs) + len(self._confounded) + len(left) * len(right) > MAX_ARCS:
-            raise TooLargeError(f"The graph has more than {MAX_ARCS:,} arcs, which is the limit.")
-        pairs = [(b, a) if arrow == "<-" else (a, b) for a in left for b in right]
-        (self._confounded if arrow == "<->" else self._graph.arcs).extend(pairs)
+    def _setting(self) -> bool:
+        """Take a statement about the whole graph, such as ``bb="0,0,1,1"``, if one comes next."""
+        tokens = self._tokens
+        start = tokens.next
+        if start.kind != "name":
+            return False
+        if HEADER.match(tokens.text, start.offset):
+            raise tokens.error("a second graph begins here. Keep one of them.")
+        tokens.take()
+        follower = tokens.next
+        if (start.text, follower.text) == ("node", "[") or (
+            start.text == "subgraph" and follower.kind != "edge"
+        ):
+            cause = f"“{start.text}” belongs to DOT. Begin with “digraph {{”, or put a node's name in quotes."
+            raise tokens.error(cause, start)
+        if start.text == "graph" and follower.text == "[":
+            settings = self._attributes()
+        elif tokens.accept("="):
+            settings = {start.text: self._text("a value")}
+        else:
+            tokens.seek(start.offset)
+            return False
+        for key, value in settings.items():
+            if key != "bb":  # the bounding box of DAGitty's picture
+                warn(f"“{key} = {value}” on line {tokens.line_at(start.offset)} is no arc, and was left out.")
+        return True
 
     def _group(self, depth: int) -> list[str]:
-        if self._tokens.accept("{"):
-            nodes = self._statements(depth + 1)
-            self._tokens.expect("}")
+        tokens = self._tokens
+        if tokens.accept("{"):
+            nodes = self.statements(depth + 1)
+            tokens.expect("}")
             return nodes
-        node = self._name()
+        start = tokens.next
+        if start.kind == "name":
+            check_bare_name(tokens, start)
+        node = self._text("a node's name")
+        if "\n" in node and re.search("->|<-", node):
+            raise tokens.error("a quotation mark is not closed on its line", start)
         self._graph.nodes.setdefault(node, {})
         return [node]
 
-    def _attributes(self) -> dict[str, str]:
-        attributes: dict[str, str] = {}
-        if self._tokens.accept("["):
-            while not self._tokens.accept("]"):
-                if not (self._tokens.accept(",") or self._tokens.accept(";")):
-                    name = self._name("an attribute or “]”")
-                    attributes[name] = self._name("a value") if self._tokens.accept("=") else ""
+    def _attributes(self) -> Attributes:
+        tokens = self._tokens
+        attributes: Attributes = {}
+        if tokens.accept("["):
+            while not tokens.accept("]"):
+                if not (tokens.accept(",") or tokens.accept(";")):
+                    name = self._text("an attribute or “]”")
+                    attributes[name] = self._text("a value") if tokens.accept("=") else FLAG
         return attributes
 
-    def _name(self, wanted: str = "a node's name") -> str:
-        if self._tokens.next.kind not in ("name", "quoted"):
-            raise self._tokens.unexpected(wanted)
-        token = self._tokens.take()
-        if token.kind == "quoted" and not re.fullmatch(r'"(?:[^"\\]|\\.)*+"', token.text, re.DOTALL):
-            raise self._tokens.error("a quotation mark is never closed", token)
-        return unquoted(token.text)
+    def _text(self, wanted: str) -> str:
+        tokens = self._tokens
+        if tokens.next.kind == "name":
+            return tokens.take().text
+        if tokens.next.kind == "unclosed":
+            raise tokens.error("a quotation mark or a comment is never closed")
+        pieces: list[str] = []
+        while not pieces or tokens.accept("+"):
+            if tokens.next.kind != "quoted":
+                raise tokens.unexpected(wanted)
+            pieces.append(_unquoted(tokens.take().text))
+        return "".join(pieces)

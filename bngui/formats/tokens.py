@@ -31,17 +31,18 @@ def without_comments(text: str, comment: str, string: str = STRING) -> str:
     if not re.search(comment, text, re.DOTALL):
         return text
     pattern = re.compile(f"({string})|{comment}", re.DOTALL)
-    return pattern.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
+
+    def blanked(match: re.Match[str]) -> str:
+        if match[0].startswith("/*") and not match[0][2:].endswith("*/"):
+            raise FormatError("this comment is never closed.", text.count("\n", 0, match.start()) + 1)
+        return match[1] or " " + "\n" * match[0].count("\n")
+
+    return pattern.sub(blanked, text)
 
 
 def quoted(text: str) -> str:
     """`text` as a `STRING`."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def unquoted(text: str) -> str:
-    """What a `STRING` holds. A bare word is returned as it is."""
-    return re.sub(r'\\(["\\])', r"\1", text[1:-1]) if text.startswith('"') else text
 
 
 class Tokens:

@@ -45,8 +45,8 @@ def test_any_name_can_be_written_as_text(name):
 
 def test_attributes_and_confounding():
     parsed = parse_graph_text('dag { bb="0,0,1,1" A [exposure,pos="1,-2"] A <-> B [beta=-0.3] }')
-    assert parsed.nodes == {"A": {"exposure": "", "pos": "1,-2"}, "B": {}, "U_A_B": {"latent": ""}}
-    assert parsed.arcs == [("U_A_B", "A"), ("U_A_B", "B")]
+    assert parsed.nodes == {"A": {"exposure": "true", "pos": "1,-2"}, "B": {}}
+    assert parsed.dag() == Dag(["A", "B", "U_A_B"], [("U_A_B", "A"), ("U_A_B", "B")], ["U_A_B"])
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from bngui.core.limits import MAX_NETWORK_FILE_BYTES
 from bngui.core.network import Network
 from bngui.document.document import Document
 from bngui.formats import examples
-from bngui.formats.files import FilePath, read_text, write_atomically
+from bngui.formats.files import FilePath, read_bytes, write_atomically
+from bngui.formats.networks.encodings import network_text, warn_of_assumed_encoding
 from bngui.formats.networks.registry import FORMATS, detect, format_for_writing
 
 READ_FILTERS = {
@@ -30,7 +31,11 @@ def read_document(path: FilePath) -> Document:
     name = os.fspath(path)
     if name.startswith(examples.PREFIX):
         return examples.example_document(name.removeprefix(examples.PREFIX))
-    return parse_document(read_text(path, MAX_NETWORK_FILE_BYTES), Path(name).name)
+    content = read_bytes(path, MAX_NETWORK_FILE_BYTES)
+    text = network_text(content, name)
+    document = parse_document(text, Path(name).name)
+    warn_of_assumed_encoding(content, text, document.network)
+    return document
 
 
 def parse_document(text: str, source: str = "") -> Document:

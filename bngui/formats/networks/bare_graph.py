@@ -1,40 +1,80 @@
-"""What the formats without probabilities share: from nodes with attributes, and arcs, to a document."""
+"""What the formats without probabilities share: from a stated graph to a document, and the marks back."""
 
+import re
+
+from bngui.core.errors import warn
+from bngui.core.wording import listing
 from bngui.document.document import Document
 from bngui.document.question import Question
-from bngui.formats.graph_text import GraphText
 from bngui.formats.networks.colours import colour_name
 from bngui.formats.networks.draft import Draft, point
-
-# DAGitty's words for each role; the first is the one that is written. A node takes the first role that fits.
-ROLES = {
-    "x": ("exposure", "source", "e"),
-    "y": ("outcome", "target", "o"),
-    "hidden": ("latent", "unobserved", "l", "u"),
-    "given": ("adjusted", "selected", "a"),
-}
+from bngui.formats.stated_graph import StatedGraph
 
 
-def graph_document(graph: GraphText, title: str = "", y_upward: bool = False) -> Document:
-    draft = Draft(holds_tables=False, title=title)
-    members: dict[str, list[str]] = {role: [] for role in ROLES}
-    parents: dict[str, dict[str, None]] = {name: {} for name in graph.nodes}
-    for tail, head in graph.arcs:
-        parents[head][tail] = None
-    for name, attributes in graph.nodes.items():
+def graph_document(graph: StatedGraph, y_upward: bool = False) -> Document:
+    dag = graph.dag()
+    draft = Draft(holds_tables=False, title=graph.title, question=_question(graph))
+    for name in dag.nodes:
+        attributes = graph.nodes.get(name, {})
         node = draft.add(name, 0)
-        node.parents = list(parents[name])
+        node.parents = dag.parents(name)
         node.position = point(attributes.get("pos", ""), y_upward)
-        node.label, node.note = attributes.get("label", ""), attributes.get("tooltip", "")
+        node.label = attributes.get("label", "")
+        node.note = attributes.get("tooltip", "")
         node.colour = colour_name(attributes.get("fillcolor", ""))
-        if role := next((role for role, words in ROLES.items() if attributes.keys() & words), None):
-            members[role].append(name)
-    for latent, (a, b) in graph.confounders.items():
-        if (p := draft.nodes[a].position) and (q := draft.nodes[b].position):  # beside the line between them
+    for name in dag.latent:
+        draft.nodes[name].latent = True
+    for latent, (a, b) in graph.confounders().items():
+        p = draft.nodes[a].position
+        q = draft.nodes[b].position
+        if p and q:  # beside the line between them
             draft.nodes[latent].position = (
                 (p[0] + q[0]) / 2 + (q[1] - p[1]) / 3,
                 (p[1] + q[1]) / 2 - (q[0] - p[0]) / 3,
             )
-    x, y, hidden, given = map(tuple, members.values())
-    draft.question = Question(x=x, y=y, given=given, hidden=hidden)
     return draft.document()
+
+
+def _question(graph: StatedGraph) -> Question:
+    """Exposures are X, outcomes are Y, and adjusted nodes are observed. A node has one of these at most."""
+    selected = graph.marked("selected")
+    if selected:
+        warn(
+            f"bngui has no selection nodes, so the mark [selected] on {listing(selected)} was read as "
+            "“observed”. That is right for d-separation, but adjustment sets ignore selection bias."
+        )
+    roles: dict[str, str] = {}
+    for mark in ("exposure", "outcome", "adjusted", "selected"):
+        role = "adjusted" if mark == "selected" else mark
+        clashing = [node for node in graph.marked(mark) if roles.setdefault(node, role) != role]
+        if clashing:
+            warn(f"A node has one role at most, so [{mark}] was left out for {listing(clashing)}.")
+    return Question(
+        x=tuple(node for node, role in roles.items() if role == "exposure"),
+        y=tuple(node for node, role in roles.items() if role == "outcome"),
+        given=tuple(node for node, role in roles.items() if role == "adjusted"),
+    )
+
+
+def marks_of(document: Document, node: str) -> list[str]:
+    """DAGitty's words for what `node` is in the document."""
+    question = document.question
+    holders = {
+        "exposure": question.x,
+        "outcome": question.y,
+        "adjusted": question.given,
+        "latent": (*document.network.dag.latent, *question.hidden),
+    }
+    return [mark for mark, nodes in holders.items() if node in nodes]
+
+
+def warn_of_text_outside(text: str, start: int, end: int, harmless: re.Pattern[str]) -> None:
+    """Name the first thing before `start`, and after `end`, that is not `harmless`."""
+    for first, last in ((0, start), (end, len(text))):
+        skipped = harmless.match(text, first, last)
+        place = skipped.end() if skipped else first
+        if place < last:
+            line = text.count("\n", 0, place) + 1
+            words = " ".join(text[place : min(last, place + 200)].split())[:40]
+            side = "before" if last == start else "after"
+            warn(f"Only the first graph was read, and not the text {side} it: “{words}” (line {line}).")

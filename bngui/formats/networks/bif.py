@@ -34,6 +34,7 @@ def read(text: str) -> Document:
     tokens = Tokens(without_comments(text, C_COMMENT, _QUOTED), _LEXICON)
     draft = Draft(tokens.line_at)
     families: list[tuple[int, str, re.Match[str]]] = []
+    has_header = False
     in_network = False  # some programs put the variables inside the network's block
     while in_network or not tokens.at_end:
         place = tokens.next.offset
@@ -43,7 +44,10 @@ def read(text: str) -> Document:
             heading = tokens.stretch(_HEADING, "parents and “{”")[1]
             families.append((place, heading, tokens.stretch(_BODY, "a table that ends with “}”")))
         elif tokens.accept("network"):
-            draft.title, in_network = _unquoted(tokens.stretch(_HEADING, "“{”")[1]), True
+            if has_header:
+                raise draft.error("a second network begins here. Give each a file of its own.", place)
+            draft.title = _unquoted(tokens.stretch(_HEADING, "“{”")[1])
+            has_header = in_network = True
         elif in_network and tokens.accept("property"):
             read_property(draft, None, tokens.stretch(_PROPERTY_TEXT, "a property")[0])
         elif in_network and tokens.accept("}"):
@@ -52,6 +56,9 @@ def read(text: str) -> Document:
             raise tokens.unexpected("“}”" if in_network else "“variable” or “probability”")
     for place, heading, body in families:
         name, *parents = _family(draft, heading) or [""]
+        children, bar, _ = re.sub(_QUOTED, "name", heading).partition("|")
+        if bar and len(_family(draft, children)) > 1:
+            raise draft.error("this table is for several nodes at once. Give each node its own.", place)
         draft.give_table(
             name, parents, partial(_table, draft, name, body) if body[1].strip() else None, place
         )
@@ -63,15 +70,15 @@ def _read_variable(tokens: Tokens, draft: Draft, node: DraftNode) -> None:
     while not tokens.accept("}"):
         if tokens.accept("property"):
             read_property(draft, node, tokens.stretch(_PROPERTY_TEXT, "a property")[0])
-        elif tokens.accept("type"):
+        elif not node.states and tokens.accept("type"):
             _read_type(draft, node, *tokens.stretch(_TYPE, "a type").groups(""))
         else:
-            raise tokens.unexpected("“type”, “property” or “}”")
+            raise tokens.unexpected("“property” or “}”" if node.states else "“type”, “property” or “}”")
 
 
 def _read_type(draft: Draft, node: DraftNode, kind: str, count: str, names: str) -> None:
-    if kind.lower() == "continuous":
-        raise draft.not_discrete(node.name, "continuous", node.place)
+    if kind.lower() not in ("discrete", ""):
+        raise draft.not_discrete(node.name, kind.lower(), node.place)
     declared = int(count or 0)
     node.states = _names(names, lambda found: len(found) == declared) or numbered_states(node.name, declared)
     if count and declared != len(node.states):
@@ -96,6 +103,8 @@ def _table(draft: Draft, name: str, body: re.Match[str], shape: tuple[int, ...])
                 _add_entry(rows, entry[0], len(shape) - 1)
         elif entry["property"].replace('"', "").split() == ["function", "max"]:
             is_noisy_max = True
+        elif entry["property"].replace('"', "").split()[:1] == ["function"]:
+            draft.skip(entry[0], body.start() + entry.start())
     return rows.noisy_max_table() if is_noisy_max else rows.table()
 
 
@@ -140,7 +149,7 @@ def write(document: Document) -> str:
     for node in network.nodes:
         states = network.states(node)
         lines += [f"variable {node} {{", f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};"]
-        lines += [*_properties(node_properties(document.drawing, node)), "}"]
+        lines += [*_properties(node_properties(document, node)), "}"]
     for node in network.nodes:
         parents = network.dag.parents(node)
         lines.append(f"probability ( {node}{' | ' if parents else ''}{', '.join(parents)} ) {{")

@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain
 
 from bngui.core.limits import MAX_NESTING
 from bngui.core.progress import checkpoint
+from bngui.formats.networks.draft import Draft
 from bngui.formats.tokens import STRING, Tokens, lexicon
 
 # A semicolon between parentheses belongs to a state, as in aGrUM's ( [0;1[ [1;2] ).
 LEXICON = lexicon(skip=r"\s+", mark=r"[{};]", text=rf'(?:[^"{{}};(]++|{STRING}|\([^"(){{}}=]*+\)|\()++')
 _ASSIGNMENT = re.compile(r"(\w++)\s*+[=:]\s*+")
-_SWALLOWED = re.compile(r"\n[ \t]*+\w++[ \t]++=\s")
+# A second assignment inside a value: on a new line, or after a list, a string or a word.
+_SWALLOWED = re.compile(r'\n[ \t]*+\w++[ \t]++=\s|(?:[)"]|\A[\w.]++\s)\s*+\w++\s*+=(?!=)')
 _ITEM = re.compile(rf'{STRING}|[^\s,()"]+')
 _ESCAPE = re.compile(r'\\(?:\n[ \t]*|([nt"\\]))')
 _ESCAPED = {None: "", "n": "\n", "t": "\t", '"': '"', "\\": "\\"}
@@ -18,11 +21,16 @@ _ESCAPED = {None: "", "n": "\n", "t": "\t", '"': '"', "\\": "\\"}
 
 @dataclass
 class Block:
-    """`values` holds the raw text of each assignment; `entries` every other statement, with its place."""
+    """`values` holds the raw text of each assignment; `entries` every other statement, with its place.
+
+    `overridden` holds the assignments that a later one to the same key replaced.
+    """
 
     heading: str = ""
     place: int = 0
     values: dict[str, str] = field(default_factory=dict)
+    places: dict[str, int] = field(default_factory=dict)
+    overridden: list[tuple[str, int]] = field(default_factory=list)
     entries: list[tuple[str, int]] = field(default_factory=list)
     blocks: list["Block"] = field(default_factory=list)
 
@@ -31,6 +39,20 @@ class Block:
 
     def items(self, key: str) -> list[str]:
         return items(self.values.get(key, ""))
+
+    def assignments(self, *but: str) -> list[tuple[str, int]]:
+        return [
+            (f"{key} = {self.values[key]}", place) for key, place in self.places.items() if key not in but
+        ]
+
+    def headings(self) -> list[tuple[str, int]]:
+        return [(block.heading, block.place) for block in self.blocks]
+
+
+def skip_all(draft: Draft, *statements: list[tuple[str, int]]) -> None:
+    """Report the statements that a reader has no meaning for."""
+    for text, place in chain(*statements):
+        draft.skip(text, place)
 
 
 def parse_blocks(tokens: Tokens) -> Block:
@@ -50,9 +72,12 @@ def parse_blocks(tokens: Tokens) -> Block:
             open_blocks.append(block.blocks[-1])
         elif assignment := _ASSIGNMENT.match(token.text):
             key, value = assignment[1], token.text[assignment.end() :].rstrip()
-            if "=" in value and _SWALLOWED.search(re.sub(STRING, "", value, flags=re.DOTALL)):
+            if "=" in value and _SWALLOWED.search(re.sub(STRING, '"', value, flags=re.DOTALL)):
                 raise tokens.error(f"a semicolon is missing after the value of “{key}”.", token)
+            if block.values.get(key.lower(), value) != value:
+                block.overridden.append((f"{key} = {block.values[key.lower()]}", token.offset))
             block.values[key.lower()] = value
+            block.places[key.lower()] = token.offset
         elif token.text != ";":
             block.entries.append((token.text, token.offset))
     if len(open_blocks) > 1:

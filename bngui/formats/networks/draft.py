@@ -6,7 +6,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -28,6 +28,7 @@ from bngui.formats.tokens import NUMBER
 TableMaker = Callable[[tuple[int, ...]], Floats | None]
 """Given the table's shape, its entries with the node's own state fastest. A row of NaN is one not given."""
 
+_MOST_LINES = 20
 _PLACEHOLDER_TITLES = {
     "unknown",
     "unnamed",
@@ -57,6 +58,7 @@ class DraftNode:
     note: str = ""
     colour: str = ""
     finding: str = ""
+    latent: bool = False
 
 
 @dataclass
@@ -83,6 +85,14 @@ class Draft:
     def remark(self, message: str, name: str) -> None:
         """Warn once for all the names of which `message` holds; they take the place of its {}."""
         self._remarks[message].append(name)
+
+    def skip(self, text: str, place: int) -> None:
+        """Say that a part of the file was not understood. No reader passes over one in silence."""
+        message = "Parts of the file were not understood, and were left out: {}."
+        # Finding a line takes a pass over the text, and only the first few are shown.
+        line = self.line_of(place) if len(self._remarks[message]) < _MOST_LINES else None
+        words = " ".join(text[:200].split())[:40]
+        self.remark(message, f"“{words}” (line {line})" if line else f"“{words}”")
 
     def add(self, name: str, place: int) -> DraftNode:
         checkpoint()
@@ -112,6 +122,9 @@ class Draft:
         if not self.nodes and self.holds_tables:
             raise FormatError("the file declares no nodes. It may be cut short.")
         network = self._network()
+        for node in self.nodes.values():
+            if node.finding and node.finding not in node.states:
+                self.remark("The finding of {} is none of its states, and was left out.", node.name)
         for message, names in self._remarks.items():
             warnings.warn(message.format(listing(dict.fromkeys(names))), BnguiWarning, stacklevel=2)
         nodes = self.nodes.values()
@@ -129,7 +142,7 @@ class Draft:
             network=network,
             drawing=drawing,
             evidence=Evidence({n.name: n.finding for n in nodes if n.finding in n.states}),
-            question=self.question,
+            question=replace(self.question, hidden=network.dag.latent),
         )
 
     def _network(self) -> Network:
@@ -137,8 +150,9 @@ class Draft:
             for parent in node.parents:
                 self.node(parent, node.table_place or node.place)
             self._name_states(node)
+        arcs = [(parent, node.name) for node in self.nodes.values() for parent in node.parents]
         try:
-            dag = Dag(self.nodes, ((parent, n.name) for n in self.nodes.values() for parent in n.parents))
+            dag = Dag(self.nodes, arcs, [node.name for node in self.nodes.values() if node.latent])
         except CycleError as error:
             closing = self.nodes[error.cycle[-1]]
             raise self.error(str(error), closing.table_place or closing.place) from error

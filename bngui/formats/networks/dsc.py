@@ -5,13 +5,14 @@ from functools import partial
 
 from bngui.core.arrays import Floats
 from bngui.document.document import Document
-from bngui.formats.networks.blocks import LEXICON, Block, items, parse_blocks, string
+from bngui.formats.networks.blocks import LEXICON, Block, items, parse_blocks, skip_all, string
 from bngui.formats.networks.draft import Draft, numbered_states, point
 from bngui.formats.networks.keyed_rows import KeyedRows
 from bngui.formats.networks.table_text import numbers
 from bngui.formats.tokens import C_COMMENT, STRING, Tokens, without_comments
 
 _HEADER = re.compile(rf"(?:belief\s+)?network\b\s*+({STRING}|(?!node\s)\w+)?\s*+")
+_TABLE = re.compile(r"probability\s*\(")
 
 
 def read(text: str) -> Document:
@@ -20,14 +21,25 @@ def read(text: str) -> Document:
     if header := _HEADER.match(tokens.text, tokens.next.offset):
         draft.title = string(header[1] or "")
         tokens.seek(header.end())
-    blocks = parse_blocks(tokens).blocks
+    whole = parse_blocks(tokens)
+    skip_all(draft, whole.entries, whole.assignments())
+    blocks = whole.blocks
     for block in blocks:
         if re.match(r"node\s", block.heading):
             _read_node(draft, block)
         elif re.search(r"\W(node|probability)\b", block.heading):
             raise draft.error(f"expected a node or a table, but found “{block.heading[:40]}”.", block.place)
+        elif not _TABLE.match(block.heading) and block.heading not in ("{", "properties"):
+            draft.skip(block.heading, block.place)
     for block in blocks:
-        if re.match(r"probability\s*\(", block.heading):
+        if _TABLE.match(block.heading):
+            skip_all(draft, block.overridden, block.headings(), block.assignments("default", "function"))
+            if block.text("function") not in ("", "max"):
+                draft.skip(f"function = {block.text('function')}", block.places["function"])
+            if len(items(block.heading.partition("|")[0])) > 2:
+                raise draft.error(
+                    "this table is for several nodes at once. Give each node its own.", block.place
+                )
             name, *parents = items(block.heading.removeprefix("probability").replace("|", " ")) or [""]
             table = partial(_table, draft, name, block) if block.entries or block.values else None
             draft.give_table(name, parents, table, block.place)
@@ -35,14 +47,21 @@ def read(text: str) -> Document:
 
 
 def _read_node(draft: Draft, block: Block) -> None:
-    node = draft.add(string(block.heading.removeprefix("node").strip()), block.place)
+    name = block.heading.removeprefix("node").strip()
+    if re.search(r"\s(?:node\s|probability\s*\()", re.sub(STRING, "", name)):
+        raise draft.error(f"expected “{{” after the node's name in “{block.heading[:40]}”.", block.place)
+    node = draft.add(string(name), block.place)
     listed = next((inner for inner in block.blocks if inner.heading.startswith("type")), Block())
+    others = [(inner.heading, inner.place) for inner in block.blocks if inner is not listed]
+    skip_all(draft, block.entries, block.overridden, others, listed.assignments(), listed.headings())
     kind = listed.heading or block.text("type")
     if "continuous" in kind:
         raise draft.not_discrete(node.name, "continuous", block.place)
     count = re.search(r"\[\s*(\d{1,9})\s*\]", kind)
     node.states = [state for entry, _ in listed.entries for state in items(entry)]
     node.states = node.states or numbered_states(node.name, int(count[1]) if count else 0)
+    if count and int(count[1]) != len(node.states):
+        draft.remark("The stated number of states is wrong for {}; the listed ones count.", node.name)
     node.label, node.position = block.text("name"), point(block.text("position"))
 
 

@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import fields, replace
 
 from bngui.core.arrays import Floats
-from bngui.core.errors import BnguiWarning
+from bngui.core.errors import warn
 from bngui.core.network import DEFAULT_STATES, Network
 from bngui.core.progress import checkpoint
 from bngui.core.wording import listing
@@ -37,10 +36,6 @@ _SIGNS = {
     "%": "pct",
     "ß": "ss",
 }
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, BnguiWarning, stacklevel=3)
 
 
 def adapted(

@@ -7,11 +7,12 @@ import numpy as np
 
 from bngui.core.arrays import Floats
 from bngui.document.document import Document
-from bngui.formats.networks.blocks import LEXICON, Block, items, parse_blocks
+from bngui.formats.networks.blocks import LEXICON, Block, items, parse_blocks, skip_all
 from bngui.formats.networks.draft import Draft, interval_states, point
 from bngui.formats.networks.export import adapted, identifier, one_line, table_rows
 from bngui.formats.networks.table_text import numbers, sized
-from bngui.formats.tokens import Tokens, quoted, without_comments
+from bngui.formats.stated_graph import FLAG, is_true
+from bngui.formats.tokens import STRING, Tokens, quoted, without_comments
 
 _OTHER_KINDS = ("continuous", "decision", "utility", "function")
 _KEYWORDS = {"net", "node", "potential", "data", "class", "instance", "temporal", "discrete", *_OTHER_KINDS}
@@ -21,28 +22,35 @@ def read(text: str) -> Document:
     tokens = Tokens(without_comments(text, r"%[^\n]*+"), LEXICON)
     draft = Draft(tokens.line_at)
     whole = parse_blocks(tokens)
+    skip_all(draft, whole.assignments())
     if whole.blocks and re.match(r"class\s", whole.blocks[0].heading):
+        skip_all(draft, whole.entries, whole.headings()[1:])
         whole = whole.blocks[0]
         draft.title, draft.description = whole.heading[6:], whole.text("hr_desc")
-    for statement, place in [*whole.entries, *((block.heading, block.place) for block in whole.blocks)]:
+    for statement, place in [*whole.entries, *whole.headings()]:
         if re.match(r"(instance|temporal)\s", statement):
             cause = "the model has time slices or class instances. Export it from Hugin as a plain network."
             raise draft.error(cause, place)
+    skip_all(draft, whole.entries)
     potentials = []
     for block in whole.blocks:
+        skip_all(draft, block.entries, block.headings())
         if block.heading == "net":
+            if draft.nodes:
+                raise draft.error("a second network begins here. Give each a file of its own.", block.place)
             draft.title, draft.description = block.text("name"), block.text("hr_desc")
         elif re.match(r"potential\s*\(", block.heading):
             potentials.append(block)
         else:
             _read_node(draft, block)
     for block in potentials:
+        skip_all(draft, block.overridden)
         children, _, parents = block.heading.removeprefix("potential").partition("|")
         name = " ".join(items(children))
         table = partial(_table, draft, name, block.values["data"]) if "data" in block.values else None
         draft.give_table(name, items(parents), table, block.place)
-        if not table and "model_data" in block.values:
-            draft.remark("Hugin's expressions are not evaluated, which affects {}.", name)
+        if block.items("model_data"):
+            draft.remark("Hugin's expressions are not evaluated. Only the file's numbers count for {}.", name)
     return draft.document()
 
 
@@ -53,7 +61,11 @@ def _read_node(draft: Draft, block: Block) -> None:
     kind, name = heading[1], " ".join(items(heading[2]))
     if kind != "node":
         raise draft.not_discrete(name, kind, block.place)
+    if re.search(r"\s(?:node|potential)\s", f" {re.sub(STRING, '', heading[2])}"):
+        raise draft.error(f"expected “{{” after the node's name in “{block.heading[:40]}”.", block.place)
+    skip_all(draft, block.overridden)
     node = draft.add(name, block.place)
+    node.latent = is_true(block.text("latent"))
     node.states = block.items("states")
     if not any(node.states):  # Hugin names no states of a numbered, interval or Boolean node
         values, subtype = block.items("state_values"), block.text("subtype")
@@ -91,6 +103,8 @@ def write(document: Document) -> str:
         if position := drawing.positions.get(node):
             lines.append(f"    position = ({round(position[0])} {round(bottom - position[1])});")
         lines.append(f"    states = ({' '.join(map(quoted, network.states(node)))});")
+        if node in network.dag.latent:
+            lines += _attribute("latent", FLAG)
         lines += [*_attribute("HR_Desc", drawing.notes.get(node, "")), "}"]
     for node in network.nodes:
         parents = " ".join(network.dag.parents(node))

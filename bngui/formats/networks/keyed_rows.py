@@ -14,6 +14,8 @@ from bngui.core.wording import no_such
 from bngui.formats.networks.draft import Draft
 from bngui.formats.networks.table_text import numbers, sized
 
+_TWICE = "A row is given twice, and the last one counts, in {}."
+
 
 class KeyedRows:
     """Collects the entries of one table. `keys` gives, parent by parent, the index of each state's key."""
@@ -65,11 +67,12 @@ class KeyedRows:
             place = place * size + known[word]
         row = self._row(text)
         if self._given[place] and not np.array_equal(row, self._rows[place], equal_nan=True):
-            message = "A row is given twice, and the last one counts, in {}."
-            self._draft.remark(message, f"{self._name} ({', '.join(key)})")
+            self._draft.remark(_TWICE, f"{self._name} ({', '.join(key)})")
         self._rows[place], self._given[place] = row, True
 
     def add_default(self, text: str) -> None:
+        if not np.isnan(self._default).all():
+            self._draft.remark(_TWICE, f"{self._name} (default)")
         self._default = self._row(text)
 
     def add_whole(self, text: str) -> None:
@@ -80,6 +83,8 @@ class KeyedRows:
         if not _sum_to_one(rows) and _sum_to_one(values.reshape(rows.shape)):
             self._draft.remark("The table of {} sums to 1 only row by row, and was read so.", self._name)
             rows = values.reshape(rows.shape)
+        if self._given.any():
+            self._draft.remark(_TWICE, self._name)
         self._rows[:], self._given[:] = rows, True
 
     def table(self) -> Floats:

@@ -11,12 +11,13 @@ from bngui.core.errors import FormatError, NetworkError
 from bngui.core.wording import no_such
 from bngui.document.document import Document
 from bngui.document.drawing import Annotation
-from bngui.formats.networks.blocks import LEXICON, Block, parse_blocks, string
+from bngui.formats.networks.blocks import LEXICON, Block, parse_blocks, skip_all, string
 from bngui.formats.networks.draft import Draft, DraftNode, interval_states, numbered_states, point
 from bngui.formats.networks.table_text import certain_rows, numbers, sized
 from bngui.formats.tokens import C_COMMENT, NUMBER, STRING, Tokens, without_comments
 
 _NODE = re.compile(r"(define\s+)?node\s+([^\s(]+)\s*(?:\((.*)\))?", re.DOTALL)
+_COSMETIC = re.compile(r"(?:define\s+)?(?:visual|user|nodeset)\b", re.IGNORECASE)
 _UNDEFINED = ("*", "?", "@undef", "@imposs")
 
 
@@ -33,9 +34,15 @@ def read(text: str) -> Document:
     draft.title = net.text("title") or net.heading.rpartition("bnet")[2]
     draft.description = net.text("comment")
     classes: dict[str, dict[str, str]] = {}
+    skip_all(draft, whole.entries, whole.assignments(), net.entries)
     for block in (*whole.blocks, *net.blocks):
         if heading := _NODE.fullmatch(block.heading):
+            skip_all(draft, block.entries, block.overridden)
+            for inner in block.blocks:
+                _skip_unless_cosmetic(draft, inner)
             for base in re.findall(r"\w+", heading[3] or ""):
+                if base not in classes:
+                    draft.skip(block.heading, block.place)
                 block.values = classes.get(base, {}) | block.values
             if heading[1]:
                 classes[heading[2]] = block.values
@@ -43,7 +50,15 @@ def read(text: str) -> Document:
                 _read_node(draft, heading[2], block)
         elif re.search(r"\snode\s", block.heading):
             raise draft.error("a semicolon is missing before the next “node”.", block.place)
+        elif not re.search(r"\bbnet\b", block.heading):
+            _skip_unless_cosmetic(draft, block)
     return draft.document()
+
+
+def _skip_unless_cosmetic(draft: Draft, block: Block) -> None:
+    if not _COSMETIC.match(block.heading):
+        draft.skip(block.heading, block.place)
+    skip_all(draft, [(heading, place) for heading, place in block.headings() if _NODE.fullmatch(heading)])
 
 
 def _read_node(draft: Draft, name: str, block: Block) -> None:
@@ -66,9 +81,18 @@ def _read_node(draft: Draft, name: str, block: Block) -> None:
         block.text("comment"),
         centre,
     )
-    if (observed := _state_index(node, block, block.text("evidence") or block.text("value"))) is not None:
-        node.finding = node.states[observed]
+    finding = block.text("evidence") or block.text("value")
+    observed = _state_index(node, block, finding)
+    node.finding = finding if observed is None else node.states[observed]
     table = partial(_table, node, block) if block.values.keys() & {"probs", "functable"} else None
+    if block.text("equation").strip() and not table:
+        draft.remark("Netica's equations are not evaluated, which affects {}.", name)
+    elif block.text("equation").strip() and block.text("eqndirty").upper() == "TRUE":
+        draft.remark(
+            "The equation of {} has changed since its table was made, and equations are not evaluated, so "
+            "the old table counts. In Netica, choose Table, Equation to Table, and save again.",
+            name,
+        )
     draft.give_table(name, block.items("parents"), table, block.place)
 
 

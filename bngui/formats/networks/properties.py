@@ -2,8 +2,9 @@
 
 import re
 
-from bngui.document.drawing import Drawing
+from bngui.document.document import Document
 from bngui.formats.networks.draft import Draft, DraftNode, point
+from bngui.formats.stated_graph import FLAG, is_true
 
 _PROPERTY = re.compile(r'\s*+"?\s*+(\w*+)\s*+=?\s*+"?(.*)', re.DOTALL)
 
@@ -27,10 +28,15 @@ def read_property(draft: Draft, node: DraftNode | None, text: str) -> None:
         node.note = value
     elif key == "observed":
         node.finding = value
+    elif key == "latent":
+        node.latent = is_true(value)
 
 
-def node_properties(drawing: Drawing, node: str) -> dict[str, str]:
+def node_properties(document: Document, node: str) -> dict[str, str]:
+    drawing = document.drawing
     properties = {"label": drawing.labels.get(node, ""), "note": drawing.notes.get(node, "")}
     if position := drawing.positions.get(node):
         properties["position"] = f"({round(position[0])}, {round(position[1])})"
+    if node in document.network.dag.latent:
+        properties["latent"] = FLAG
     return {key: value for key, value in properties.items() if value}

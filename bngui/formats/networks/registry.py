@@ -30,14 +30,19 @@ class Format:
 
 
 _XML = r"\A\s*+<(?s:.*?<)??"
+_XMLBIF = _XML + r"(?:\w+:)?(?i:BIF|NETWORK)\b"
 # Its model code, its older adjacency lists, or bare statements.
-_DAGITTY = r'\b(?:dag|pdag|mag|pag)\s*+\{|\A\s*+\S++ [1EOAU]++ @|\A[\w\s.;"{}]++(?:->|<-)'
+_DAGITTY = (
+    r'\b(?i:dag|pdag|mag|pag)\b\s*+(?:[-\w.]++|"[^"\n]{0,999}+")?\s*+\{'
+    r"|\A\s*+[^\n@]*? [1EOAU]++ @"
+    r'|\A(?:[\w\s.;,="{}\[\]]|-(?!>))++(?:->|<-|[→←↔])'
+)
 
 NATIVE = Format("bngui document", "native", (".bngui",), r'\A\s*+\{\s*+"', writable=True)
 FORMATS = (
     NATIVE,
     Format("GeNIe XDSL", "xdsl", (".xdsl",), _XML + r"smile\b", writable=True),
-    Format("XMLBIF", "xmlbif", (".xmlbif", ".bifxml", ".xml"), _XML + r"(?:\w+:)?(?i:BIF)\b", writable=True),
+    Format("XMLBIF", "xmlbif", (".xmlbif", ".bifxml", ".xml"), _XMLBIF, writable=True),
     Format("UAI", "uai", (".uai",), r"\A\s*+(?i:BAYES|MARKOV)\s++\d"),
     Format("Netica DNE", "netica", (".dne", ".dnet"), r"^[ \t]*+bnet\s++\w++\s*+\{"),
     Format(

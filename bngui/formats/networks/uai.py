@@ -36,6 +36,8 @@ def read(text: str) -> Document:
                 "Check the tables of {}, or save from aGrUM as BIF.",
                 name,
             )
+    if not tokens.at_end:
+        draft.skip(tokens.text[tokens.next.offset :], tokens.next.offset)
     return draft.document()
 
 

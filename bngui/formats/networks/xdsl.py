@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from bngui.core.arrays import Floats
-from bngui.core.errors import NetworkError
+from bngui.core.errors import NetworkError, warn
 from bngui.core.evidence import Evidence
 from bngui.core.gates import noisy_max
 from bngui.core.wording import listing, no_such
@@ -16,11 +16,17 @@ from bngui.document.document import Document
 from bngui.document.drawing import Annotation, Point
 from bngui.formats.networks.colours import RGB, colour_name
 from bngui.formats.networks.draft import Draft, DraftNode, point
-from bngui.formats.networks.export import adapted, identifier, table_rows, warn
+from bngui.formats.networks.export import adapted, identifier, table_rows
 from bngui.formats.networks.table_text import certain_rows, numbers, sized
-from bngui.formats.networks.xml_tree import DECLARATION, Element, escaped, parse_xml
+from bngui.formats.networks.xml_tree import DECLARATION, Element, escaped, parse_xml, skip_others
+from bngui.formats.stated_graph import FLAG, is_true
 
 _OTHER_KINDS = {"decision": "decision", "utility": "utility", "mau": "utility", "equation": "continuous"}
+_TABLE_PARTS = {
+    "cpt": ("probabilities",),
+    "deterministic": ("resultingstates",),
+    "noisymax": ("strengths", "parameters"),
+}
 _GAP = 120
 
 
@@ -28,20 +34,25 @@ def read(text: str) -> Document:
     root = parse_xml(text)
     genie = root.first("extensions").first("genie")
     draft = Draft(title=genie.get("name") or root.get("id"), description=genie.first("comment").text)
+    skip_others(draft, root, ("nodes", "extensions", "cases", "properties", "observationcost"))
+    if stray := root.first("nodes").text:
+        draft.skip(stray, root.first("nodes").line)
     for element in root.first("nodes").children:
         name = element.get("id")
         if element.tag in _OTHER_KINDS:
             raise draft.not_discrete(name, _OTHER_KINDS[element.tag], element.line)
         if element.get("dynamic") == "plate":
             raise draft.error(f"{name} has time slices. Unroll the network in GeNIe first.", element.line)
+        if element.tag in _TABLE_PARTS:
+            skip_others(draft, element, ("parents", *_TABLE_PARTS[element.tag]), ("state", "property"))
         node = draft.add(name, element.line)
+        node.latent = any(is_true(p.text) for p in element.all("property") if p.get("id") == "latent")
         node.states = [state.get("id") or state.get("label") for state in element.all("state")]
         parents = element.first("parents").text.split()
         draft.give_table(name, parents, partial(_table, draft, node, element), element.line)
     _read_layout(draft, genie)
-    document = draft.document()
     cases = {case.get("name"): _case(draft, case) for case in root.first("cases").all("case")}
-    return replace(document, cases=cases)
+    return replace(draft.document(), cases=cases)
 
 
 def _table(draft: Draft, node: DraftNode, element: Element, shape: tuple[int, ...]) -> Floats | None:
@@ -75,8 +86,14 @@ def _noisy_max(name: str, element: Element, shape: tuple[int, ...]) -> Floats:
 
 
 def _case(draft: Draft, case: Element) -> Evidence:
-    findings = {entry.get("node"): entry.get("state") for entry in case.all("evidence")}
-    return Evidence({n: s for n, s in findings.items() if n in draft.nodes and s in draft.nodes[n].states})
+    findings = {}
+    for entry in case.all("evidence"):
+        node = draft.nodes.get(entry.get("node"))
+        if node and entry.get("state") in node.states:
+            findings[node.name] = entry.get("state")
+        else:
+            draft.skip(f"evidence on {entry.get('node')}", entry.line)
+    return Evidence(findings)
 
 
 def _submodels(model: Element) -> Iterator[Element]:
@@ -134,11 +151,15 @@ def write(document: Document) -> str:
     network = document.network
     if lacking := [node for node in network.nodes if not network.has_cpt(node)]:
         warn(f"XDSL needs every table, so uniform ones were written for {listing(lacking)}.")
+    if constant := [node for node in network.nodes if len(network.states(node)) == 1]:
+        warn(f"GeNIe will refuse this file, because it needs a second state in {listing(constant)}.")
     lines = [DECLARATION, '<smile version="1.0" id="Network" numsamples="10000">', "  <nodes>"]
     for node in network.dag.order:  # GeNIe must meet a parent before its children
         shape = network.table_shape(node)
         table = network.cpt(node) if network.has_cpt(node) else np.full(shape, 1 / shape[-1])
         lines += [f'    <cpt id="{node}">', *(f'      <state id="{s}" />' for s in network.states(node))]
+        if node in network.dag.latent:
+            lines.append(f'      <property id="latent">{FLAG}</property>')
         lines += _optional("parents", " ".join(network.dag.parents(node)))
         lines += [*_optional("probabilities", " ".join(table_rows(table, " "))), "    </cpt>"]
     lines += ["  </nodes>", "  <extensions>", *_layout(document), "  </extensions>", "</smile>", ""]

@@ -1,6 +1,7 @@
 """XML as elements that know their line, with no namespaces and no case in tags."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 from xml.parsers.expat import ErrorString
@@ -12,6 +13,7 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 from bngui.core.errors import FormatError
 from bngui.core.limits import MAX_NESTING
 from bngui.core.progress import checkpoint
+from bngui.formats.networks.draft import Draft
 
 # The text is decoded already, and the <?XML VERSION="1.0"?> of 1998 is not well formed.
 _DECLARATION = re.compile(r"<\?xml\s[^<>]*+>", re.IGNORECASE)
@@ -41,6 +43,17 @@ class Element:
     def first(self, tag: str) -> "Element":
         """An empty element stands in for one that is absent."""
         return next((child for child in self.children if child.tag == tag), Element())
+
+
+def skip_others(draft: Draft, element: Element, once: Collection[str], many: Collection[str] = ()) -> None:
+    """Report what a reader passes over in `element`: text, other tags, and repeats of the tags in `once`."""
+    if element.text:
+        draft.skip(element.text, element.line)
+    seen = set()
+    for child in element.children:
+        if child.tag not in many and (child.tag not in once or child.tag in seen):
+            draft.skip(f"<{child.tag}>", child.line)
+        seen.add(child.tag)
 
 
 class _Builder:

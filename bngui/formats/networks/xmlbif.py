@@ -9,7 +9,7 @@ from bngui.formats.networks.export import adapted, one_line, table_rows
 from bngui.formats.networks.keyed_rows import KeyedRows
 from bngui.formats.networks.properties import node_properties, read_property
 from bngui.formats.networks.table_text import numbers
-from bngui.formats.networks.xml_tree import DECLARATION, Element, escaped, parse_xml
+from bngui.formats.networks.xml_tree import DECLARATION, Element, escaped, parse_xml, skip_others
 
 
 def read(text: str) -> Document:
@@ -18,11 +18,21 @@ def read(text: str) -> Document:
     draft = Draft(title=network.first("name").text or root.first("header").first("name").text)
     for other in others:
         draft.remark("Only the file's first network was opened, and not {}.", other.first("name").text)
+    if network is not root:
+        skip_others(draft, root, ("header", "staticproperty", "hierarchy"), ("network",))
+    skip_others(
+        draft,
+        network,
+        once=("name", "variables", "structure", "potential"),
+        many=("property", "variable", "definition", "probability"),
+    )
     for entry in network.all("property"):
         read_property(draft, None, entry.text)
     for variable in network.all("variable"):
         _read_variable(draft, variable)
     for definition in network.all("definition", "probability"):
+        rows = ("table",) if definition.tag == "definition" else ("entry", "default")
+        skip_others(draft, definition, ("for", "table"), ("given", "property", *rows))
         name, parents = definition.first("for").text, [given.text for given in definition.all("given")]
         table = (
             partial(_table, draft, name, definition) if definition.all("table", "entry", "default") else None
@@ -37,8 +47,10 @@ def _read_variable(draft: Draft, variable: Element) -> None:
     kind = (variable.get("type") or variable.first("type").text).lower()
     if kind not in ("", "nature", "chance", "discrete"):
         raise draft.not_discrete(name, kind, variable.line)
+    states = ("outcome", "value", "statename")
+    skip_others(draft, variable, ("name", "type", "label"), (*states, "property", "metaphore"))
     node = draft.add(name, variable.line)
-    node.states = [state.text for state in variable.all("outcome", "value", "statename")]
+    node.states = [state.text for state in variable.all(*states)]
     node.label, node.position = (
         variable.first("label").text,
         point(f"{variable.get('xpos')} {variable.get('ypos')}"),
@@ -60,6 +72,8 @@ def _table(draft: Draft, name: str, definition: Element, shape: tuple[int, ...])
 
 
 def _read_unbbayes(draft: Draft, network: Element) -> None:
+    skip_others(draft, network.first("variables"), (), ("var",))
+    skip_others(draft, network.first("potential"), (), ("pot",))
     for variable in network.first("variables").all("var"):
         _read_variable(draft, variable)
     for potential in network.first("potential").all("pot"):
@@ -81,7 +95,7 @@ def write(document: Document) -> str:
     for node in network.nodes:
         lines += ['<VARIABLE TYPE="nature">', _element("NAME", node)]
         lines += [_element("OUTCOME", state) for state in network.states(node)]
-        properties = node_properties(document.drawing, node).items()
+        properties = node_properties(document, node).items()
         lines += [*(_element("PROPERTY", f"{key} = {value}") for key, value in properties), "</VARIABLE>"]
     for node in network.nodes:
         lines += ["<DEFINITION>", _element("FOR", node)]

@@ -143,13 +143,15 @@ probability ( C | A, B ) {
 
 UAI = f"BAYES\n3\n2 3 2\n3\n3 0 1 2\n1 0 # a comment\n1 1\n12\n{CHILD_FASTEST}\n2 0.25 0.75\n3\n0.2 0.3 0.5\n"
 
-DAGITTY = """Here's the model: g <- dagitty('dag {
+DAGITTY = """# The model
+g <- dagitty('dag {
 bb="0,0,1,1"
 A [exposure,pos="10,20"]
 B [adjusted,pos="30,120"]
 {A B} -> C [beta="0.3"]
 C [outcome]
-}') and that's all"""
+}')
+"""
 
 OLD_DAGITTY = "A E @10,20\nB A @30,120\nC O\n\nA C @1,2\nB C\n"
 

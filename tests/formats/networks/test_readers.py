@@ -39,7 +39,8 @@ def test_content_decides_whatever_the_extension_and_encoding(tmp_path, name, enc
 
 def test_windows_text(tmp_path):
     (tmp_path / "a.net").write_bytes(NET.replace("a1", "Größe €").encode("cp1252"))
-    assert read_network(tmp_path / "a.net").states("A") == ("a0", "Größe €")
+    with pytest.warns(BnguiWarning, match="read as Windows-1252"):
+        assert read_network(tmp_path / "a.net").states("A") == ("a0", "Größe €")
 
 
 def test_uai_tables_follow_their_scopes():
@@ -74,14 +75,14 @@ def test_bare_bif_states(state):
 
 def test_bidirected_edge_is_one_hidden_parent():
     document = parse_document('dag { A [pos="0,0"] B [pos="3,0"] A <-> B; B <-> A }')
-    (hidden,) = document.question.hidden
+    (hidden,) = document.network.dag.latent
     assert set(document.network.dag.children(hidden)) == {"A", "B"}
     assert hidden in document.drawing.positions
 
 
 def test_tetrad_names_split_by_blanks_and_latents():
     document = parse_document(TETRAD.replace("A;B;C", "A (B)\nC"))
-    assert (document.network.dag, document.question.hidden) == (NETWORK.dag, ("B",))
+    assert document.network.dag == NETWORK.dag.with_latent(["B"])
 
 
 def genie_node(kind, body):
