@@ -48,7 +48,7 @@ class Dag:
                 f"the limits are {MAX_NODES:,} and {MAX_ARCS:,}."
             )
         self._index = _index_names(self.nodes)
-        marked = {latent} if isinstance(latent, str) else set(latent)
+        marked: set[str] = {latent} if isinstance(latent, str) else set(latent)
         self.latent: tuple[str, ...] = self.in_order(marked)
         parents: list[list[int]] = [[] for _ in self.nodes]
         children: list[list[int]] = [[] for _ in self.nodes]
