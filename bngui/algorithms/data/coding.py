@@ -20,6 +20,7 @@ LEFT_OUT = "left out: by your choice"
 
 
 def coded(data: Dataset, name: str, coding: Coding) -> Column:
+    """The column `name`, cut and included or left out as `coding` says."""
     column = data.column(name)
     if coding.method == AS_STATES:
         column = column if column.numbers is None else one_state_a_number(column)

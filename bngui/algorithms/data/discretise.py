@@ -1,4 +1,15 @@
-"""Choosing cut points for numeric columns. Cuts fitted on some rows can be applied to others."""
+"""Choosing cut points for numeric columns. Cuts fitted on some rows can be applied to others.
+
+A discrete network needs states, so numbers are put into intervals. Equal width divides the range evenly,
+and one outlier can leave most intervals empty. Equal frequency divides the rows evenly. Both are blind to
+what is to be predicted. The supervised method cuts where a class changes, and so must be fitted on the
+training rows alone: otherwise the test rows' classes leak into the features.
+
+References
+----------
+Fayyad and Irani (1993), Multi-interval discretization of continuous-valued attributes for classification
+learning, IJCAI.
+"""
 
 import math
 from collections.abc import Callable, Mapping
@@ -17,7 +28,13 @@ Cuts = tuple[float, ...]
 
 
 def equal_width_cuts(numbers: Floats, intervals: int = DEFAULT_INTERVALS) -> Cuts:
-    """Cuts evenly spaced between the least and the greatest number, rounded within 1% of a width."""
+    """Cuts evenly spaced between the least and the greatest number, rounded within 1% of a width.
+
+    Examples
+    --------
+    >>> equal_width_cuts(np.array([0.0, 1, 2, 100]), intervals=4)
+    (25.0, 50.0, 75.0)
+    """
     present = numbers[np.isfinite(numbers)]
     if not len(present) or present.min() == present.max():
         return ()
@@ -29,7 +46,29 @@ def equal_width_cuts(numbers: Floats, intervals: int = DEFAULT_INTERVALS) -> Cut
 def mdl_cuts(numbers: Floats, classes: Ints, weights: Floats | None = None) -> Cuts:
     """Split where the class entropy falls most, for as long as the split pays for its own description.
 
-    This is the method of Fayyad and Irani (1993). A column that says nothing of the class gets no cut.
+    This is Fayyad and Irani's method, by the principle of minimum description length (MDL).
+
+    Parameters
+    ----------
+    numbers : array of float
+        NaN is a gap.
+    classes : array of int
+        Each row's class, or -1 for a gap.
+    weights : array of float, optional
+        How many cases each row stands for.
+
+    Returns
+    -------
+    tuple of float
+        The cuts, ascending. A column that says nothing of the class gets none.
+
+    Examples
+    --------
+    >>> ages = np.arange(20.0, 60)
+    >>> mdl_cuts(ages, (ages >= 45).astype(int))
+    (44.5,)
+    >>> mdl_cuts(ages, np.arange(40) % 2)
+    ()
     """
     known = np.isfinite(numbers) & (classes >= 0)
     values, places = np.unique(numbers[known], return_inverse=True)
@@ -38,13 +77,17 @@ def mdl_cuts(numbers: Floats, classes: Ints, weights: Floats | None = None) -> C
     counts = np.bincount(
         places * shape[1] + labels, None if weights is None else weights[known], math.prod(shape)
     )
+    # Row k counts the classes among the k least values, so the counts of any span are one subtraction.
     running = np.vstack([np.zeros(shape[1]), np.cumsum(counts.reshape(shape), axis=0)])
     cuts: list[float] = []
     spans = [(0, len(values))]
     while spans and len(cuts) < MAX_INTERVALS - 1:
         checkpoint()
         start, stop = spans.pop(0)
-        if stop - start > 1 and (split := _worthwhile_split(running[start : stop + 1] - running[start])):
+        if stop - start < 2:
+            continue
+        split = _worthwhile_split(running[start : stop + 1] - running[start])
+        if split is not None:
             cuts.append(round_between(values[start + split - 1], values[start + split]))
             spans += [(start, start + split), (start + split, stop)]
     return tuple(sorted(cuts))
@@ -59,16 +102,23 @@ def _information(counts: Floats) -> Floats:
 
 
 def _worthwhile_split(running: Floats) -> int | None:
-    below, whole = running[1:-1], running[-1]
-    costs = _information(below) + _information(whole - below)
-    best = int(costs.argmin())
+    """How many distinct values lie below the best cut, if it saves more bits than it takes to describe."""
+    whole = running[-1]
+    below = running[1:-1]
+    bits_after = _information(below) + _information(whole - below)
+    best = int(bits_after.argmin())
     parts = np.array([whole, below[best], whole - below[best]])
-    sizes, kinds = parts.sum(axis=1), np.count_nonzero(parts > 1e-9, axis=1)
-    if sizes[0] <= 1 or kinds[0] < 2 or sizes.min() <= 0:
+    sizes = parts.sum(axis=1)
+    class_counts = np.count_nonzero(parts > 1e-9, axis=1)
+    if sizes[0] <= 1 or class_counts[0] < 2 or sizes.min() <= 0:
         return None
-    spread = kinds * _information(parts) / sizes
-    price = math.log2(sizes[0] - 1) + math.log2(3 ** int(kinds[0]) - 2) - spread[0] + spread[1] + spread[2]
-    return best + 1 if _information(whole) - costs[best] > price else None
+    # The price: to say where the cut is, which classes occur on each side, and each side's new code.
+    place_bits = math.log2(sizes[0] - 1)
+    class_bits = math.log2(3 ** int(class_counts[0]) - 2)
+    code_bits = class_counts * _information(parts) / sizes
+    price = place_bits + class_bits - code_bits[0] + code_bits[1] + code_bits[2]
+    saving = _information(whole) - bits_after[best]
+    return best + 1 if saving > price else None
 
 
 @dataclass(frozen=True)
@@ -92,7 +142,23 @@ METHODS = {
 def fit_cuts(
     data: Dataset, method: str = "frequency", *, intervals: int = DEFAULT_INTERVALS, target: str | None = None
 ) -> dict[str, Cuts]:
-    """Cuts for every numeric column but the `target`, from these rows alone. Cuts placed by hand stay."""
+    """Cuts for every numeric column but the `target`, from these rows alone. Cuts placed by hand stay.
+
+    Parameters
+    ----------
+    data : Dataset
+        The rows to fit on.
+    method : {"frequency", "width", "mdl"}
+    intervals : int
+        How many to make. MDL decides that for itself.
+    target : str, optional
+        The class column, which MDL needs.
+
+    Returns
+    -------
+    dict
+        Each column's cuts, for `apply_cuts`.
+    """
     if method not in METHODS:
         raise SettingError(no_such("way of discretising called", method, METHODS))
     if not 2 <= intervals <= MAX_INTERVALS:

@@ -1,4 +1,9 @@
-"""Seeded draws of whole columns. Asking for more rows leaves the first ones as they were."""
+"""Seeded draws of whole columns, by inverting the cumulative distribution.
+
+Lay a row's probabilities end to end from 0 to 1. A uniform random number falls into one of those
+stretches, and that is the state drawn. Each column has its own stream of random numbers, and row n takes
+the n-th, so asking for more rows leaves the first ones as they were.
+"""
 
 from collections.abc import Sequence
 
@@ -21,8 +26,9 @@ def draw(table: Floats, codes: Codes, parents: Sequence[int], key: int, out: Int
     """Fill `out` from `table`, whose axes are the `parents` (rows of `codes`) and then the drawn state."""
     from bngui.algorithms.data.sampling_kernel import draw_column
 
-    cumulative = np.cumsum(table.reshape(-1, table.shape[-1]), axis=1)
+    cumulative = np.cumsum(table.reshape(-1, table.shape[-1]), axis=1, dtype=np.float64)
     cumulative /= cumulative[:, -1:].copy()  # exactly 1 at the end, so an impossible state is never drawn
+    # A parent's stride is how many rows of the table lie between two of its neighbouring states.
     strides = np.cumprod([1, *table.shape[-2:0:-1]], dtype=np.int64)[::-1].copy()
     places = np.array(parents, dtype=np.int64)
     step = _COMPARISONS_A_CALL // table.shape[-1]

@@ -1,4 +1,14 @@
-"""Making gaps on purpose, and keeping what was forgotten."""
+"""Making gaps on purpose, and keeping what was forgotten.
+
+Why a value is missing decides what can be learned without it. If it is missing completely at random
+(MCAR), the complete rows are a fair sample, only smaller. If its absence depends on other, observed values
+(MAR), the complete rows are biased, but maximising the likelihood of all that was seen, as EM does, is not.
+If it depends on the value itself (MNAR), EM is biased too, and nothing in the table need show that.
+
+References
+----------
+Rubin (1976), Inference and missing data, *Biometrika* 63.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,6 +27,14 @@ def forget(data: Dataset, rules: Sequence[Forgetting], seed: int | None = None) 
     """`data` with gaps made by `rules`; the result's `complete` holds the rows as they were.
 
     Every rule looks at the values as they were, whatever an earlier rule has forgotten.
+
+    Examples
+    --------
+    >>> import bngui
+    >>> rows = bngui.sample(bngui.example("asia"), 100, seed=1)
+    >>> gapped = forget(rows, [Forgetting(columns=("smoke",), share=1)], seed=1)
+    >>> gapped.column("smoke").gap_count, gapped.complete.column("smoke").gap_count
+    (100, 0)
     """
     if not rules:
         return data
@@ -47,9 +65,8 @@ def _with_gaps(column: Column, rule: Forgetting, driver: Column | None, key: int
         for state in set(rule.states).difference(driver.states):
             raise DataError(no_such(f"state of {driver.name} called", state, driver.states))
         at_risk = np.isin(driver.codes, [driver.states.index(state) for state in rule.states])
-        draw(
-            np.array([[1, 0], [1 - rule.share, rule.share]]), at_risk.astype(np.int16)[None], (0,), key, lost
-        )
+        table = np.array([[1, 0], [1 - rule.share, rule.share]])  # kept or lost, if safe and if at risk
+        draw(table, at_risk.astype(np.int16)[None], (0,), key, lost)
     numbers = None if column.numbers is None else np.where(lost, np.nan, column.numbers)
     written = column.written and column.written.erased(lost > 0)
     codes = column.codes | -lost  # -1 is all ones: a gap

@@ -1,4 +1,15 @@
-"""Filling gaps. Fillers fitted on some rows can be applied to others."""
+"""Filling gaps. Fillers fitted on some rows can be applied to others.
+
+Every way of filling makes up values that later look observed. The mode or median ignores the rest of the
+row, so it weakens the dependence between columns. A network's likeliest states use the rest of the row,
+and restore the most cells, but make the columns look more tightly linked than they are. A draw from the
+posterior restores fewer cells and keeps the distribution. Learning needs none of them: EM takes gaps as
+they are.
+
+References
+----------
+Little and Rubin (2019), *Statistical Analysis with Missing Data*, third edition, chapter 4.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,7 +26,17 @@ Filler = str | float
 
 
 def fit_central(data: Dataset) -> dict[str, Filler]:
-    """Each column's most frequent state, or the median of its numbers. An empty column has neither."""
+    """Each column's most frequent state, or the median of its numbers. An empty column has neither.
+
+    Examples
+    --------
+    >>> import pandas
+    >>> rows = Dataset.from_frame(pandas.DataFrame({"sky": ["grey", None, "grey", "blue"]}))
+    >>> fit_central(rows)
+    {'sky': 'grey'}
+    >>> fill_gaps(rows, fit_central(rows)).is_complete
+    True
+    """
     fillers: dict[str, Filler] = {}
     for column in data.columns:
         counts = column.counts(data.weights)

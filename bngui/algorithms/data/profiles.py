@@ -47,6 +47,7 @@ def profile(column: Column, data: Dataset) -> Profile:
 
 
 def matches(data: Dataset, network: Network) -> list[Match]:
+    """For each node in turn, its column and what in that does not fit."""
     columns = match_columns(data.columns, network.nodes)
     found = []
     for node, states in network.all_states.items():

@@ -21,9 +21,42 @@ def read_data(path: FilePath, **options: Any) -> Dataset:
     """Read a table of cases from CSV, TSV, ARFF, Orange, Excel or ODS; text may be gzipped.
 
     Cells stay as written, and a column of many different numbers is cut into four intervals of equal
-    frequency. Whatever was skipped, merged or assumed raises a `BnguiWarning` that names it. The options
-    correct what would be worked out from the file: `separator`, `decimal`, `header_row` (from 1; 0 for
-    none), `missing_marks`, `weight_column`, `sheet` and `match_case`.
+    frequency. Whatever was skipped, merged or assumed raises a `BnguiWarning` that names it.
+
+    Parameters
+    ----------
+    path : str or path
+    separator, decimal : str, optional
+        One character each. By default, what the table shows.
+    header_row : int, optional
+        The row of column names, from 1, or 0 for none. By default the first full row.
+    missing_marks : sequence of str, optional
+        What marks a gap besides an empty cell. By default "?", "NA", "*", "." and the like; but such a
+        cell is a state for a node that has a state of that name.
+    weight_column : str, optional
+        The column that says how many cases each row stands for, or "" for none.
+    sheet : str, optional
+        The sheet of a workbook.
+    match_case : bool, default False
+        Keep values that differ only in case apart.
+    encoding : str, optional
+        Such as "cp1250". By default Unicode, or else Windows-1252 with a warning.
+    percent_points : bool, default False
+        Read "12%" as 12, and not as 0.12.
+
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
+    >>> import bngui, pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "survey.csv")
+    ...     _ = path.write_text("smoker;children\\nyes;2\\nno;-99\\nno;0\\n")
+    ...     data = bngui.read_data(path, missing_marks=["-99"])
+    >>> data.all_states
+    {'smoker': ('no', 'yes'), 'children': ('0', '2')}
     """
     from bngui.formats.tables.reading import read_table
 
@@ -38,7 +71,24 @@ def read_data(path: FilePath, **options: Any) -> Dataset:
 def write_data(data: Dataset, path: FilePath, *, intervals: bool = False) -> None:
     """Write CSV, TSV or ARFF, as the extension says, and gzipped if it ends in ".gz".
 
-    A numeric column is written as its numbers, or with `intervals` as the names of its intervals.
+    In CSV and TSV, a cell that came from a table is written as it stood there, unless it has been changed.
+
+    Parameters
+    ----------
+    data : Dataset
+        Its weights go into a column called "row_weight", or into ARFF's own place for them.
+    path : str or path
+    intervals : bool, default False
+        Write a numeric column as the names of its intervals, and not as its numbers.
+
+    Examples
+    --------
+    >>> import bngui, pathlib, tempfile
+    >>> data = bngui.sample(bngui.example("asia"), 100, missing=0.2, seed=1)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     bngui.write_data(data, pathlib.Path(folder, "asia.csv"))
+    ...     bngui.read_data(pathlib.Path(folder, "asia.csv")).gap_share == data.gap_share
+    True
     """
     from bngui.formats.tables.writing import write_table
 

@@ -281,3 +281,53 @@ def test_a_long_tail_gets_a_logarithmic_axis_on_which_cuts_are_dragged(ui, tmp_p
     pick(ui, page.colour, "level")
     ui.choose("Export the figure", tmp_path / "split.svg")
     assert (tmp_path / "split.svg").stat().st_size > 1000
+
+
+def resort(table):
+    title, blank, header, *lines = TEXT.splitlines(keepends=True)
+    new = table.with_name("new.csv")
+    new.write_text("".join([title, blank, header, *reversed(lines)]))
+    new.replace(table)
+
+
+def ages(ui):
+    return rows(ui).column("age").numbers.tolist()
+
+
+def test_an_edit_lands_in_the_row_that_was_shown_though_the_file_was_resorted(ui, table):
+    page = ui.open(str(table), "Data/Table")
+    assert not ui.bench.model.has_unsaved_work
+    before = ages(ui)
+    resort(table)
+    ui.click(page.reading.match_case, QPoint(8, 8))
+    page.view.table.setData(page.view.table.index(0, 1), "7", Qt.ItemDataRole.EditRole)
+    ui.settle()
+    assert ages(ui) == [7, *before[1:]]
+
+
+def test_a_table_that_changes_while_it_is_open_is_announced_and_can_be_reloaded(ui, table):
+    page = ui.open(str(table), "Data/Table")
+    before, source = ages(ui), ui.document.data
+    resort(table)
+    for _ in range(200):
+        if "Reload" not in page.bar.remedy.text():
+            QTest.qWait(50)
+    assert ages(ui) == before
+    ui.click(page.bar.remedy)
+    assert ages(ui) == before[::-1]
+    assert ui.document.data != source
+    assert "Reload" not in page.bar.remedy.text()
+
+
+def test_a_table_that_was_replaced_since_saving_is_announced(ui, table, tmp_path):
+    ui.open(str(table), "Data/Table")
+    before = ages(ui)
+    save_document(ui.document, tmp_path / "study.bngui")
+    notices = []
+    ui.bench.noticed.connect(lambda notice: notices.append(notice.text))
+    ui.open(str(tmp_path / "study.bngui"), "Data/Table")
+    assert not any("has changed" in text for text in notices)
+    resort(table)
+    ui.open(str(tmp_path / "study.bngui"), "Data/Table")
+    assert any("clinic.csv has changed" in text for text in notices)
+    assert ages(ui) == before[::-1]
