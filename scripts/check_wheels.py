@@ -22,7 +22,7 @@ OLDEST_MACOS = "13.0"
 def uv(*arguments: str, requirements: str = "") -> str:
     """What uv prints. Its complaint, if it fails, ends the script."""
     done = subprocess.run(
-        ["uv", "--quiet", *arguments],
+        ["uv", "--quiet", "--no-python-downloads", *arguments, "--python", sys.executable],
         cwd=Path(__file__).parent.parent,
         env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS},
         input=requirements,

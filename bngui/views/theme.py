@@ -32,12 +32,15 @@ def apply_theme(choice: str) -> None:
     colours = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
     if app.styleSheet() and colours is theme.colours:
         return
-    if not app.styleSheet():
+    is_first = not app.styleSheet()
+    if is_first:
         app.setStyle("Fusion")
-        app.setFont(base_font())
     theme.colours = colours
     app.setPalette(_palette(colours))
     app.setStyleSheet(_style_sheet(colours))
+    if is_first:
+        # Last, because a new style brings back the system's fonts for menus, tooltips and headers.
+        app.setFont(base_font())
     theme.changed.emit()
 
 
