@@ -23,6 +23,7 @@ from .algorithms.inference.relevance import informants as informants
 from .algorithms.inference.relevance import sensitivities as sensitivities
 from .algorithms.inference.working import working as working
 from .algorithms.parameters.em import em as em
+from .algorithms.parameters.fit import fit as fit
 from .algorithms.structure.comparison.compare import compare as compare
 from .algorithms.structure.discovery.data_oracle import independence_test as independence_test
 from .algorithms.structure.discovery.pc import pc as pc

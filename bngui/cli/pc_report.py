@@ -81,6 +81,7 @@ def pc_json(found: Discovery) -> dict[str, object]:
             {"arc": arc, "kind": found.kinds[arc], "rule": found.arrows[arc].rule} for arc in found.directed
         ],
         "conflicts": [{"edge": edge, "reason": reason} for edge, reason in found.conflicts.items()],
+        "untested": found.untested,
         "alpha": found.log.alpha,
         "rules": list(dict.fromkeys(rule.name for rule in found.log.rules)),
         "tests": sum(found.tests_by_order.values()),

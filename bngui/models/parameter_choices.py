@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from bngui.algorithms.parameters.counts import has_hidden_node
 from bngui.algorithms.parameters.laboratory import HalfStep, Laboratory
 from bngui.algorithms.parameters.settings import EmSettings
 from bngui.core.network import Network
@@ -16,8 +17,7 @@ from bngui.document.document import Document
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
 
-# Rows with almost no cases drift for hundreds of steps, and a run in the window can be stopped.
-_USUAL = EmSettings(seed=1, max_steps=1000)
+_USUAL = EmSettings(seed=1)
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ class ParameterChoices(QObject):
         network, data, settings = self._bench.document.network, self._data.dataset, self.settings
         if data is None or not network.nodes:
             return None
-        read = network.nodes if settings.start == "current" or settings.prior_weight else settings.locked
+        reads_all = settings.start == "current" or settings.prior_weight or has_hidden_node(network, data)
+        read = network.nodes if reads_all else settings.locked
         tables = {node: network.cpts[node] for node in read if network.has_cpt(node)}
         return Inputs(
             network, Network.trusted(network.dag, network.all_states, tables), data, settings, self.match

@@ -39,7 +39,7 @@ class StudyModel(QObject):
 
     changed = Signal()
     outcome: Outcome | None
-    measure: str
+    _measure: str | None
     case_kind: str | tuple[int, int]
     _inputs: Inputs | None
     _chosen: Cell | None
@@ -79,6 +79,11 @@ class StudyModel(QObject):
         return self.outcome is not None and self._inputs != self._present_inputs()
 
     @property
+    def measure(self) -> str:
+        """What the user chose to rank by, or else what suits the classes."""
+        return self._measure or (self.outcome.experiment.measure if self.outcome else "accuracy")
+
+    @property
     def comparison(self) -> Comparison[Cell] | None:
         return self.outcome.comparisons.get(self.measure) if self.outcome else None
 
@@ -100,7 +105,7 @@ class StudyModel(QObject):
         self.changed.emit()
 
     def rank_by(self, measure: str) -> None:
-        self.measure = measure
+        self._measure = measure
         self.changed.emit()
 
     def list_cases(self, kind: str | tuple[int, int]) -> None:
@@ -151,7 +156,7 @@ class StudyModel(QObject):
             costs = self._bench.document.study.costs_of(outcome.experiment.study.target)
             if costs != outcome.costs:
                 if outcome.costs == Costs():  # whoever first prices a mistake wants to see what it changes
-                    self.measure = "cost"
+                    self._measure = "cost"
                 self._deciding.call(lambda: outcome.under(costs), self._decided)
         self.changed.emit()
 
@@ -169,7 +174,7 @@ class StudyModel(QObject):
             slot.cancel()
         self.outcome = None
         self.source = DataSource()
-        self.measure = "accuracy"
+        self._measure = None
         self.case_kind = "mistakes"
         self._inputs = None
         self._chosen = None

@@ -17,7 +17,7 @@ def test_compare_prints_and_draws_what_the_library_finds(command, tmp_path, qapp
     assert (found["shd"], found["kl"]) == (expected.errors.distance, expected.kl)
     status, _, error = command("compare", table, "--truth", "example:sprinkler")
     assert status == 2
-    assert "No column is named as a node" in error
+    assert "the same names" in error
 
 
 def test_a_sweep_samples_from_a_network_and_names_the_best(command, tmp_path):

@@ -23,7 +23,8 @@ def test_the_fitted_network_is_printed_and_saved(command, files, tmp_path):
 
 def test_json_names_the_seed_of_the_best_restart(command, files):
     best = json.loads(command("em", *files, "--restarts", 4, "--max-steps", 1, "--json")[1])
-    each = [json.loads(command("em", *files, "--seed", s, "--max-steps", 1, "--json")[1]) for s in range(4)]
+    alone = ("--start", "random", "--max-steps", 1, "--json")
+    each = [json.loads(command("em", *files, "--seed", seed, *alone)[1]) for seed in range(4)]
     assert best == max(each, key=lambda result: result["log_likelihood"])
     assert best["stop"] == "max-steps"
 
@@ -43,3 +44,14 @@ def test_a_node_without_a_column_is_not_hidden_silently(command, tmp_path):
 def test_a_mistake_ends_with_one_line(command, files, arguments):
     status, _, err = command("em", *files, *arguments)
     assert (status, err.count("\n")) == (2, 1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_random_start_leaves_hidden_states_in_the_networks_order(command, tmp_path, seed):
+    tables = {"H": [0.3, 0.7]} | {child: [[0.9, 0.1], [0.2, 0.8]] for child in "ABC"}
+    network = bngui.Network(bngui.Dag.parse("H -> A; H -> B; H -> C"), cpts=tables)
+    bngui.write_network(network, tmp_path / "net.bif")
+    bngui.write_data(bngui.sample(network, 2_000, seed=1).select(["A", "B", "C"]), tmp_path / "rows.csv")
+    options = ("--start", "random", "--seed", seed, "--json")
+    found = json.loads(command("em", tmp_path / "net.bif", tmp_path / "rows.csv", *options)[1])
+    assert found["nodes"]["H"]["cpt"] == pytest.approx([0.3, 0.7], abs=0.06)

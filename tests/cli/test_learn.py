@@ -68,3 +68,33 @@ def test_an_option_of_the_other_method_is_refused_and_not_ignored(command, cases
 def test_an_impossible_number_is_refused_before_the_search(command, cases, options):
     status, printed, _ = command("learn", cases, *options)
     assert (status, printed) == (2, "")
+
+
+@pytest.fixture
+def chain(tmp_path):
+    strong = [[0.9, 0.1], [0.1, 0.9]]
+    network = bngui.Network(bngui.Dag.parse("A -> B -> C"), cpts={"A": [0.5, 0.5], "B": strong, "C": strong})
+    bngui.write_data(bngui.sample(network, 500, seed=1), tmp_path / "chain.csv")
+    return tmp_path / "chain.csv"
+
+
+@pytest.mark.parametrize("knowledge", [("--require", "A", "B"), ("--tier", "A", "--tier", "B,C")])
+def test_a_given_arc_is_called_given_and_compels_the_next(command, chain, knowledge):
+    rows = [line.split() for line in command("learn", chain, *knowledge)[1].splitlines()]
+    assert ["A", "→", "B", "given"] in rows
+    assert ["B", "→", "C", "compelled"] in rows
+
+
+@pytest.mark.parametrize("graph", ["X -> Y -> Z", "A -> B -> See"])
+def test_a_truth_with_other_names_is_refused(command, chain, tmp_path, graph):
+    bngui.write_network(bngui.Network(bngui.Dag.parse(graph)), tmp_path / "truth.bngui")
+    status, out, error = command("learn", chain, "--truth", tmp_path / "truth.bngui")
+    assert (status, out) == (2, "")
+    assert "the same names" in error
+
+
+@pytest.mark.parametrize("how", [(), ("--search", "pc"), ("--bootstrap", 3)])
+def test_the_written_network_rules_nothing_out(command, tmp_path, how):
+    bngui.write_data(bngui.sample(bngui.example("asia"), 300, seed=1), tmp_path / "rows.csv")
+    command("learn", tmp_path / "rows.csv", *how, "-o", tmp_path / "learned.bif")
+    assert all(table.all() for table in bngui.read_network(tmp_path / "learned.bif").cpts.values())

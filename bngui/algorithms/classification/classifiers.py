@@ -51,10 +51,11 @@ def naive_bayes(task: Task) -> Dag:
     return Dag(task.rows.names, ((target, feature) for feature in features))
 
 
-def tree_augmented(task: Task) -> Dag:
+def tree_augmented(task: Task, corrected: bool = False) -> Dag:
     """Naive Bayes plus the Chow–Liu tree on I(feature; feature | class), rooted at the first feature.
 
-    The information is corrected for its optimism, or the tree would join the columns with the most states.
+    That is the TAN of Friedman, Geiger and Goldszmidt (1997). Its tree favours columns of many states, whose
+    information is overestimated. The `corrected` variant subtracts that optimism first.
     """
     features = task.rows.names[1:]
     naive = naive_bayes(task)
@@ -65,7 +66,7 @@ def tree_augmented(task: Task) -> Dag:
     for i in range(len(features) - 1):
         checkpoint()
         pairs = information(counter, i + 1, range(i + 2, len(features) + 1), given=[0])
-        weights[i, i + 1 :] = pairs.observed - pairs.optimism
+        weights[i, i + 1 :] = pairs.observed - pairs.optimism if corrected else pairs.observed
     tree = spanning_forest(weights + weights.T, root=0)
     return Dag(naive.nodes, (*naive.arcs, *((features[tail], features[head]) for tail, head in tree)))
 
@@ -110,6 +111,11 @@ CLASSIFIERS = {
     "naive-bayes": Classifier("Naive Bayes", "The class is the only parent of every feature.", naive_bayes),
     "tan": Classifier(
         "TAN", "Tree-augmented naive Bayes: a feature may have one other as a parent.", tree_augmented
+    ),
+    "tan:corrected": Classifier(
+        "Corrected TAN",
+        "TAN, with each pair's information reduced by what chance gives to columns of so many states.",
+        partial(tree_augmented, corrected=True),
     ),
     "gbn1": _general("hill-climbing", "bq", "GBN1"),
     "gbn2": _general("hill-climbing", "bic", "GBN2"),

@@ -34,10 +34,10 @@ def cross_validate(
     tables are all learned from the training rows alone. With a `test` table, the models are trained once on
     `data` and scored on that. Rows whose class is unknown can be neither learned from nor scored.
 
-    `classifiers` are "majority", "naive-bayes", "tan", "gbn1", "gbn2", "gbn3", "gbn:SEARCH:CRITERION" and
-    "drawn", which is the graph of `network`. `missing` is "em" (gaps are summed out), "central" (filled with
-    the mode or median) or "state". Each named subset is a list of columns, "all", "blanket" or
-    "information:COUNT".
+    `classifiers` are "majority", "naive-bayes", "tan", "tan:corrected", "gbn1", "gbn2", "gbn3",
+    "gbn:SEARCH:CRITERION" and "drawn", which is the graph of `network`. `missing` is "em" (gaps are summed
+    out), "central" (filled with the mode or median) or "state". Each named subset is a list of columns,
+    "all", "blanket" or "information:COUNT".
 
     Each step maps a classifier's name to its `accuracy`, `log_loss`, `auc` and `confusion` so far.
     ``results.compare()`` says whether the differences are more than chance, and ``results.under(costs)``

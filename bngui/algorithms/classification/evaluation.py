@@ -169,12 +169,20 @@ class Evaluation:
         """The ROC curve of one class against the rest, with the folds pooled."""
         return curves.roc(self.posteriors[:, index], self.truth == index, self.weights)
 
-    def calibration(self) -> curves.Calibration:
-        """Every forecast, of every class, against how often such forecasts came true."""
-        came_true = self.truth[:, None] == np.arange(len(self.classes))
+    @property
+    def rarest_class(self) -> int:
+        """The place of the smallest class that has cases. It is usually the outcome whose risk matters."""
+        return int(np.where(self.class_sizes > 0, self.class_sizes, np.inf).argmin())
+
+    def calibration(self, index: int | None = None, bands: int = 10) -> curves.Calibration:
+        """The forecasts of one class, by default the rarest, against how often they came true.
+
+        Pooled with its complement, a risk that is always too high would cancel out.
+        """
+        index = self.rarest_class if index is None else index
         # Scaled so that neither repeats nor large row weights pass for more cases.
-        weights = np.repeat(self.weights * self._cases / self.weights.sum(), len(self.classes))
-        return curves.calibration(self.posteriors.ravel(), came_true.ravel(), weights)
+        weights = self.weights * self._cases / self.weights.sum()
+        return curves.calibration(self.posteriors[:, index], self.truth == index, weights, bands)
 
     def fold_of(self, case: int) -> int:
         """Which fold made the prediction at this place in `rows`."""

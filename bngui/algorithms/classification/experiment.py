@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,9 @@ from bngui.document.study import Costs, Study
 MAX_FOLDS = 100_000
 MAX_REPEATS = 100
 MAX_COUNTED_CASES = 1_000_000
+# A class dominates if it holds this share of the cases, and is this many times as common as the rarest.
+_DOMINANT_SHARE = 0.4
+_DOMINANT_RATIO = 1.5
 
 
 class Cell(NamedTuple):
@@ -90,6 +94,20 @@ class Experiment:
     @property
     def fold_count(self) -> int:
         return self.folds * self.repeats
+
+    @cached_property
+    def measure(self) -> str:
+        """What to rank by, unless the user chooses: accuracy, or the AUC where one class dominates.
+
+        With an outcome of 15%, never predicting it is 85% accurate, and a model that ranks the risks well
+        may do no better. The AUC of such a guess is ½, however common the class.
+        """
+        sizes = np.bincount(self.tested.truth, self.tested.weights)
+        sizes = sizes[sizes > 0]
+        if sizes.max() < _DOMINANT_SHARE * sizes.sum() or sizes.max() < _DOMINANT_RATIO * sizes.min():
+            return "accuracy"
+        # The AUC pairs cases within a fold, so leaving one out at a time gives it nothing to pair.
+        return "auc" if len(self.tested.rows) >= 2 * self.folds else "log-loss"
 
     def name(self, cell: Cell) -> str:
         """The cell's key in `Results`."""
@@ -179,9 +197,13 @@ class Results(Mapping[str, Evaluation]):
         """The same predictions, decided under other costs."""
         return replace(self, cells={cell: result.under(costs) for cell, result in self.cells.items()})
 
-    def compare(self, measure: str = "accuracy") -> Comparison[Cell]:
-        """The paired comparison by "accuracy", "log-loss", "auc" or "cost". Its `winner` may be `None`."""
+    def compare(self, measure: str | None = None) -> Comparison[Cell]:
+        """The paired comparison by "accuracy", "log-loss", "auc" or "cost". Its `winner` may be `None`.
+
+        The default is accuracy, or the AUC where one class dominates.
+        """
         experiment = self.experiment
+        measure = measure or experiment.measure
         done = min(len(result.folds) for result in self.cells.values())
         paired = {cell: replace(result, folds=result.folds[:done]) for cell, result in self.cells.items()}
         return compare(paired, measure, 0.0 if experiment.test is not None else 1 / (experiment.folds - 1))

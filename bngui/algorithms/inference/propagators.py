@@ -63,6 +63,8 @@ PROPAGATORS = {
         SampledRows,
     ),
 }
+E_STEPS = (EXACT, "loopy", SAMPLING)
+"""The propagators that differ as an E step."""
 
 
 def propagator(name: str) -> Propagator:

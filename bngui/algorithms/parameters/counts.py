@@ -1,6 +1,8 @@
 """Counting cases for each table, and the pseudo-counts that a prior adds."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -8,10 +10,13 @@ from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.structure.counting import Counter
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
+from bngui.core.errors import DataError
 from bngui.core.network import DEFAULT_STATES, Network
 from bngui.core.progress import checkpoint
 from bngui.data.dataset import Codes, Dataset
 from bngui.data.matching import match_columns
+
+_NEAR = 0.75  # the share of letters in common at which two names look like one: a slip in four letters
 
 
 def family_counts(
@@ -32,6 +37,37 @@ def pseudo_counts(network: Network, node: str, settings: EmSettings) -> Floats:
     if settings.prior_weight and network.has_cpt(node):
         cells += settings.prior_weight * network.cpt(node)
     return cells
+
+
+def has_hidden_node(network: Network, data: Dataset) -> bool:
+    """Whether some node has no column, or an empty one. EM then reads the network's own tables."""
+    columns = match_columns(data.columns, network.nodes).values()
+    return sum(column.gap_count < data.n_rows for column in columns) < len(network.nodes)
+
+
+def refuse_near_names(network: Network, hidden: Sequence[str], data: Dataset) -> None:
+    """A node must not become hidden, and its column be ignored, through a slip in a name."""
+    if not hidden:
+        return
+    matched = match_columns(data.columns, network.nodes)
+    used = {column.name for column in matched.values()}
+    spare = [column.name for column in data.columns if column.name not in used and not column.excluded]
+    for node in hidden:
+        if node in matched or node in network.dag.latent:
+            continue
+        for name in spare:
+            if _look_alike(node, name):
+                raise DataError(
+                    f"The node {node} has no column, and the column “{name}” has no node. If they are the "
+                    "same, give them one name. If not, leave the column out, or mark the node as latent."
+                )
+
+
+def _look_alike(first: str, second: str) -> bool:
+    if re.findall(r"\d+", first) != re.findall(r"\d+", second):  # item1 and item2 are two items
+        return False
+    one, other = (re.sub(r"[\W_]", "", name.casefold()) for name in (first, second))
+    return SequenceMatcher(None, one, other).ratio() >= _NEAR
 
 
 def with_states_of(data: Dataset, model: Network | Dag) -> Network:

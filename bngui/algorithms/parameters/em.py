@@ -9,10 +9,10 @@ import numpy as np
 from bngui.algorithms.inference.expectation import Expectation
 from bngui.algorithms.inference.propagators import propagator
 from bngui.algorithms.inference.rows import Rows
-from bngui.algorithms.parameters.counts import family_counts, pseudo_counts, with_states_of
+from bngui.algorithms.parameters.counts import family_counts, pseudo_counts, refuse_near_names, with_states_of
 from bngui.algorithms.parameters.flat import FlatTables
 from bngui.algorithms.parameters.settings import EmSettings
-from bngui.algorithms.parameters.tables import with_random_cpts
+from bngui.algorithms.parameters.start import Coverage, blurred, first_tables
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
 from bngui.core.errors import DataError
@@ -22,7 +22,6 @@ from bngui.core.seeds import spawn_seeds
 from bngui.core.wording import counted, listing
 from bngui.data.dataset import Dataset
 
-_BLUR = 1e-3  # the share of a uniform row mixed into tables that rule out some of the data
 _PATIENCE = 15  # the steps for which an approximate run may go on without a new highest objective
 
 
@@ -83,27 +82,48 @@ def em(
     data: Dataset,
     *,
     seed: int | None = 0,
-    max_steps: int = 100,
-    tolerance: float = 1e-4,
+    max_steps: int = EmSettings.max_steps,
+    tolerance: float = EmSettings.tolerance,
     pseudo_count: float = 0.0,
     prior_weight: float = 0.0,
-    start: str = "random",
+    start: str = EmSettings.start,
     locked: Iterable[str] = (),
     propagator: str = "junction-tree",
 ) -> Run[EmStep]:
-    """Learn the tables of `network` from `data`, in which any cell may be a gap.
+    """Learn the tables of `network` from `data`, in which any cell may be a gap, by maximum likelihood.
 
     The E step spreads each row over the ways of filling its gaps, in proportion to their probability under
     the present tables, and adds up the expected counts. The M step divides each row of counts by its sum.
-    No row is dropped, and a node with no column is hidden. The run ends when no probability moves by as much
-    as `tolerance`, or after `max_steps`; complete data need one step. A CPT row with no cases is uniform.
+    Complete data need one step. A CPT row with no cases is uniform, and a table about which the data say
+    nothing is kept. For tables that rule out no new case, see `fit`.
 
-    `pseudo_count` is added to every cell, and `prior_weight` is the number of cases that each row of the
-    current tables is worth. `start` is "random" or "current". `locked` nodes keep their tables. The
-    `propagator` "junction-tree" is exact; "loopy" and "sampling" are approximate, and may never settle,
-    so they also stop once the fit has ceased to improve.
+    Parameters
+    ----------
+    network
+        The graph, with or without tables. A node with no column is hidden.
+    data
+        The cases. No row is dropped.
+    seed
+        Fixes a random start. EM climbs to a local maximum, so with hidden nodes try several.
+    max_steps, tolerance
+        The run ends when no probability moves by as much as `tolerance`, or else after `max_steps`.
+    pseudo_count
+        The cases added to every cell.
+    prior_weight
+        The number of cases that each row of the current tables is worth.
+    start
+        "random", "current" or "auto". The last is random, unless the current tables give a meaning to the
+        states of a hidden node: a random start would find those states in any order.
+    locked
+        The nodes that keep their tables.
+    propagator
+        "junction-tree" is exact. "loopy" and "sampling" are approximate, and may never settle, so they
+        also stop once the fit has ceased to improve.
 
-    EM climbs to a local maximum, so with hidden nodes try several seeds.
+    Returns
+    -------
+    Run
+        One `EmStep` for each step. The last has the `.network`, and the `.reason` for stopping.
     """
     nodes = (locked,) if isinstance(locked, str) else tuple(locked)
     settings = EmSettings(seed, max_steps, tolerance, pseudo_count, prior_weight, start, nodes, propagator)
@@ -113,7 +133,7 @@ def em(
 def run_em(network: Network | Dag, data: Dataset, settings: EmSettings) -> Run[EmStep]:
     """`em`, with the keywords as one value."""
     climb = _Climb(with_states_of(data, network), data, settings)
-    return Run(climb.steps(), total=1 if climb.is_complete else settings.max_steps)
+    return Run(climb.steps(), total=1 if climb.is_complete else settings.planned_steps)
 
 
 class _Climb:
@@ -125,13 +145,15 @@ class _Climb:
         self.settings = settings
         self.is_complete = self.codes.min() >= 0
         self.flat = FlatTables(network)
-        self.free = ~self.flat.mask(settings.locked)
-        with_prior = set(network.nodes) - set(settings.locked) if settings.has_prior else ()
+        coverage = Coverage(network, self.codes, self.weights)
+        refuse_near_names(network, coverage.hidden, data)
+        self.kept = {*settings.locked, *coverage.uninformed}
+        self.free = ~self.flat.mask(self.kept)
+        with_prior = set(network.nodes) - self.kept if settings.has_prior else ()
         self.prior = self.flat.join({node: pseudo_counts(network, node, settings) for node in with_prior})
         # Not the seed itself, or a truth that was made at random with the same seed would be the start.
         start_seed, self.propagator_seed = spawn_seeds(settings.seed, 2)
-        kept = network.cpts if settings.start == "current" else settings.locked
-        self.start = with_random_cpts(network, start_seed, set(network.nodes) - set(kept))
+        self.start = first_tables(network, coverage, settings, start_seed)
 
     def steps(self) -> Iterator[EmStep]:
         flat, settings = self.flat, self.settings
@@ -187,9 +209,8 @@ class _Climb:
         """
         if not (expected := expect(network)).impossible:
             return network, expected
-        cells = self.flat.join(network.cpts)
-        blurred = (1 - _BLUR) * cells + _BLUR * self.flat.normalised(np.zeros_like(cells))
-        network = self.flat.network(np.where(self.free, blurred, cells))
+        tables = {node: t if node in self.kept else blurred(t) for node, t in network.cpts.items()}
+        network = self.flat.network(self.flat.join(tables))
         if not (expected := expect(network)).impossible:
             return network, expected
         ruled_out = np.isinf(Rows(network, self.codes).log_likelihoods(network))

@@ -1,20 +1,72 @@
-"""The tables that fit some data, in one call."""
+"""Tables for a network that is going to be used: the one way in which a learned graph is handed over.
 
-from bngui.algorithms.parameters.em import em
+Maximum likelihood gives probability 0 to whatever the rows happen not to hold, and then calls an ordinary
+new case impossible. Half a case in every cell (the posterior mean under Jeffreys's prior) prevents that,
+and fades as the rows grow.
+"""
+
+import warnings
+
+from bngui.algorithms.parameters.counts import family_counts, with_states_of
+from bngui.algorithms.parameters.em import run_em
+from bngui.algorithms.parameters.settings import EmSettings
+from bngui.algorithms.parameters.start import Coverage
+from bngui.algorithms.parameters.tables import normalised
 from bngui.core.dag import Dag
+from bngui.core.errors import BnguiWarning
 from bngui.core.network import Network
 from bngui.data.dataset import Dataset
+
+PSEUDO_COUNT = 0.5
 
 
 def fit(
     model: Network | Dag,
     data: Dataset,
     *,
-    pseudo_count: float = 0.0,
+    pseudo_count: float = PSEUDO_COUNT,
     seed: int | None = 0,
-    max_steps: int = 100,
-    tolerance: float = 1e-4,
+    tolerance: float = EmSettings.tolerance,
 ) -> Network:
-    """Count complete data, or run `em` on data with gaps. A bare graph takes its states from the data."""
-    run = em(model, data, seed=seed, max_steps=max_steps, tolerance=tolerance, pseudo_count=pseudo_count)
-    return run.finish().network
+    """A network for use, with smoothed tables: by counting, or by EM if values are missing.
+
+    Parameters
+    ----------
+    model
+        The graph. A node that has no states of its own takes those of its column.
+    data
+        The cases. No row is dropped, and a node with no column is hidden.
+    pseudo_count
+        The cases added to every cell. With 0 the tables are those of maximum likelihood, as from `em`.
+    seed
+        It matters only for a hidden node to which the model's tables give no meaning.
+    tolerance
+        EM ends when no probability moves by this much.
+
+    Returns
+    -------
+    Network
+        The model with new tables. One about which the data say nothing is kept.
+
+    Examples
+    --------
+    >>> import bngui
+    >>> asia = bngui.example("asia")
+    >>> network = fit(asia.dag, bngui.sample(asia, 100, seed=1))
+    >>> all(table.all() for table in network.cpts.values())
+    True
+    """
+    network = with_states_of(data, model)
+    codes = data.codes_for(network)
+    coverage = Coverage(network, codes, data.weights)
+    start = "auto"
+    if coverage.has_gaps and not coverage.hidden:
+        # Starting from the rows that observe each family saves steps, and leaves nothing to chance.
+        counts = family_counts(network, codes, data.weights)
+        network = network.with_cpts({node: normalised(cells + 1) for node, cells in counts.items()})
+        start = "current"
+    settings = EmSettings(seed=seed, tolerance=tolerance, pseudo_count=pseudo_count, start=start)
+    last = run_em(network, data, settings).finish()
+    if not last.is_final:
+        warnings.warn(last.reason, BnguiWarning, stacklevel=2)
+    return last.network

@@ -18,6 +18,7 @@ from bngui.algorithms.inference.propagators import propagator
 from bngui.algorithms.parameters.counts import with_states_of
 from bngui.algorithms.parameters.em import EmStep, Stop, run_em
 from bngui.algorithms.parameters.settings import EmSettings
+from bngui.algorithms.parameters.start import Coverage, anchors, is_ignored
 from bngui.algorithms.parameters.truth import Orders, relabelled, truth_for, with_states_matched
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
@@ -42,22 +43,28 @@ class Laboratory:
     """A network, data and settings, with what stays the same throughout a run.
 
     `hidden` nodes are never observed. `uninformed` ones have no observed descendant either, so the data say
-    nothing about their tables. With `match`, hidden nodes' states are relabelled to suit the truth.
+    nothing about their tables. With `match`, hidden nodes' states are relabelled to suit the truth, or
+    else the network's own tables.
     """
 
     def __init__(self, model: Network | Dag, data: Dataset, settings: EmSettings, match: bool = True) -> None:
         self.network = network = with_states_of(data, model)
         self.data, self.settings = data, settings
         self.columns = data.columns_for(network)
-        observed = {node for node, column in self.columns.items() if column.codes.max(initial=-1) >= 0}
-        self.hidden = tuple(node for node in network.nodes if node not in observed)
-        informed = network.dag.ancestors(observed) | set(settings.locked)
-        self.uninformed = tuple(node for node in self.hidden if node not in informed)
+        coverage = Coverage(network, data.codes_for(network), data.weights)
+        self.hidden = coverage.hidden
+        self.uninformed = tuple(node for node in coverage.uninformed if node not in settings.locked)
+        self.starts_at_random = settings.start == "random" or (
+            settings.start == "auto" and not anchors(network, coverage)
+        )
         self.truth = truth_for(data.truth, network)
         # A locked table, or one that serves as the prior, says which state is which.
         fixed = network.cpts if settings.prior_weight else settings.locked
         named = {member for node in fixed for member in network.dag.family(node)}
-        self._unnamed = [node for node in self.hidden if match and node not in named]
+        self._unnamed = [node for node in self.hidden if match and node not in {*named, *self.uninformed}]
+        # With no truth, it is the network's own tables that say what a hidden node's states mean.
+        has_tables = len(network.cpts) == len(network.nodes)
+        self._meaning = self.truth or (truth_for(network, network) if self._unnamed and has_tables else None)
 
     def half_steps(self) -> Run[HalfStep]:
         """The start, and then E and M in turn. Complete data give the one M step that counts them."""
@@ -77,7 +84,8 @@ class Laboratory:
                 yield refitted
                 point = refitted.point
 
-        return Run(halves(), total=2 * self.settings.max_steps + 1)
+        planned = self.settings.planned_steps
+        return Run(halves(), total=planned and 2 * planned + 1)
 
     def _half(self, phase: Phase, step: EmStep, orders: Orders, last: Point | None) -> HalfStep:
         network = step.network if phase is Phase.M else step.previous
@@ -118,7 +126,7 @@ class Laboratory:
         )
 
     def matched(self, step: EmStep) -> tuple[EmStep, Orders]:
-        if not (orders := self.truth.matching(step.network, self._unnamed) if self.truth else {}):
+        if not (orders := self._meaning.matching(step.network, self._unnamed) if self._meaning else {}):
             return step, orders
         network, previous = (with_states_matched(net, orders) for net in (step.network, step.previous))
         counts = relabelled(network.dag, step.counts, orders)
@@ -149,9 +157,9 @@ class Laboratory:
         if self.uninformed:
             notes.append(
                 f"Nothing is observed at or below {listing(map(title, self.uninformed))}, so the data say "
-                "nothing about those tables."
+                "nothing about those tables. They stay as they were, or are uniform if there were none."
             )
-        if stuck := [n for n in self.hidden if n not in self.uninformed and _is_ignored(step.network, n)]:
+        if stuck := [n for n in self.hidden if n not in self.uninformed and is_ignored(step.network, n)]:
             notes.append(
                 f"The children of {listing(map(title, stuck))} treat all its states alike, and EM cannot "
                 "leave such a point. Start from random tables."
@@ -223,10 +231,3 @@ class HalfStep:
 
 def _cells(columns: Mapping[str, Column], row: int) -> dict[str, str]:
     return {node: column.states[code] for node, column in columns.items() if (code := column.codes[row]) >= 0}
-
-
-def _is_ignored(network: Network, node: str) -> bool:
-    def spread(child: str) -> float:
-        return float(np.ptp(network.cpt(child), axis=network.dag.parents(child).index(node)).max())
-
-    return len(network.states(node)) > 1 and all(spread(c) < 1e-9 for c in network.dag.children(node))

@@ -1,7 +1,7 @@
 """EM beside the two short cuts that it replaces, so that their bias can be seen."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from bngui.algorithms.parameters.tables import normalised
 from bngui.core.arrays import Floats
 from bngui.core.errors import SettingError
 from bngui.core.network import Network
-from bngui.core.progress import checkpoint
 from bngui.data.forgetting import Forgetting, Way
 
 EM, COMPLETE_CASES, AVAILABLE_CASES = METHODS = ("EM", "Complete cases", "Available cases")
@@ -46,10 +45,9 @@ class Comparison:
 def compare_methods(lab: Laboratory) -> Comparison:
     """*Complete cases* keeps only the rows with no gap at all. *Available cases* keeps, for each table, the
     rows with no gap in that node and its parents. All three methods use the same prior and the same locks."""
-    run = run_em(lab.network, lab.data, lab.settings)
-    for step in run:
-        checkpoint(step.number / lab.settings.max_steps)
-    last, _ = lab.matched(run.finish())
+    # The network's own tables are usually the truth, and starting there would flatter EM.
+    settings = replace(lab.settings, start="random") if lab.settings.start == "auto" else lab.settings
+    last, _ = lab.matched(run_em(lab.network, lab.data, settings).finish())
     estimates = {
         EM: Estimate(last.network, last.counts, lab.distance(last.network)),
         **dict(_short_cuts(lab)),

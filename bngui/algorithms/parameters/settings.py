@@ -8,7 +8,9 @@ from bngui.algorithms.inference.propagators import EXACT, propagator
 from bngui.core.errors import SettingError
 from bngui.core.wording import counted, listing, no_such
 
-STARTS = {"random": "Random tables", "current": "The current tables"}
+STARTS = {"auto": "Automatic", "random": "Random tables", "current": "The current tables"}
+MOST_STEPS = 10_000
+"""The default limit, which is only a safety net: it is the tolerance that ends a run."""
 
 
 @dataclass(frozen=True)
@@ -16,11 +18,11 @@ class EmSettings:
     """The keywords of `em`, checked, as one value that a result can keep."""
 
     seed: int | None = 0
-    max_steps: int = 100
+    max_steps: int = MOST_STEPS
     tolerance: float = 1e-4
     pseudo_count: float = 0.0
     prior_weight: float = 0.0
-    start: str = "random"
+    start: str = "auto"
     locked: tuple[str, ...] = ()
     propagator: str = EXACT
 
@@ -44,6 +46,11 @@ class EmSettings:
     @property
     def has_prior(self) -> bool:
         return bool(self.pseudo_count or self.prior_weight)
+
+    @property
+    def planned_steps(self) -> int | None:
+        """What a progress bar can count towards. The safety net says nothing of how long a run will be."""
+        return self.max_steps if self.max_steps < MOST_STEPS else None
 
     def __str__(self) -> str:
         parts = [

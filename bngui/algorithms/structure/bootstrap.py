@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bngui.algorithms.graph.equivalence import cpdag, one_member
+from bngui.algorithms.graph.equivalence import one_member
+from bngui.algorithms.structure.directions import reversible_arcs
 from bngui.algorithms.structure.learn import learnable, run_search
 from bngui.algorithms.structure.settings import SearchSettings
 from bngui.core.dag import Arc, Dag, reach
@@ -110,7 +111,7 @@ def bootstrap(data: Dataset, settings: SearchSettings, resamples: int = 100) -> 
         drawn: Counter[Arc] = Counter()
         for done, dag in enumerate(map_tasks(search, spawn_seeds(settings.seed, resamples)), 1):
             drawn.update(dag.arcs)
-            open_edges = {arc for arc in cpdag(dag).undirected if not knowledge.objection(*arc[::-1])}
+            open_edges = reversible_arcs(dag, knowledge)
             for arc in dag.arcs:
                 for way in (arc, arc[::-1]) if arc in open_edges else (arc, arc):
                     votes[way] = votes.get(way, 0) + 0.5

@@ -14,6 +14,7 @@ from bngui.core.network import Network
 from bngui.data.dataset import Dataset
 
 _SETTLED = 0.02  # an EM step that gains less log-likelihood than this is the last
+_MOST_STEPS = 100  # enough to rank graphs; the tables that are handed over come from `fit`
 _SMOOTHING = 0.1  # cases added to each cell before drawing, so that no completion is ruled out for good
 
 
@@ -46,7 +47,7 @@ def fit_graph(dag: Dag, scorer: Scorer) -> FittedGraph:
     # Starting from the rows that observe each family saves steps, and leaves nothing to chance.
     tables = {dag.nodes[v]: normalised(scorer.counter.table([*parents, v]) + 1) for v, parents in families}
     try:
-        run = em(Network.trusted(dag, data.all_states, tables), data, start="current")
+        run = em(Network.trusted(dag, data.all_states, tables), data, start="current", max_steps=_MOST_STEPS)
         step = next(s for s in run if s.stop or s.log_likelihood - s.previous_log_likelihood < _SETTLED)
     except TooLargeError as error:
         raise TooLargeError(

@@ -13,7 +13,7 @@ from bngui.core.errors import DataError, GraphError, TooLargeError
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.seeds import generator
-from bngui.core.wording import counted, no_such
+from bngui.core.wording import counted, listing, no_such
 from bngui.data.dataset import Dataset
 from bngui.document.constraints import Constraints
 
@@ -37,9 +37,10 @@ def learn_structure(
 ) -> Run[SearchStep]:
     """Search for a graph over the usable columns of `data` with a high `score` (see `bngui.score`).
 
-    The first step holds the start and the last the best graph found, each as `.dag` and `.score`. `search`
-    is "add-edges", "hill-climbing", "restarts", "tabu", "annealing", "best-first", "genetic", "chow-liu" or
-    "best". No search can promise the highest score of all; "best" comes nearest.
+    The first step holds the start and the last the best graph found, each as `.dag`, `.score` and
+    `.network` (see `fit`). `search` is "add-edges", "hill-climbing", "restarts", "tabu", "annealing",
+    "best-first", "genetic", "chow-liu" or "best". No search can promise the highest score of all; "best"
+    comes nearest.
 
     The search sets out from no arcs, or from those of `start` that the `constraints` allow. Each arc gets
     a random offset between 0 and `offset`, which ranks the moves but never enters a score: A → B and B → A
@@ -73,6 +74,20 @@ def learnable(data: Dataset) -> Dataset:
             "Leave some out."
         )
     return usable
+
+
+def check_truth(truth: Dag, data: Dataset) -> None:
+    """Refuse a true graph under other names, against which every arc would count as an error.
+
+    The truth may have hidden nodes, or the table further columns. Both at once look like a renaming.
+    """
+    absent = [node for node in truth.nodes if node not in data.names]
+    strangers = [name for name in learnable(data).names if name not in truth]
+    if absent and strangers:
+        raise DataError(
+            f"The true network has {listing(absent, 5)}, but the table has {listing(strangers, 5)}. "
+            "Give the nodes and the columns the same names."
+        )
 
 
 class _Search:
@@ -128,7 +143,9 @@ class _Search:
         return self.search.steps(walker, self.rng, self.settings.patience or self.search.patience)
 
     def _problem(self, scorer: Scorer, baseline: float = 0.0) -> Problem:
-        return Problem(scorer, self.constraints, self.offsets, self.search.only_adds, baseline)
+        return Problem(
+            self.scorer.data, scorer, self.constraints, self.offsets, self.search.only_adds, baseline
+        )
 
     def _fit(self, graph: Graph) -> FittedGraph:
         return fit_graph(dag_of(graph, self.problem.nodes), self.scorer)

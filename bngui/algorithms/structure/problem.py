@@ -10,9 +10,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from bngui.algorithms.parameters.fit import fit
 from bngui.algorithms.structure.scorer import Parents, Scorer
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag, reach
+from bngui.core.network import Network
+from bngui.data.dataset import Dataset
 from bngui.document.constraints import Constraints
 
 Graph = tuple[Parents, ...]
@@ -45,18 +48,21 @@ class Move(NamedTuple):
 class Problem:
     """The scorer and the rules of one search. Its matrices are indexed [head, tail].
 
+    `data` are the rows as given; the scorer's may have had their gaps filled.
     `offsets` are added to the gains only to rank the moves. `baseline` is added to every reported score:
     structural EM uses it to put the scores of its rounds on one scale.
     """
 
     def __init__(
         self,
+        data: Dataset,
         scorer: Scorer,
         constraints: Constraints,
         offsets: Floats,
         only_adds: bool,
         baseline: float = 0.0,
     ) -> None:
+        self.data = data
         self.scorer, self.constraints, self.offsets = scorer, constraints, offsets
         self.only_adds, self.baseline = only_adds, baseline
         self.nodes = scorer.data.names
@@ -109,6 +115,11 @@ class SearchStep:
     @cached_property
     def dag(self) -> Dag:
         return dag_of(self.parents, self.problem.nodes)
+
+    @cached_property
+    def network(self) -> Network:
+        """`dag` with tables from `fit`, ready for use."""
+        return fit(self.dag, self.problem.data)
 
 
 def dag_of(graph: Graph, nodes: Sequence[str]) -> Dag:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 CURVES_SIZE = (760, 330)
 _MOST_CURVES = 8
+_BANDS_AMONG_MANY = 5  # each of many classes has few cases
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -39,9 +40,14 @@ def curves_chart(evaluation: Evaluation) -> Chart:
     return draw
 
 
-def _roc(axes: Axes, evaluation: Evaluation, roomy: bool) -> None:
+def _present_classes(evaluation: Evaluation) -> list[int]:
+    """Those that have a curve, the largest first."""
     sizes = evaluation.class_sizes
-    present = [int(k) for k in np.argsort(-sizes, kind="stable") if 0 < sizes[k] < sizes.sum()]
+    return [int(k) for k in np.argsort(-sizes, kind="stable") if 0 < sizes[k] < sizes.sum()]
+
+
+def _roc(axes: Axes, evaluation: Evaluation, roomy: bool) -> None:
+    present = _present_classes(evaluation)
     shown = sorted(present[:_MOST_CURVES])
     lines, names = [], []
     for place, k in enumerate(shown):
@@ -60,14 +66,18 @@ def _roc(axes: Axes, evaluation: Evaluation, roomy: bool) -> None:
 
 
 def _calibration(axes: Axes, evaluation: Evaluation, colours: Colours) -> None:
+    axes.set(xlabel="forecast probability", ylabel="came true")
+    present = _present_classes(evaluation)
+    if len(present) > 2:  # in the colours and dashes of the ROC curves, whose legend serves both
+        for place, k in enumerate(sorted(present[:_MOST_CURVES])):
+            forecast, observed, _ = evaluation.calibration(k, _BANDS_AMONG_MANY)
+            axes.plot(forecast, observed, _DASHES[place % len(_DASHES)], marker="o", markersize=3)
+        axes.set(title="Calibration, by class")
+        return
     forecast, observed, cases = evaluation.calibration()
     axes.vlines(forecast, *wilson_interval(observed, cases), color=colours.accent, linewidth=1.2, alpha=0.5)
     axes.plot(forecast, observed, "o", color=colours.accent, markersize=4.5)
-    axes.set(
-        title="Calibration (95%)",
-        xlabel="forecast probability",
-        ylabel="came true",
-    )
+    axes.set(title=f"Calibration of {shortened(evaluation.classes[evaluation.rarest_class])} (95%)")
 
 
 def comparison_chart(comparison: Comparison[Cell], label: Callable[[Cell], str]) -> Chart:

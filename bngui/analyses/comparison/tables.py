@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from bngui.algorithms.parameters.fit import PSEUDO_COUNT
 from bngui.algorithms.structure.comparison.compare import TRUTH, Comparison
 from bngui.algorithms.structure.comparison.contest import contender_label, is_scored
-from bngui.algorithms.structure.comparison.quality import PSEUDO_COUNT, Quality
+from bngui.algorithms.structure.comparison.quality import Quality
 from bngui.algorithms.structure.comparison.standings import Place, Standing, standings
 from bngui.algorithms.structure.comparison.sweep import AXES, MEASURES, Sweep
 from bngui.algorithms.structure.comparison.triples import Triple, independence_of

@@ -98,6 +98,8 @@ def result(found: Discovery, review: Review | None) -> Account:
     parts = listing(f"{count:,} {word}" for count, word in counts if count)
     tests = counted(len(found.log.answers), "test")
     lines = [Line(f"{edges} after {tests}" + (f": {parts}." if parts else "."))]
+    if found.caution:
+        lines.append(Line(found.caution, Tone.WARN))
     if found.fragments:
         fragments = counted(len(found.fragments), "fragment")
         lines.append(Line(f"Its members differ in {fragments} of variable orientation.", Tone.MUTED))

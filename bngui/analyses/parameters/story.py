@@ -33,7 +33,7 @@ def story(half: HalfStep, drawing: Drawing) -> tuple[str, str]:
     """A headline, and what has just happened."""
     step = half.step
     if half.phase is Phase.START:
-        tables = "drawn at random" if step.settings.start == "random" else "the network's own"
+        tables = "drawn at random" if half.laboratory.starts_at_random else "the network's own"
         return "A first guess", (
             f"The tables are {tables}. EM now takes turns: E fills the gaps by the tables, "
             "and M refits the tables to the filled rows."
@@ -109,7 +109,7 @@ def _mark(half: HalfStep, node: str) -> NodeMark:
     if node in lab.hidden:
         remarks.append(("hidden", "Hidden: no row observes it."))
     if node in half.matched:
-        remarks.append(("relabelled", "EM found its states in another order than the truth's."))
+        remarks.append(("relabelled", "EM found its states in another order than the one shown."))
     if (error := half.errors.get(node)) is not None:
         tone = Tone.GOOD if error < _NEAR else Tone.WARN if error < _FAR else Tone.BAD
         tagged = error >= _NEAR or len(half.errors) <= _MOST_NODES_ALL_TAGGED

@@ -23,9 +23,6 @@ from bngui.document.drawing import Drawing
 from bngui.figures.placing.layout import placed
 from bngui.figures.placing.ring import ring_if_tall
 
-SHOWN_PSEUDO_COUNT = 0.5
-"""For the networks shown beside the truth: without it, one unseen cell makes the divergence infinite."""
-
 
 @dataclass(frozen=True)
 class Fitted:
@@ -58,7 +55,7 @@ def refitted(dag: Dag, data: Dataset) -> Fitted:
     """`dag` with tables from `data`. A node with no column takes its states from the truth."""
     known = {**(data.truth.all_states if data.truth else {}), **data.all_states}
     blank = Network(dag, {node: known[node] for node in dag.nodes})
-    return described(fit(blank, data, pseudo_count=SHOWN_PSEUDO_COUNT, tolerance=1e-3), data.truth)
+    return described(fit(blank, data, tolerance=1e-3), data.truth)
 
 
 def stage(data: Dataset, drawing: Drawing, truth: Network | None = None) -> Drawing:

@@ -60,7 +60,8 @@ def _setting(flag: str, kind: Any, text: str) -> Callable[[_Command], _Command]:
     "--classifiers",
     multiple=True,
     metavar="NAME...",
-    help=f"Any of {', '.join(CLASSIFIERS)} and gbn:SEARCH:CRITERION.  [default: all but {DRAWN}]",
+    help=f"Any of {', '.join(CLASSIFIERS)} and gbn:SEARCH:CRITERION.  "
+    f"[default: {' '.join(_USUAL.classifiers)}]",
 )
 @click.option(
     "--subset",
@@ -81,7 +82,9 @@ def _setting(flag: str, kind: Any, text: str) -> Callable[[_Command], _Command]:
 @loss_option
 @prior_option
 @click.option(
-    "--by", type=click.Choice(list(MEASURES)), help="Rank by this.  [default: accuracy; with costs, cost]"
+    "--by",
+    type=click.Choice(list(MEASURES)),
+    help="Rank by this.  [default: accuracy; auc if one class dominates; with costs, cost]",
 )
 @click.option(
     "--model", metavar="NAME", help="The model to show, save and predict with.  [default: the leader]"
@@ -145,7 +148,7 @@ def command(
         warnings.warn(caution, BnguiWarning, stacklevel=1)
 
     results = finish(experiment.run(), "Folds")
-    measure = by or ("cost" if costs.losses or costs.priors else "accuracy")
+    measure = by or ("cost" if costs.losses or costs.priors else experiment.measure)
     comparison = results.compare(measure)
     cell = cells[model] if model else comparison.leader
     if save:

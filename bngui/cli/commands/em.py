@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from bngui.algorithms.inference.propagators import PROPAGATORS
+from bngui.algorithms.inference.propagators import E_STEPS
 from bngui.algorithms.parameters.em import EmStep, run_em
 from bngui.algorithms.parameters.laboratory import Laboratory
 from bngui.algorithms.parameters.settings import STARTS, EmSettings
@@ -40,11 +40,14 @@ _MOST_CELLS_PRINTED = 200
 @click.option(
     "--prior-weight", default=_USUAL.prior_weight, help="Cases that each row of NET's tables is worth."
 )
-@click.option("--start", type=click.Choice(list(STARTS)), default=_USUAL.start, help="The first tables.")
-@click.option("--lock", "locked", metavar="NODE...", multiple=True, help="Nodes that keep their tables.")
 @click.option(
-    "--propagator", type=click.Choice(list(PROPAGATORS)), default=_USUAL.propagator, help="For the E step."
+    "--start",
+    type=click.Choice(list(STARTS)),
+    default=_USUAL.start,
+    help="The first tables. auto is random, but takes NET's if a node is hidden.",
 )
+@click.option("--lock", "locked", metavar="NODE...", multiple=True, help="Nodes that keep their tables.")
+@click.option("--propagator", type=click.Choice(E_STEPS), default=_USUAL.propagator, help="For the E step.")
 @click.option("--restarts", default=1, help="Run from this many random starts, and keep the best.")
 @seed_option
 @data_options
@@ -63,14 +66,14 @@ def command(
     No row is dropped. Columns are matched to nodes by name, and a node with no column is hidden.
     """
     settings = EmSettings(**keywords)
-    if restarts > 1 and settings.start != "random":
+    if restarts > 1 and settings.start == "current":
         raise click.UsageError("Restarts begin at random. Leave out --start or --restarts.")
     document = read_document(net)
     lab = Laboratory(document.network, load_data(data, reading), settings)
     if lab.hidden:
         warnings.warn(f"Never observed, and so hidden: {listing(lab.hidden)}.", BnguiWarning, stacklevel=1)
     if restarts == 1:
-        last = finish(run_em(lab.network, lab.data, settings), "EM")
+        last, _ = lab.matched(finish(run_em(lab.network, lab.data, settings), "EM"))
     else:
         last = finish(Run(lab.best_so_far(restarts), total=restarts), "Restarts")
     for caution in lab.cautions(last):

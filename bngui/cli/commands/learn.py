@@ -8,11 +8,11 @@ import click
 from click.core import ParameterSource
 
 from bngui.algorithms.graph.differences import KINDS, differences
-from bngui.algorithms.graph.equivalence import cpdag
-from bngui.algorithms.parameters.fit import fit
+from bngui.algorithms.parameters.fit import PSEUDO_COUNT, fit
 from bngui.algorithms.structure.bootstrap import Strengths, bootstrap
 from bngui.algorithms.structure.criteria import CRITERIA, criterion_label
-from bngui.algorithms.structure.learn import run_search
+from bngui.algorithms.structure.directions import given_arcs, reversible_arcs
+from bngui.algorithms.structure.learn import check_truth, run_search
 from bngui.algorithms.structure.scoring import score as score_of
 from bngui.algorithms.structure.searches import SEARCHES
 from bngui.algorithms.structure.settings import TIE_BREAK, SearchSettings
@@ -52,7 +52,7 @@ _COUNT = click.IntRange(min=1)
     help="Write the network, with CPTs fitted to the data.",
 )
 @click.option(
-    "--pseudo-count", default=0.0, show_default=True, help="Cases added to each cell of those CPTs."
+    "--pseudo-count", default=PSEUDO_COUNT, show_default=True, help="Cases added to each cell of those CPTs."
 )
 @seed_option
 @click.option("--prior", metavar="NET", help="The prior network of the criterion bde.")
@@ -103,6 +103,8 @@ def command(
     data = load_data(table, reading)
     warn_of_left_out(data)
     true_dag = read_network(truth).dag if truth else None
+    if true_dag is not None:
+        check_truth(true_dag, data)
     tiers = tuple(tuple(name.strip() for name in tier.split(",")) for tier in options["tier"])
     constraints = Constraints(options["require"], options["forbid"], tiers, options["max_parents"])
     if search == "pc":
@@ -159,7 +161,7 @@ def _by_score(
         dag, score = last.dag, last.score
     gaps = data.usable().gap_share
     if not quiet:
-        _print_arcs(dag, strengths)
+        _print_arcs(dag, constraints, strengths)
         click.echo(
             f"{SEARCHES[search].label} found {counted(len(dag.arcs), 'arc')} among "
             f"{counted(len(dag.nodes), 'node')} in {counted(data.n_rows, 'row')}. "
@@ -172,7 +174,7 @@ def _by_score(
     return dag, report | {"score": score, "missing_share": gaps}
 
 
-def _print_arcs(dag: Dag, strengths: Strengths | None) -> None:
+def _print_arcs(dag: Dag, constraints: Constraints, strengths: Strengths | None) -> None:
     def shares(arc: Arc, votes: Strengths) -> tuple[str, str]:
         found = votes.of(arc)
         return f"{found.strength:.2f}", f"{found.direction:.2f}"
@@ -180,8 +182,9 @@ def _print_arcs(dag: Dag, strengths: Strengths | None) -> None:
     if not dag.arcs:
         return
     if strengths is None:
-        either = set(cpdag(dag).undirected)
-        rows = [(" → ".join(arc), "either way" if arc in either else "compelled") for arc in dag.arcs]
+        kinds = dict.fromkeys(reversible_arcs(dag, constraints), "either way")
+        kinds |= dict.fromkeys(given_arcs(dag, constraints), "given")
+        rows = [(" → ".join(arc), kinds.get(arc, "compelled")) for arc in dag.arcs]
         print_table(("Arc", "Direction"), rows)
     else:
         print_table(

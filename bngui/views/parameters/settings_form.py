@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from bngui.algorithms.inference.propagators import PROPAGATORS
+from bngui.algorithms.inference.propagators import E_STEPS, PROPAGATORS
 from bngui.algorithms.parameters.settings import STARTS
 from bngui.core.wording import listing
 from bngui.models.parameter_choices import ParameterChoices
@@ -19,10 +19,16 @@ class SettingsForm(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.choices = choices = bench.shared(ParameterChoices)
-        self.start = Choice(STARTS, "Where EM begins. A node with no table begins at random")
+        self.start = Choice(
+            STARTS, "Where EM begins. Automatic is random, but takes the current tables if a node is hidden"
+        )
         # The names leave out "(approximate)", for lack of room; a note beside the result says it.
         self.propagator = Choice(
-            {name: (each.label.partition(" (")[0], each.summary) for name, each in PROPAGATORS.items()}
+            {
+                name: (each.label.partition(" (")[0], each.summary)
+                for name, each in PROPAGATORS.items()
+                if name in E_STEPS
+            }
         )
         self.numbers = {
             "seed": seed_field(),

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from bngui.algorithms.parameters.fit import PSEUDO_COUNT
 from bngui.algorithms.structure.explain import Candidate, FamilyCounts, Outlook
 from bngui.analyses.structure.charts import gain_map
-from bngui.analyses.structure.results import SHOWN_PSEUDO_COUNT
 from bngui.analyses.structure.tables import count_table, cpt_table
 from bngui.analyses.structure.words import candidate_text, figures, moves_list, moves_table
 from bngui.core.dag import Arc
@@ -206,9 +206,7 @@ class MovesPanel(QWidget):
             if f and node and node in f.network.dag
         ]
         words = (
-            f"Fitted with {SHOWN_PSEUDO_COUNT} pseudo-counts a cell."
-            if tables
-            else "Click a node to see its CPT."
+            f"Fitted with {PSEUDO_COUNT} pseudo-counts a cell." if tables else "Click a node to see its CPT."
         )
         self.cpts.show_tables(tables, words)
 

@@ -10,7 +10,6 @@ from bngui.algorithms.parameters.fit import fit
 from bngui.algorithms.structure.comparison.compare import TRUTH, run_contest
 from bngui.algorithms.structure.comparison.contest import Contest
 from bngui.algorithms.structure.comparison.experiments import EXPERIMENTS, USUAL_ROWS, skeleton_difference
-from bngui.algorithms.structure.comparison.quality import PSEUDO_COUNT
 from bngui.algorithms.structure.comparison.sweep import subsets_of, sweep
 from bngui.algorithms.structure.comparison.triples import graphs_by_class, independence_of, rank_triple
 from tests.support import full_joint, some_network
@@ -29,7 +28,7 @@ def test_each_figure_of_the_table_matches_its_definition(seed):
     for spec, result in comparison.results.items():
         dag = result.learned.dag
         assert dag == bngui.learn_structure(data, "tabu", spec, seed=seed, prior=truth).finish().dag
-        fitted = fit(dag, data, pseudo_count=PSEUDO_COUNT)
+        fitted = fit(dag, data, pseudo_count=0.5)
         p, q = full_joint(truth), full_joint(fitted)
         assert result.kl == pytest.approx((p * np.log(p / q)).sum())
         assert result.held_out == pytest.approx((p * np.log(q)).sum(), abs=0.07)

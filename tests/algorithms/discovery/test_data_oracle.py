@@ -56,7 +56,11 @@ def test_copies_are_not_testable():
     data = Dataset.from_frame(pd.DataFrame(dict.fromkeys("XYZ", list("ab") * 20)))
     found = independence_test(data, "X", "Y", ["Z"])
     assert (found.testable, found.statistic, found.p_value, found.mutual_information) == (False, 0, 1, 0)
-    assert {test.testable for test in bngui.pc(data).finish().tests if test.given} == {False}
+    with pytest.warns(bngui.BnguiWarning, match="could not be made for 3 removed edges"):
+        found = bngui.pc(data).finish()
+    assert {test.testable for test in found.tests if test.given} == {False}
+    assert found.untested == (("X", "Y"), ("X", "Z"), ("Y", "Z"))
+    assert not found.at(0).untested
 
 
 def test_columns_that_are_never_filled_together_are_not_testable():

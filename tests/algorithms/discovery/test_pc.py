@@ -53,6 +53,7 @@ def test_hidden_nodes_give_the_same_skeleton_with_and_without_rules():
 
 
 @pytest.mark.parametrize("name", ["alarm", "insurance", "win95pts"])
+@pytest.mark.filterwarnings("ignore:The tests could not be made")
 def test_targets_on_real_networks(shared, name):
     network = repository(shared, name)
     plain, guided = (pc(network.dag, rules=rules).finish() for rules in (False, True))

@@ -75,7 +75,7 @@ def test_rows_with_gaps_are_not_dropped():
 
 def test_a_weight_is_worth_that_many_rows():
     data = binary_rows("AB", ["00", "01", "11", "10", "?1", "0?"], [3, 1, 3, 1, 4, 0])
-    assert fit(Dag.parse("A -> B"), data, tolerance=1e-9).cpt("A")[1] == pytest.approx(7 / 12)
+    assert fit(Dag.parse("A -> B"), data, pseudo_count=0, tolerance=1e-9).cpt("A")[1] == pytest.approx(7 / 12)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -193,3 +193,57 @@ def test_a_sampling_e_step_stops_once_only_its_noise_is_left():
     exact = bngui.em(truth, data, tolerance=0, max_steps=last.number + 200).finish()
     assert exact.stop == "max-steps"
     assert last.log_likelihood == pytest.approx(exact.log_likelihood, rel=0.02)
+
+
+def test_by_default_it_runs_until_it_has_converged():
+    truth = bngui.example("sprinkler")
+    data = bngui.sample(truth, 1_000, missing=0.8, seed=1)
+    last = bngui.em(truth, data).finish()
+    limit = bngui.em(last.network, data, start="current", tolerance=1e-7).finish()
+    assert last.stop is Stop.CONVERGED
+    assert last.number > 100
+    assert last.log_likelihood == pytest.approx(limit.log_likelihood, abs=0.05)
+
+
+@pytest.mark.parametrize("keywords", [{}, {"start": "random"}, {"pseudo_count": 1}])
+def test_a_table_about_which_the_data_say_nothing_is_kept(keywords):
+    asia = bngui.example("asia")
+    data = bngui.sample(asia, 200, seed=1).select(node for node in asia.nodes if node != "xray")
+    assert np.array_equal(bngui.em(asia, data, **keywords).finish().network.cpt("xray"), asia.cpt("xray"))
+    assert (bngui.em(asia.dag, data, **keywords).finish().network.cpt("xray") == 0.5).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_row_about_which_the_data_say_nothing_is_not_random(seed):
+    asked_only_if_a = binary_rows("AB", ["0?"] * 5 + ["10"] + ["11"] * 3)
+    graph = Dag.parse("A -> B")
+    learned = bngui.em(graph, asked_only_if_a, seed=seed).finish().network
+    assert learned.cpt("B") == pytest.approx(np.array([[0.5, 0.5], [0.25, 0.75]]))
+    own = learned.with_cpts({"B": [[0.9, 0.1], [0.5, 0.5]]})
+    again = bngui.em(own, asked_only_if_a, seed=seed).finish().network
+    assert again.cpt("B") == pytest.approx(np.array([[0.9, 0.1], [0.25, 0.75]]))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("hidden", ["smoke", "either"])
+def test_a_hidden_node_keeps_the_meaning_of_its_states(hidden, seed):
+    asia = bngui.example("asia")
+    data = bngui.sample(asia, 5_000, seed=1).select(node for node in asia.nodes if node != hidden)
+    learned = bngui.em(asia, data, seed=seed).finish().network
+    child = {"smoke": "bronc", "either": "xray"}[hidden]
+    assert learned.cpt(child) == pytest.approx(asia.cpt(child), abs=0.08)
+
+
+def test_placeholder_tables_do_not_hold_a_hidden_node_at_even_odds():
+    data = binary_rows("ABC", ["000"] * 50 + ["111"] * 50)
+    even = {"H": [0.5, 0.5]} | dict.fromkeys("ABC", np.full((2, 2), 0.5))
+    network = Network(Dag.parse("H -> A; H -> B; H -> C"), dict.fromkeys("ABC", ("0", "1")), even)
+    assert bngui.em(network, data).finish().log_likelihood == pytest.approx(-69.31, abs=0.01)
+
+
+def test_a_slip_in_a_name_does_not_hide_a_node():
+    data = binary_rows(["smoke", "bronchitus", "item2"], ["000", "111"])
+    with pytest.raises(bngui.DataError, match=r"bronchitis has no column.*bronchitus"):
+        bngui.em(Dag.parse("smoke -> bronchitis"), data)
+    assert bngui.em(Dag.parse("item1 -> smoke"), data).finish().is_final
+    assert bngui.em(Dag.parse("bronchitis [latent]; bronchitis -> smoke"), data).finish().is_final

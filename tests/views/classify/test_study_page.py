@@ -21,7 +21,7 @@ def tick(ui, box):
 def test_two_clicks_fill_the_grid_with_the_librarys_numbers(page, patients):
     expected = bngui.cross_validate(bngui.read_data(patients)).finish()
     shown = {cell.classifier: entry.value for cell, entry in page.grid.grid.entries.items()}
-    assert shown == {name: f"{result.accuracy:.1%}" for name, result in expected.items()}
+    assert shown == {name: f"{result.auc:.3f}" for name, result in expected.items()}
     assert page.verdict.text.startswith("No clear winner")
     assert "Sum out (EM)" in page.method.text()
 

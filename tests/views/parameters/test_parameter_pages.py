@@ -221,7 +221,7 @@ def test_exports_carry_the_seed_and_the_settings(ui, tmp_path):
     ui.choose("Export the curves as CSV", tmp_path / "curves.csv")
     ui.choose("Export the curves as a figure", tmp_path / "curves.svg")
     for file in ("tables.csv", "curves.csv", "curves.svg"):
-        assert "seed 1, random start" in (tmp_path / file).read_text(encoding="utf-8-sig")
+        assert "seed 1, auto start" in (tmp_path / file).read_text(encoding="utf-8-sig")
     rows = list(csv.DictReader((tmp_path / "tables.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [(row["Given"], row["State"], row["Truth"]) for row in rows][-1] == ("A = yes", "yes", "0.85")
 

@@ -8,14 +8,13 @@ from functools import cached_property
 
 from bngui.algorithms.structure.comparison.contest import SEARCH, Contest, checked_specs, is_scored, learn
 from bngui.algorithms.structure.comparison.quality import Judge, Quality, outscored
-from bngui.algorithms.structure.learn import learnable
+from bngui.algorithms.structure.learn import check_truth, learnable
 from bngui.algorithms.structure.scoring import score
 from bngui.core.dag import Arc, Dag
-from bngui.core.errors import DataError, TooLargeError
+from bngui.core.errors import TooLargeError
 from bngui.core.network import Network
 from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
-from bngui.core.wording import listing
 from bngui.data.dataset import Dataset
 from bngui.document.constraints import Constraints
 
@@ -88,10 +87,9 @@ def run_contest(
 ) -> Run[Comparison]:
     """`earlier` saves learning again what it already holds, if its rows and rules were the same."""
     specs = checked_specs(specs, contest)
-    names = learnable(data).names
-    if contest.truth is not None and not any(name in contest.truth.dag for name in names):
-        nodes = listing(contest.truth.nodes)
-        raise DataError(f"No column is named as a node of the true network, whose nodes are {nodes}.")
+    learnable(data)  # its errors come now, not in mid-run
+    if contest.truth is not None:
+        check_truth(contest.truth.dag, data)
     reusable = earlier is not None and earlier.data is data and earlier.contest == contest
     return Run(_steps(data, specs, contest, earlier if reusable else None), total=3)
 

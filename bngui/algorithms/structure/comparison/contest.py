@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bngui.algorithms.structure.criteria import CRITERIA, Parameter, criterion_label, parse_criterion
-from bngui.algorithms.structure.discovery.pc import DEFAULT_ALPHA, pc
+from bngui.algorithms.structure.discovery.pc import DEFAULT_ALPHA, oracle_for, pc
 from bngui.algorithms.structure.learn import learn_structure
 from bngui.core.dag import Dag
 from bngui.core.errors import SettingError
@@ -69,7 +69,7 @@ def learn(data: Dataset, spec: str, contest: Contest) -> Learned:
         last = run.finish()
         return Learned(spec, last.dag, last.dag, last.score)
     found = pc(
-        data, _level(spec), rules=name_of(spec) == "pc-rules", constraints=contest.constraints
+        oracle_for(data), _level(spec), rules=name_of(spec) == "pc-rules", constraints=contest.constraints
     ).finish()
     return Learned(spec, found.graph, found.dag)
 

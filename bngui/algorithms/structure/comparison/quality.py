@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,10 +20,9 @@ from bngui.core.network import Network
 from bngui.core.seeds import generator, spawn_seeds
 from bngui.data.dataset import Dataset
 
-PSEUDO_COUNT = 0.5  # the same for every contender, so that only the graphs differ; 0 would make KL infinite
 FRESH_ROWS = 5000
 HELD_OUT_SHARE = 0.2
-_EM_STEPS, _EM_TOLERANCE = 30, 1e-3
+_EM_TOLERANCE = 1e-3  # closer than this, the measures no longer change
 _CLEARLY_HIGHER = 1.0
 
 
@@ -35,10 +34,20 @@ class Quality:
     """
 
     learned: Learned
+    data: Dataset = field(repr=False, compare=False)
     parameters: int
     errors: Differences | None = None
     kl: float | None = None
     held_out: float | None = None
+
+    @property
+    def dag(self) -> Dag:
+        return self.learned.dag
+
+    @cached_property
+    def network(self) -> Network:
+        """The graph with tables from `fit`, as it was judged."""
+        return fit(self.dag, self.data)
 
     @property
     def arcs(self) -> int:
@@ -69,7 +78,10 @@ class Judge:
         truth, states = self._contest.truth, self._data.all_states
         blank = Network.trusted(learned.dag, states, {})
         return Quality(
-            learned, blank.parameter_count(), differences(learned.graph, truth.dag) if truth else None
+            learned,
+            self._data,
+            blank.parameter_count(),
+            differences(learned.graph, truth.dag) if truth else None,
         )
 
     def in_full(self, learned: Learned) -> Quality:
@@ -117,7 +129,7 @@ def outscored(ours: float | None, theirs: float | None) -> bool:
 
 
 def _fitted(model: Network | Dag, data: Dataset) -> Network:
-    return fit(model, data, pseudo_count=PSEUDO_COUNT, max_steps=_EM_STEPS, tolerance=_EM_TOLERANCE)
+    return fit(model, data, tolerance=_EM_TOLERANCE)
 
 
 def _mean(network: Network, data: Dataset) -> float:

@@ -93,7 +93,7 @@ class DataOracle(Oracle):
     def parameters(self, dag: Dag) -> Network:
         from bngui.algorithms.parameters.fit import fit
 
-        return fit(dag, self._data, pseudo_count=1)
+        return fit(dag, self._data)
 
     def _test(self, columns: Ints) -> tuple[Floats, Floats, Floats]:
         from scipy.special import chdtrc

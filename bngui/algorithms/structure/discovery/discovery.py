@@ -18,6 +18,7 @@ from bngui.algorithms.structure.discovery.orientation import KNOWLEDGE
 from bngui.core.dag import Arc, Dag, reach
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.network import Network
+from bngui.core.wording import counted, listing
 from bngui.document.constraints import Constraints
 
 
@@ -84,6 +85,29 @@ class Discovery:
         gone = [pair for pair, place in list(self.log.removals.items()) if place < self.position]
         found = (self.trial(self.log.separators[pair]) for pair in gone if pair in self.log.separators)
         return {(trial.x, trial.y): trial.given for trial in found}
+
+    @cached_property
+    def untested(self) -> tuple[Arc, ...]:
+        """The edges that went because their test could not be made, and not because it found independence."""
+        log = self.log
+        gone = [
+            query
+            for pair, query in list(log.separators.items())
+            if log.answers[query] == NOT_TESTABLE and log.removals.get(pair, self.position) < self.position
+        ]
+        return tuple(sorted((trial.x, trial.y) for trial in map(self.trial, gone)))
+
+    @property
+    def caution(self) -> str:
+        """What a reader must know about the `untested` edges; empty if there are none."""
+        if not self.untested:
+            return ""
+        edges = listing(map(self.log.oracle.joined, self.untested), 5)
+        return (
+            f"The tests could not be made for {counted(len(self.untested), 'removed edge')} (not testable): "
+            f"{edges}. The rows leave no degree of freedom, as when one column determines another or the "
+            "rows are few. Leave such a column out, or search by a score."
+        )
 
     @cached_property
     def skeleton(self) -> tuple[Arc, ...]:

@@ -1,5 +1,6 @@
 """The PC search: a skeleton from independence tests, then its orientation, then parameters."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from numbers import Integral, Real
 
@@ -15,7 +16,7 @@ from bngui.algorithms.structure.discovery.skeleton import Skeleton
 from bngui.algorithms.structure.discovery.synthesis import FactsOracle
 from bngui.core.arrays import Bools
 from bngui.core.dag import Dag
-from bngui.core.errors import SettingError
+from bngui.core.errors import BnguiWarning, SettingError
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.data.dataset import Dataset
@@ -46,6 +47,7 @@ def pc(
     for an exact one, and for a table those that measurement shows to help. A list of names picks them.
 
     A step ends each order of tests and each kind of orientation; `Discovery.at` goes back test by test.
+    An edge whose test the rows do not allow is removed, listed in `.untested`, and named in a warning.
 
     >>> found = pc(Dag.parse("A -> C <- B; C -> D")).finish()
     >>> found.directed, found.separators["A", "D"]
@@ -63,7 +65,9 @@ def pc(
     chosen = named_rules(rules)
     constraints = constraints or Constraints()
     log = Log(oracle, float(alpha), chosen if oracle.is_exact else guarded(chosen))
-    return Run(_steps(log, constraints, constraints.allowed(oracle.names), max_order))
+    steps = _steps(log, constraints, constraints.allowed(oracle.names), max_order)
+    # Whoever brings an oracle, as the window does, reads `caution` for themselves.
+    return Run(_with_warning(steps) if isinstance(source, Dataset) else steps)
 
 
 def oracle_for(source: Source, statistic: str = "g2", hidden: Iterable[str] = ()) -> Oracle:
@@ -85,6 +89,13 @@ def oracle_for(source: Source, statistic: str = "g2", hidden: Iterable[str] = ()
     if hidden:
         raise SettingError("Only a table, a graph or a network has something to hide. Leave `hidden` out.")
     return FactsOracle(source) if isinstance(source, str) else source
+
+
+def _with_warning(steps: Iterator[Discovery]) -> Iterator[Discovery]:
+    for step in steps:
+        if step.phase.stage is Stage.PARAMETERS and step.caution:
+            warnings.warn(step.caution, BnguiWarning, stacklevel=4)
+        yield step
 
 
 def _steps(log: Log, constraints: Constraints, allowed: Bools, max_order: int | None) -> Iterator[Discovery]:

@@ -1,0 +1,25 @@
+"""Which arcs of a learned graph could as well point the other way."""
+
+from bngui.algorithms.graph.equivalence import cpdag
+from bngui.algorithms.graph.meek import meek_closure
+from bngui.core.dag import Arc, Dag
+from bngui.core.mixed_graph import MixedGraph
+from bngui.document.constraints import Constraints
+
+
+def given_arcs(dag: Dag, constraints: Constraints) -> set[Arc]:
+    """The arcs whose direction is background knowledge: they are required, or may not be reversed."""
+    return {arc for arc in dag.arcs if arc in constraints.required or constraints.objection(*arc[::-1])}
+
+
+def reversible_arcs(dag: Dag, constraints: Constraints) -> set[Arc]:
+    """The arcs that are reversed in some equivalent graph that keeps the given arcs (Meek, 1995).
+
+    Knowledge spreads: in A – B – C, a given A → B compels B → C, or there would be a new collider.
+    """
+    pattern = cpdag(dag)
+    given = given_arcs(dag, constraints).intersection(pattern.undirected)
+    if given:
+        still_open = tuple(edge for edge in pattern.undirected if edge not in given)
+        pattern = meek_closure(MixedGraph(dag.nodes, (*pattern.directed, *sorted(given)), still_open))
+    return set(pattern.undirected)
