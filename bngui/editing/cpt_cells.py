@@ -54,13 +54,14 @@ def pasted(
 ) -> Floats:
     """The node's table with the cells of `text` in it.
 
-    Cells that come with a header and parent states go where those labels say. Bare numbers go down `rows`
-    from column `state`, and one line is repeated over the first `fill` rows. Where only part of a row is
-    given, the rest adjusts. With `normalise`, whole rows may be any weights, such as counts.
+    Cells that come with a header and parent states go where those labels say, and so does another
+    node's whole table of the same shape, with its labels standing for this node's. Bare numbers go down
+    `rows` from column `state`, and one line is repeated over the first `fill` rows. Where only part of a
+    row is given, the rest adjusts. With `normalise`, whole rows may be any weights, such as counts.
     """
     table = network.cpt(node)
     width, lines = table.shape[-1], _lines(text)
-    if labelled := _labelled(network, node, lines):
+    if labelled := _labelled(network, node, _relabelled(network, node, lines)):
         targets, states, lines = labelled
         numbers = _numbers(lines)
     else:
@@ -104,6 +105,41 @@ def _lines(text: str) -> list[list[str]]:
             "The clipboard holds no block of cells. Copy a rectangle of them from a spreadsheet."
         )
     return lines
+
+
+def _relabelled(network: Network, node: str, lines: list[list[str]]) -> list[list[str]]:
+    """A whole table of the node's shape, under the node's own labels. Other `lines` stay as they are."""
+    parents, states = network.dag.parents(node), network.states(node)
+    count = len(parents)
+    header, *body = lines
+    if len(header) != count + len(states) or len(body) != network.cpt(node).size // len(states):
+        return lines
+    is_header = all(line[0] != header[0] for line in body) if parents else not all(map(_is_number, header))
+    if not is_header:
+        return lines
+    new_header = [*_renamed(header[:count], parents), *_renamed(header[count:], states)]
+    columns = [list(column) for column in zip(*body, strict=True)]
+    for place, parent in enumerate(new_header[:count]):
+        labels = list(dict.fromkeys(columns[place]))
+        if len(labels) != len(network.states(parent)):
+            return lines
+        new_labels = dict(zip(labels, _renamed(labels, network.states(parent)), strict=True))
+        columns[place] = [guarded(new_labels[label]) for label in columns[place]]
+    return [list(map(guarded, new_header)), *map(list, zip(*columns, strict=True))]
+
+
+def _renamed(labels: Sequence[str], known: Sequence[str]) -> list[str]:
+    """The one of `known` that each label stands for: by name if all of them match, and else by position."""
+    places = _places(list(map(unguarded, labels)), known)
+    return [known[place] for place in places] if len(set(places)) == len(known) else list(known)
+
+
+def _is_number(text: str) -> bool:
+    try:
+        parse_weight(text)
+    except NetworkError:
+        return False
+    return True
 
 
 def _labelled(

@@ -55,3 +55,42 @@ def test_counts_are_normalised_only_on_request():
 def test_what_does_not_fit_is_refused(text, cause):
     with pytest.raises(NetworkError, match=cause):
         pasted(TARGET, "C", text, ROWS, 0)
+
+
+def _copy_and_paste(network, source, target):
+    rows = np.arange(network.cpt(source).size // len(network.states(source)))
+    text = copied(network, source, rows, range(len(network.states(source))), True, ".")
+    return pasted(network, target, text, rows, 0)
+
+
+@pytest.mark.parametrize(
+    ("graph", "source", "target"),
+    [
+        ("R0 -> R1 -> R2", "R1", "R2"),
+        ("R0 -> R2; R1 -> R2; R1 -> R3; R2 -> R3", "R2", "R3"),
+        ("A -> B; A -> C", "B", "C"),
+        ("A; B", "A", "B"),
+    ],
+)
+@pytest.mark.parametrize("state", ["s{place}", "{node}_{place}", "={node}{place}"])
+def test_a_whole_table_pastes_into_another_of_the_same_shape(graph, source, target, state):
+    dag = Dag.parse(graph)
+    states = {node: [state.format(node=node, place=place) for place in range(3)] for node in dag.nodes}
+    rng = np.random.default_rng(1)
+    cpts = {node: rng.dirichlet([1, 1, 1], size=(3,) * len(dag.parents(node))) for node in dag.nodes}
+    network = Network(dag, states, cpts)
+    assert _copy_and_paste(network, source, target) == pytest.approx(network.cpt(source))
+
+
+def test_another_nodes_table_is_matched_by_name_where_the_names_agree():
+    states = {"A": ("0", "1"), "B": ("no", "yes"), "C": ("1", "0"), "D": ("yes", "no")}
+    cpts = {"B": [[0.9, 0.1], [0.3, 0.7]], "D": [[0.5, 0.5], [0.5, 0.5]]}
+    network = Network(Dag.parse("A -> B; C -> D"), states, cpts)
+    assert _copy_and_paste(network, "B", "D") == pytest.approx(np.array([[0.7, 0.3], [0.1, 0.9]]))
+
+
+def test_a_table_of_another_shape_is_refused():
+    cpts = {"B": [[0.9, 0.1], [0.3, 0.7]], "D": [[0.5, 0.5]] * 3}
+    network = Network(Dag.parse("A -> B; C -> D"), {"C": ("x", "y", "z")}, cpts)
+    with pytest.raises(NetworkError, match="states of C"):
+        _copy_and_paste(network, "B", "D")
