@@ -39,6 +39,7 @@ _HOW = {
     "blanket": "Click its members.",
     "reversible": "Click the arcs, perhaps none.",
 }
+_FINISHED = "That was the last question. The score stays until you press New quiz."
 
 
 class QuizPage(Page):
@@ -131,13 +132,12 @@ class QuizPage(Page):
         kind = exercise.problem.kind if exercise and marked is None else ""
         offered = {
             self.yes: kind == "separation", self.no: kind == "separation", self.none: kind == "separator",
-            self.check: kind not in ("", "separation"), self.onward: marked is not None,
+            self.check: kind not in ("", "separation"), self.onward: marked is not None and not quiz.finished,
         }  # fmt: skip
         for action, on in offered.items():
             action.setEnabled(on)
             self._buttons[action].setVisible(on)
-        self.onward.setIconText("New quiz" if quiz.finished else "Next")
-        self._how.setText(_HOW.get(kind, ""))
+        self._how.setText(_FINISHED if exercise and quiz.finished else _HOW.get(kind, ""))
         if exercise is None:
             return
         self.panel.refresh()
@@ -155,7 +155,7 @@ class QuizPage(Page):
         (self.onward if self.quiz.marked else self.check).trigger()
 
     def _go_on(self) -> None:
-        self._new_quiz() if self.quiz.finished else self.quiz.go_on()
+        self.quiz.go_on()
         self.canvas.setFocus()
 
     def _new_quiz(self) -> None:

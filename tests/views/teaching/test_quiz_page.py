@@ -37,9 +37,11 @@ def test_a_whole_quiz_by_clicks_and_keys(ui):
     for _ in range(10):
         answer_rightly(ui, page)
         assert page.prompt.right
-        score = page.panel.score.text()
         ui.keys("Return")
+    ui.keys("Y", "Return", "Enter", "Ctrl+Return")
+    score = page.panel.score.text()
     assert "Finished" in score and "10 of 10 right" in score
+    ui.press("New quiz")
     assert page.quiz.exercises != first and not page.quiz.marks
 
 
