@@ -39,7 +39,7 @@ class DataModel(QObject):
         super().__init__(bench)
         self._bench = bench
         self._slot = bench.jobs.slot("Loading the data", self)
-        self._embedding = bench.jobs.slot("Copying the table into the document", self)
+        self._embedding = bench.jobs.slot("Copying the table into the document", self, awaited=True)
         self._checking = bench.jobs.slot("", self)
         self._watch = FileWatch(self)
         self._watch.touched.connect(self._check_file)

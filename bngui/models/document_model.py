@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from bngui.document.document import Document
+from bngui.editing.own_file import OwnFile
 from bngui.figures.placing.layout import with_places
 
 _MOST_UNDO_STEPS = 1000
@@ -37,7 +37,7 @@ class DocumentModel(QObject):
         self._history = [_Snapshot(Document())]
         self._index = 0
         self._saved: Document | None = self.document
-        self.path: Path | None = None
+        self.file: OwnFile | None = None
         self.name = "Untitled"
         self.openings = 0
 
@@ -50,12 +50,13 @@ class DocumentModel(QObject):
     def document(self) -> Document:
         return self._history[self._index].document
 
-    def open(self, document: Document, name: str, path: Path | None = None, saved: bool = True) -> None:
-        """Start afresh with `document`. `path` is its own `.bngui` file, if it has one."""
+    def open(self, document: Document, name: str, file: OwnFile | None = None, saved: bool = True) -> None:
+        """Start afresh with `document`. `file` is its own `.bngui` file, if it has one."""
         before = self.document
         self._history, self._index = [_Snapshot(with_places(document))], 0
         self._saved = self.document if saved else None
-        self.name, self.path = name, path
+        self.name = name
+        self.file = file
         self.openings += 1
         self.replaced.emit()
         self.changed.emit(before, self.document)
@@ -104,15 +105,17 @@ class DocumentModel(QObject):
     def redo(self) -> None:
         self._move_to(self._index + 1)
 
-    def mark_saved(self, document: Document, path: Path) -> None:
-        self._saved, self.path, self.name = document, path, path.name
+    def mark_saved(self, document: Document, file: OwnFile) -> None:
+        self._saved = document
+        self.file = file
+        self.name = file.path.name
         self.file_changed.emit()
 
     @property
     def has_unsaved_work(self) -> bool:
         """Clicking about in an example or an imported file is looking, not work."""
         saved, document = self._saved, self.document
-        if saved is not None and self.path is None:
+        if saved is not None and self.file is None:
             document = replace(document, evidence=saved.evidence, question=saved.question)
         return document != saved
 

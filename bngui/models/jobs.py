@@ -1,6 +1,7 @@
 """The job runner: any computation on a worker thread, with its results back on the GUI thread.
 
-Workers never touch Qt. They leave results in a queue that a timer on the GUI thread empties.
+Workers never touch Qt. They leave results in a queue that a timer on the GUI thread empties, and
+hand any painting to that thread with `on_gui_thread`.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future, wait
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
@@ -27,7 +29,7 @@ _Result = TypeVar("_Result")
 _FRAME = 1 / 30
 _MOMENT = 0.004
 _THREAD_NAME = "bngui-job"
-_warnings: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
+_current: ContextVar[Job | None] = ContextVar("job", default=None)
 
 
 @dataclass(eq=False)
@@ -44,12 +46,13 @@ class Job:
     started: float = field(default_factory=time.monotonic)
     delivered: float = field(default_factory=time.monotonic)
     steps: deque[Any] = field(default_factory=deque)
+    errands: deque[tuple[Callable[[], Any], Future[Any]]] = field(default_factory=deque)
     warnings: list[str] = field(default_factory=list)
     error: Exception | None = None
     thread: threading.Thread | None = None
 
     def work(self) -> None:
-        _warnings.set(self.warnings)
+        _current.set(self)
         try:
             with monitored(self.monitor):
                 steps = self.produce()
@@ -65,6 +68,31 @@ class Job:
         except Exception as error:
             self.error = error
 
+    def run_errand(self) -> None:
+        """On the GUI thread: do what the worker waits for, if anything."""
+        if self.errands and not self.monitor.cancelled:
+            function, future = self.errands.popleft()
+            try:
+                future.set_result(function())
+            except Exception as error:
+                future.set_exception(error)
+
+
+def on_gui_thread(function: Callable[[], _Result]) -> _Result:
+    """Have the GUI thread call `function`, and wait for its result. Outside a job, just call it.
+
+    Qt would let a worker paint on an image, but PySide builds its classes and enums on first use and with
+    no lock, so two threads in it can crash. Hand over one picture at a time: the window waits meanwhile.
+    """
+    job = _current.get()
+    if job is None:
+        return function()
+    future: Future[_Result] = Future()
+    job.errands.append((function, future))
+    while not wait([future], timeout=_FRAME).done:
+        checkpoint()
+    return future.result()
+
 
 class JobSlot(QObject):
     """One purpose, such as the posteriors. The latest job wins, and a stale result never arrives.
@@ -75,10 +103,11 @@ class JobSlot(QObject):
 
     cancelled = Signal()
 
-    def __init__(self, jobs: Jobs, title: str, owner: QObject) -> None:
+    def __init__(self, jobs: Jobs, title: str, owner: QObject, awaited: bool) -> None:
         super().__init__(owner)
         self._jobs = jobs
         self.title = title
+        self.awaited = awaited
         self.job: Job | None = None
 
     @property
@@ -122,14 +151,30 @@ class Jobs(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._jobs: list[Job] = []
+        self._commands: deque[tuple[QObject, Callable[[], object]]] = deque()
         self._closed = False
         self._timer = QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._poll)
         _collect_warnings()
 
-    def slot(self, title: str, owner: QObject) -> JobSlot:
-        """A new slot that lives as long as `owner`. The status bar shows `title`, unless it is empty."""
-        return JobSlot(self, title, owner)
+    def slot(self, title: str, owner: QObject, awaited: bool = False) -> JobSlot:
+        """A new slot that lives as long as `owner`. The status bar shows `title`, unless it is empty.
+
+        Commands wait for the jobs of an `awaited` slot. That is for the short jobs that bring something
+        typed or pasted into the document, and for saving it.
+        """
+        return JobSlot(self, title, owner, awaited)
+
+    @property
+    def awaiting(self) -> bool:
+        return any(job.slot.awaited for job in self.active)
+
+    def after_awaited(self, owner: QObject, proceed: Callable[[], object]) -> None:
+        """Call `proceed` now, or when the awaited jobs have ended, unless `owner` is gone by then."""
+        if self.awaiting:
+            self._commands.append((owner, proceed))
+        else:
+            proceed()
 
     @property
     def active(self) -> list[Job]:
@@ -137,7 +182,7 @@ class Jobs(QObject):
 
     @property
     def idle(self) -> bool:
-        return not self._jobs
+        return not self._jobs and not self._commands
 
     def submit(self, job: Job) -> None:
         if not self._closed:
@@ -156,6 +201,7 @@ class Jobs(QObject):
         """Cancel everything and wait for the workers."""
         self._closed = True
         self._timer.stop()
+        self._commands.clear()
         jobs, self._jobs = self._jobs, []
         for job in jobs:
             job.monitor.cancelled = True
@@ -182,13 +228,23 @@ class Jobs(QObject):
         try:
             for job in list(self._jobs):
                 if job.thread is not None and job in self._jobs:
+                    job.run_errand()
                     self._deliver(job, ended=not job.thread.is_alive())
         finally:
             self._start_waiting()
+            if self._commands and not self.awaiting:
+                # Not from inside this timer, which would stand still while a command's dialog is open.
+                QTimer.singleShot(0, self, self._resume_commands)
             if not self._jobs:
                 self._timer.stop()
             elif time.monotonic() - self._jobs[-1].started > 0.1:
                 self._timer.setInterval(10)
+
+    def _resume_commands(self) -> None:
+        while self._commands and not self.awaiting:
+            owner, proceed = self._commands.popleft()
+            if isValid(owner):
+                proceed()
 
     def _deliver(self, job: Job, ended: bool) -> None:
         if ended:
@@ -221,8 +277,8 @@ def _collect_warnings() -> None:
         return
 
     def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
-        if (collected := _warnings.get()) is not None and issubclass(category, BnguiWarning):
-            collected.append(str(message))
+        if (job := _current.get()) is not None and issubclass(category, BnguiWarning):
+            job.warnings.append(str(message))
         else:
             usual(message, category, *place, **more)
 

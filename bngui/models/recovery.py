@@ -1,15 +1,18 @@
 """Keeping unsaved work where the next start finds it after a crash."""
 
+import json
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from bngui.core.errors import FormatError
 from bngui.document.document import Document
+from bngui.editing.own_file import OwnFile
 from bngui.figures.overlay import Tone
 from bngui.formats.files import write_atomically
 from bngui.formats.networks import write_document
@@ -25,11 +28,13 @@ class Leftover:
     file: Path
     lock: QLockFile
 
-    @property
-    def name(self) -> str:
-        with suppress(OSError):
-            return self.file.with_suffix(".name").read_text(encoding="utf-8")
-        return "Untitled"
+    def origin(self) -> tuple[str, OwnFile | None]:
+        """The document's name, and the file that it is to be saved to, if it had one."""
+        with suppress(OSError, ValueError, KeyError):
+            origin = json.loads(self.file.with_suffix(".json").read_bytes())
+            own_file = OwnFile(Path(origin["path"]), origin["digest"]) if "path" in origin else None
+            return origin["name"], own_file
+        return "Untitled", None
 
     def discard(self) -> None:
         _remove(self.file)
@@ -54,7 +59,6 @@ class Recovery(QObject):
     def keep(self, then: Callable[[], object] = lambda: None) -> None:
         """Write the copy now, or remove it if nothing is unsaved."""
         model, file = self._bench.model, self.file
-        document, name = model.document, model.name
         if not model.has_unsaved_work:
             self._slot.call(lambda: _remove(file), lambda _: then())
             return
@@ -62,7 +66,8 @@ class Recovery(QObject):
             file.parent.mkdir(parents=True, exist_ok=True)
         if not self._lock.isLocked():
             self._lock.tryLock(0)
-        self._slot.call(lambda: _write(document, name, file), lambda _: then(), self._warn)
+        write = partial(_write, model.document, model.name, model.file, file)
+        self._slot.call(write, lambda _: then(), self._warn)
 
     def close(self) -> None:
         """The window closed in good order, after its jobs had ended."""
@@ -102,12 +107,15 @@ def _lock_for(file: Path) -> QLockFile:
     return lock
 
 
-def _write(document: Document, name: str, file: Path) -> None:
-    write_atomically(file.with_suffix(".name"), name)
+def _write(document: Document, name: str, own_file: OwnFile | None, file: Path) -> None:
+    origin = {"name": name}
+    if own_file is not None:
+        origin |= {"path": str(own_file.path), "digest": own_file.digest}
+    write_atomically(file.with_suffix(".json"), json.dumps(origin))
     write_document(document, file)
 
 
 def _remove(file: Path) -> None:
-    for each in (file, file.with_suffix(".name")):
+    for each in (file, file.with_suffix(".json")):
         with suppress(OSError):
             each.unlink()

@@ -3,7 +3,7 @@
 import os
 import time
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSettings, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSettings, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication, QCheckBox, QRadioButton
@@ -24,6 +24,21 @@ def isolate(app, folder, set_variable=os.environ.__setitem__):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     set_variable("XDG_DATA_HOME", str(folder))
+
+
+def answer_with(text, *later):
+    """Press a button of the next message box, and one of each box after it."""
+
+    def press():
+        box = QApplication.activeModalWidget()
+        if box is None:
+            QTimer.singleShot(5, press)
+            return
+        next(each for each in box.buttons() if text in each.text().replace("&", "")).click()
+        if later:
+            answer_with(*later)
+
+    QTimer.singleShot(0, press)
 
 
 class Driver:

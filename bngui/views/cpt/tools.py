@@ -32,7 +32,7 @@ class CptTools:
 
     def __init__(self, owner: QWidget, view: CptView) -> None:
         self._owner, self._view, self._bench = owner, view, view.bench
-        self._slot = view.bench.jobs.slot("Filling the table", owner)
+        self._slot = view.bench.jobs.slot("Filling the table", owner, awaited=True)
         self._node = ""
         self.uniform = self._filler("Uniform", uniform_cpt, "Every state equally likely", "equal")
         self.random = self._filler("Random", _random, "Each row drawn at random", "dice-5-outline")

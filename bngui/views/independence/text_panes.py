@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QTimer
 from PySide6.QtGui import QColor, QFontDatabase, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
@@ -33,7 +33,7 @@ class _TextPane(Panel):
     def __init__(self, bench: Workbench, undo_text: str) -> None:
         super().__init__(bench)
         self._undo_text = undo_text
-        self._slot = bench.jobs.slot("Reading the graph", self)
+        self._slot = bench.jobs.slot("Reading the graph", self, awaited=True)
         self._start = self._known = bench.document
         self._typed: Document | None = None
         self._pause = QTimer(self, singleShot=True, interval=60)
@@ -44,6 +44,7 @@ class _TextPane(Panel):
         font.setPixelSize(14)
         self.text.setFont(font)
         self.text.textChanged.connect(self._pause.start)
+        self.text.installEventFilter(self)
         self.error = Note()
         bench.model.replaced.connect(self._forget)
 
@@ -76,6 +77,12 @@ class _TextPane(Panel):
             if (text := self.written(document)) != self.text.toPlainText():
                 with QSignalBlocker(self.text):
                     self.text.setPlainText(text)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut and self._pause.isActive():
+            self._pause.stop()
+            self._read()
+        return False
 
     def _forget(self) -> None:
         self._slot.cancel()

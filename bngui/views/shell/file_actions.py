@@ -4,19 +4,22 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
+from PySide6.QtWidgets import QMenu, QWidget
 
 from bngui.core.errors import BnguiError
 from bngui.document.document import Document
 from bngui.editing.documents import save_document
 from bngui.editing.opening import NATIVE_SUFFIX, is_native, open_for_drawing
+from bngui.editing.own_file import OwnFile
 from bngui.figures.overlay import Tone
 from bngui.formats import networks, tables
 from bngui.formats.examples import PREFIX
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
+from bngui.views.shell.questions import ask_about_changed_file, ask_about_unsaved_work
 from bngui.views.widgets.actions import add_action, add_separator
+from bngui.views.widgets.committing import after_typing
 from bngui.views.widgets.dialogs import ask_open_path, ask_save_path
 from bngui.views.widgets.exporting import export
 from bngui.views.widgets.text import literal
@@ -32,7 +35,7 @@ class FileActions(QObject):
         super().__init__(window)
         self._window, self._bench = window, bench
         self._opening = bench.jobs.slot("Opening", self)
-        self._saving = bench.jobs.slot("Saving", self)
+        self._saving = bench.jobs.slot("Saving", self, awaited=True)
         self.new = add_action(window, "New network", self._new, keys="Ctrl+N", icon="plus", menu="File")
         self.open = add_action(
             window, "Open…", self._choose, keys="Ctrl+O", icon="folder-open-outline", menu="File"
@@ -60,27 +63,23 @@ class FileActions(QObject):
         """A file, or ``example:NAME``."""
         self.after_asking(lambda: self._load(source))
 
-    def start_with(self, document: Document, name: str, path: Path | None = None, saved: bool = True) -> None:
+    def start_with(
+        self, document: Document, name: str, file: OwnFile | None = None, saved: bool = True
+    ) -> None:
         self._opening.cancel()
-        self._bench.model.open(document, name, path, saved)
+        self._bench.model.open(document, name, file, saved)
         self.opened.emit()
 
     def after_asking(self, proceed: Callable[[], object]) -> None:
         """Call `proceed` once any unsaved work has been saved or given up."""
-        model, buttons = self._bench.model, QMessageBox.StandardButton
-        if not model.has_unsaved_work:
-            proceed()
-            return
-        box = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
-        box.setWindowTitle("Unsaved work")
-        box.setText(f"Save the changes to {model.name}?")
-        box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
-        box.setDefaultButton(buttons.Save)
-        answer = box.exec()
-        box.deleteLater()
-        if answer == buttons.Save:
+        after_typing(self._window, partial(self._ask, proceed))
+
+    def _ask(self, proceed: Callable[[], object]) -> None:
+        model = self._bench.model
+        answer = ask_about_unsaved_work(self._window, model.name) if model.has_unsaved_work else "discard"
+        if answer == "save":
             self._save(lambda: self.after_asking(proceed))
-        elif answer == buttons.Discard:
+        elif answer == "discard":
             proceed()
 
     def _new(self) -> None:
@@ -104,17 +103,22 @@ class FileActions(QObject):
         path, before = Path(source).absolute(), self._bench.document
         example = source.startswith(PREFIX)
 
-        def adopt(document: Document) -> None:
+        def read() -> tuple[Document, OwnFile | None]:
+            # The digest comes first, so that a change made during the reading is noticed too.
+            file = OwnFile.as_it_is(path) if is_native(source) else None
+            return open_for_drawing(source), file
+
+        def adopt(document: Document, file: OwnFile | None) -> None:
             name = (document.title or source.removeprefix(PREFIX)) if example else path.name
-            self.start_with(document, name, path if is_native(source) else None)
+            self.start_with(document, name, file)
             if not example:
                 self._remember(path)
 
-        def arrived(document: Document) -> None:
+        def arrived(opened: tuple[Document, OwnFile | None]) -> None:
             if self._bench.document is before:
-                adopt(document)
+                adopt(*opened)
             else:  # edited while the file was being read
-                self.after_asking(lambda: adopt(document))
+                self.after_asking(lambda: adopt(*opened))
 
         def failed(error: BnguiError) -> None:
             if str(path) in _recent_files():
@@ -125,16 +129,18 @@ class FileActions(QObject):
                 self._bench.report(error)
 
         self._opening.title = f"Opening {path.name}"
-        self._opening.call(lambda: open_for_drawing(source), arrived, failed)
+        self._opening.call(read, lambda opened: after_typing(self._window, partial(arrived, opened)), failed)
 
     def _save(self, then: Callable[[], object] | None = None) -> None:
-        if path := self._bench.model.path:
-            self._write(path, then)
+        if file := self._bench.model.file:
+            self._write(file.path, then, unless_changed=file)
         else:
             self._save_as(then)
 
     def _save_as(self, then: Callable[[], object] | None = None) -> None:
-        if path := ask_save_path(self._window, "Save", self._bench.model.stem + NATIVE_SUFFIX, _NATIVE):
+        model = self._bench.model
+        proposed = str(model.file.path) if model.file else model.stem + NATIVE_SUFFIX
+        if path := ask_save_path(self._window, "Save", proposed, _NATIVE):
             if is_native(path):
                 self._write(path, then)
             else:
@@ -144,21 +150,48 @@ class FileActions(QObject):
                     Tone.WARN,
                 )
 
-    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
+    def _write(
+        self, path: Path, then: Callable[[], object] | None, unless_changed: OwnFile | None = None
+    ) -> None:
         model = self._bench.model
         document, opening = model.document, model.openings
 
-        def saved(_: object) -> None:
+        def write() -> OwnFile | None:
+            if unless_changed is not None and unless_changed.has_changed():
+                return None
+            save_document(document, path)
+            return OwnFile.as_it_is(path)
+
+        def ended(written: OwnFile | None) -> None:
+            if written is None:
+                # Later, because jobs stand still while one of them is being delivered.
+                QTimer.singleShot(0, self, partial(self._settle_conflict, then))
+                return
             self._remember(path)
             if model.openings == opening:
-                model.mark_saved(document, path)
+                model.mark_saved(document, written)
             if then is not None:
                 then()
 
         def failed(error: BnguiError) -> None:
-            self._bench.notify(str(error), Tone.BAD, "Save as…", self._save_as)
+            self._bench.notify(
+                str(error), Tone.BAD, "Save as…", partial(after_typing, self._window, self._save_as)
+            )
 
-        self._saving.call(lambda: save_document(document, path), saved, failed)
+        self._saving.call(write, ended, failed)
+
+    def _settle_conflict(self, then: Callable[[], object] | None) -> None:
+        file = self._bench.model.file
+        if file is None:
+            return
+        beside = file.free_path()
+        answer = ask_about_changed_file(self._window, file.path.name, beside.name)
+        if answer == "keep both":
+            self._write(beside, then)
+        elif answer == "overwrite":
+            self._write(file.path, then)
+        elif answer == "reload":
+            self._load(str(file.path))
 
     def _export(self) -> None:
         document, name = self._bench.document, self._bench.model.stem

@@ -23,7 +23,7 @@ class JobBar(QWidget):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(130)
         self.cancel = add_action(
-            window, "Cancel running jobs", self._cancel, keys="Ctrl+.", icon="close", menu="Run"
+            window, "Cancel running jobs", self._cancel, keys="Ctrl+.", icon="close", menu="Run", at_once=True
         )
         stop = button(self.cancel, "icon")
         stop.setFixedSize(20, 20)

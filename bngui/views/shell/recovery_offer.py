@@ -15,9 +15,10 @@ def offer_recovery(window: MainWindow, window_for_it: Callable[[], MainWindow]) 
     """Ask about the newest leftover. Any others are offered after it, each for a window of its own."""
     if (leftover := take_leftover()) is None:
         return
+    name, _ = leftover.origin()
     box = QMessageBox(window, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle("Unsaved work")
-    box.setText(f"bngui ended without saving {leftover.name}.")
+    box.setText(f"bngui ended without saving {name}.")
     kept = QLocale.c().toString(QFileInfo(leftover.file).lastModified(), "d MMMM 'at' HH:mm")
     box.setInformativeText(f"A copy of the unsaved work was kept on {kept}.")
     recover = box.addButton("Recover", QMessageBox.ButtonRole.AcceptRole)
@@ -38,7 +39,8 @@ def offer_recovery(window: MainWindow, window_for_it: Callable[[], MainWindow]) 
 
 def _recover(leftover: Leftover, window: MainWindow) -> None:
     def adopt(document: Document) -> None:
-        window.files.start_with(document, leftover.name, saved=False)
+        name, own_file = leftover.origin()
+        window.files.start_with(document, name, own_file, saved=False)
         window.recovery.keep(then=leftover.discard)
 
     window.bench.jobs.slot("Recovering", window).call(lambda: open_for_drawing(leftover.file), adopt)

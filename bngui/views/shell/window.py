@@ -26,6 +26,7 @@ from bngui.views.teaching.actions import add_teaching_actions
 from bngui.views.theme import apply_theme
 from bngui.views.widgets.actions import add_action, add_separator, button
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame, row
+from bngui.views.widgets.committing import commit_typing
 from bngui.views.widgets.text import OneLine, literal
 from bngui.views.workspaces import WORKSPACES
 
@@ -77,7 +78,8 @@ class MainWindow(QMainWindow):
         return window
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._leaving and self.bench.model.has_unsaved_work:
+        commit_typing(self)
+        if not self._leaving and (self.bench.model.has_unsaved_work or self.bench.jobs.awaiting):
             event.ignore()
             self.files.after_asking(lambda: QTimer.singleShot(0, self, self.close_without_asking))
             return
@@ -131,9 +133,8 @@ class MainWindow(QMainWindow):
         add_separator(self, "File")
         add_action(self, "New window", self.another, keys="Ctrl+Shift+N", menu="File")
         add_action(self, "Close window", self.close, keys="Ctrl+W", menu="File")
-        add_action(
-            self, "Quit", lambda: [w.close() for w in list(self.open_windows)], keys="Ctrl+Q", menu="File"
-        )
+        leave = add_action(self, "Quit", self._quit, keys="Ctrl+Q", menu="File")
+        leave.setMenuRole(QAction.MenuRole.QuitRole)
         self.undo = add_action(self, "Undo", model.undo, keys="Ctrl+Z", icon="undo", menu="Edit")
         self.redo = add_action(
             self, "Redo", model.redo, keys=["Ctrl+Shift+Z", "Ctrl+Y"], icon="redo", menu="Edit"
@@ -154,7 +155,12 @@ class MainWindow(QMainWindow):
         add_action(
             self, "Mouse and keys", lambda: show_keys(self), keys="F1", icon="keyboard-outline", menu="Help"
         )
-        add_action(self, "About bngui", lambda: show_about(self), menu="Help")
+        about = add_action(self, "About bngui", lambda: show_about(self), menu="Help")
+        about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _quit(self) -> None:
+        for window in list(self.open_windows):
+            window.close()
 
     def _arrange(self) -> None:
         tools = [button(action, "icon") for action in (self.undo, self.redo, self.files.save, self.commands)]

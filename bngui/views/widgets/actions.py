@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from bngui.models.row_table import tip as tooltip
 from bngui.views import theme
+from bngui.views.widgets.committing import after_typing
 
 Menu = Literal["File", "Edit", "View", "Arrange", "Workspace", "Run", "Help"]
 
@@ -24,15 +25,18 @@ def add_action(
     menu: Menu = "Workspace",
     checked: bool | None = None,
     on_focus: bool = False,
+    at_once: bool = False,
 ) -> QAction:
     """An action that is on offer while `owner` is visible.
 
     `checked` makes it a switch. With `on_focus`, its keys work only while `owner` has the keyboard, which
     is right for keys that mean something else elsewhere, such as Delete, Ctrl+C or a plain letter.
+    What is being typed is committed before `perform` is called, unless it must run `at_once`.
     """
     action = QAction(text, owner)
     action.setProperty("menu", menu)
     action.setProperty("icon_name", icon)
+    action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS would guess from the text, and move the entry
     action.setShortcuts([QKeySequence(key) for key in ([keys] if isinstance(keys, str) else keys)])
     if on_focus:
         action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -43,7 +47,7 @@ def add_action(
         action.setChecked(checked)
     shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     action.setToolTip(tooltip((tip or text.rstrip("…")) + (f" ({shortcut})" if shortcut else "")))
-    action.triggered.connect(lambda: perform())
+    action.triggered.connect(lambda: perform() if at_once else after_typing(owner, perform))
     owner.addAction(action)
     return action
 

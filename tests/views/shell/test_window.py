@@ -4,9 +4,9 @@ import sys
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 import bngui
 from bngui.core.progress import checkpoint
@@ -15,21 +15,9 @@ from bngui.views.shell.crash_dialog import show_exception
 from bngui.views.shell.recovery_offer import offer_recovery
 from bngui.views.widgets.actions import offered_actions
 from bngui.views.workspaces import WORKSPACES
-from tests.views.driver import LEFT, PLAIN, Driver
+from tests.views.driver import LEFT, PLAIN, Driver, answer_with
 
 EVERY_PAGE = [f"{workspace.title}/{page.title}" for workspace in WORKSPACES for page in workspace.pages]
-
-
-def answer_with(text):
-    """Press a button of the next message box."""
-
-    def press():
-        if (box := QApplication.activeModalWidget()) is None:
-            QTimer.singleShot(5, press)
-        else:
-            next(each for each in box.buttons() if text in each.text().replace("&", "")).click()
-
-    QTimer.singleShot(0, press)
 
 
 def edited(ui):

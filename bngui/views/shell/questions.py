@@ -1,0 +1,51 @@
+"""The questions that the window asks before anybody's work would be lost."""
+
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+_Role = QMessageBox.ButtonRole
+
+
+def ask_about_unsaved_work(window: QWidget, name: str) -> Literal["save", "discard", "cancel"]:
+    buttons = QMessageBox.StandardButton
+    box = _box(window, "Unsaved work", f"Save the changes to {name}?")
+    box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
+    box.setDefaultButton(buttons.Save)
+    answer = box.exec()
+    box.deleteLater()
+    if answer == buttons.Save:
+        return "save"
+    return "discard" if answer == buttons.Discard else "cancel"
+
+
+def ask_about_changed_file(
+    window: QWidget, name: str, other_name: str
+) -> Literal["keep both", "reload", "overwrite", "cancel"]:
+    box = _box(window, "The file has changed", f"Another window or program has changed {name}.")
+    box.setIcon(QMessageBox.Icon.Warning)
+    box.setInformativeText(
+        f"Keep both saves your version beside it, as {other_name}.\n"
+        "Reload gives up your changes.\n"
+        "Overwrite gives up the other ones."
+    )
+    keep_both = box.addButton("Keep both", _Role.AcceptRole)
+    reload = box.addButton("Reload", _Role.DestructiveRole)
+    overwrite = box.addButton("Overwrite", _Role.DestructiveRole)
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(keep_both)
+    box.exec()
+    box.deleteLater()
+    if box.clickedButton() is keep_both:
+        return "keep both"
+    if box.clickedButton() is reload:
+        return "reload"
+    return "overwrite" if box.clickedButton() is overwrite else "cancel"
+
+
+def _box(window: QWidget, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(window, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle(title)
+    box.setText(text)
+    return box
