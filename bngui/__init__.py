@@ -9,12 +9,11 @@ _load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 def __getattr__(name: str) -> object:
-    """A public name. A function that is reached this way checks the kinds of its arguments."""
-    value = _load(name)
-    if not isinstance(value, type):
-        from bngui.core.arguments import checked
+    if name == "__version__":
+        from importlib.metadata import version
 
-        value = checked(value)
-        value.__module__ = __name__  # where pickle, and so multiprocessing, will look for it
+        value = version(__name__)
+    else:
+        value = _load(name)
     globals()[name] = value
     return value

@@ -6,6 +6,7 @@ from .algorithms.graph.adjustment import BackDoor as BackDoor
 from .algorithms.graph.bayes_ball import bayes_ball as bayes_ball
 from .algorithms.graph.blanket import markov_blanket as markov_blanket
 from .algorithms.graph.equivalence import cpdag as cpdag
+from .algorithms.graph.equivalence import shd as shd
 from .algorithms.graph.imaps import imap_witness as imap_witness
 from .algorithms.graph.imaps import minimal_imap as minimal_imap
 from .algorithms.graph.moral import moral_graph as moral_graph
@@ -60,3 +61,5 @@ from .formats.networks import write_document as write_document
 from .formats.networks import write_network as write_network
 from .formats.tables import read_data as read_data
 from .formats.tables import write_data as write_data
+
+__version__: str

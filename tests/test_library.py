@@ -5,6 +5,7 @@ import pickle
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,9 @@ import pytest
 
 import bngui
 from bngui import BnguiError, SettingError, cli
+from bngui.algorithms.data import sampling
 
 NET = bngui.example("asia")
-FUNCTIONS = [name for name in bngui.__all__ if not name[0].isupper()]
 
 
 @pytest.fixture(scope="module")
@@ -25,20 +26,17 @@ def data():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda data: bngui.em(NET, "cases.csv"), r"“data” must be a Dataset, but is 'cases.csv'.*read_data"),
-        (lambda data: bngui.score(NET.dag, data.to_frame()), r"is a DataFrame.*from_frame"),
-        (lambda data: bngui.write_data(data.to_frame(), "a.csv"), r"is a DataFrame.*from_frame"),
+        (lambda data: bngui.score(NET, "cases.csv"), r"“data” must be a Dataset.*'cases.csv'.*read_data"),
         (lambda data: bngui.sample(Path("alarm.bif"), 10), r"must be a Network.*read_network"),
-        (lambda data: bngui.d_separated(NET, {"asia"}, {"tub"}), r"Pass its \.dag"),
+        (lambda data: bngui.sample(bngui.Document(network=NET), 10), r"Pass its \.network"),
+        (lambda data: bngui.sample(NET.dag, 10), r"is a Dag\. Give it states and tables"),
         (lambda data: bngui.d_separated("A -> B", {"A"}, {"B"}), r"Dag\.parse"),
-        (lambda data: bngui.d_separated(NET.dag, "asia", {"tub"}), r"Write \{'asia'\}"),
-        (lambda data: bngui.paths(NET.dag, [0], [1]), r"each item a string"),
-        (lambda data: bngui.cross_validate(data, "smoke", "tan"), r"Write \{'tan'\}"),
+        (lambda data: bngui.paths(NET.dag, [0], [1]), r"“x” must be a name, or a list or set of names"),
         (lambda data: bngui.write_network(bngui.em(NET, data), "a.bif"), r"\.finish\(\)"),
         (lambda data: bngui.write_network("a.bif", NET), r"“network” must be a Network"),
-        (lambda data: bngui.sample(NET, 1e4), r"“rows” must be a whole number, but is 10000\.0"),
+        (lambda data: bngui.sample(NET, 2.5), r"“rows” must be a whole number, but is 2\.5"),
         (lambda data: bngui.sample(NET, 10, missing="30%"), r"“missing” must be a number"),
-        (lambda data: bngui.estimate(NET, ["xray"]), r"“findings” must be a dict or None"),
+        (lambda data: bngui.estimate(NET, ["xray"]), r"“findings” must be a dict"),
     ],
 )
 def test_a_wrong_kind_of_argument_is_named_with_the_way_out(data, call, message):
@@ -46,13 +44,89 @@ def test_a_wrong_kind_of_argument_is_named_with_the_way_out(data, call, message)
         call(data)
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
-def test_every_parameter_is_checked(name):
-    function = getattr(bngui, name)
-    for parameter in inspect.signature(function).parameters.values():
-        if parameter.kind is not parameter.VAR_KEYWORD:
-            with pytest.raises(SettingError, match=f"“{parameter.name}” must be"):
-                function(**{parameter.name: object()})
+def calls(data, folder):
+    """For each function, arguments that it accepts."""
+    question = {"dag": NET.dag, "x": {"asia"}, "y": {"smoke"}}
+    asked = {"network": NET, "target": "lung", "findings": {"xray": "yes"}}
+    bngui.write_network(NET, folder / "a.bif")
+    bngui.write_data(data, folder / "a.csv")
+    return {
+        **dict.fromkeys(["d_separated", "paths", "bayes_ball"], question),
+        **dict.fromkeys(["minimal_separators", "smallest_separator"], question),
+        **{name: {"dag": NET.dag} for name in ["cpdag", "moral_graph"]},
+        **dict.fromkeys(["effects", "informants", "working"], asked),
+        **{name: {"network": NET} for name in ["estimate", "pass_messages"]},
+        **{name: {"path": folder / "a.bif"} for name in ["read_network", "read_document"]},
+        "example": {"name": "asia"},
+        "imap_witness": {"candidate": NET.dag, "dag": NET.dag},
+        "intervened": {"network": NET, "settings": {"lung": "yes"}},
+        "kl_divergence": {"true": NET, "other": NET},
+        "markov_blanket": {"dag": NET.dag, "node": "lung"},
+        "minimal_imap": {"dag": NET.dag, "ordering": NET.nodes},
+        "random_network": {"nodes": 3, "arcs": 2},
+        "read_data": {"path": folder / "a.csv"},
+        "sample": {"network": NET, "rows": 5},
+        "score": {"dag": NET.dag, "data": data},
+        "sensitivities": {**asked, "state": "yes"},
+        "shd": {"dag": NET.dag, "other": NET.dag},
+        "write_data": {"data": data, "path": folder / "b.csv"},
+        "write_document": {"document": bngui.Document(network=NET), "path": folder / "b.bngui"},
+        "write_network": {"network": NET, "path": folder / "b.bif"},
+    }
+
+
+def test_nonsense_in_any_parameter_is_a_bngui_error_and_a_value_error(data, tmp_path):
+    faults = []
+    for name, arguments in calls(data, tmp_path).items():
+        function = getattr(bngui, name)
+        function(**arguments)
+        for parameter in inspect.signature(function).parameters.values():
+            if parameter.kind is parameter.VAR_KEYWORD:
+                continue
+            try:
+                function(**arguments | {parameter.name: object()})
+                faults.append((name, parameter.name, "accepted"))
+            except Exception as error:
+                if not (isinstance(error, BnguiError) and isinstance(error, ValueError)):
+                    faults.append((name, parameter.name, error))
+    assert not faults
+
+
+def test_a_public_function_is_the_real_one():
+    assert bngui.sample is sampling.sample
+
+
+def test_the_version_is_that_of_the_project():
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]
+    assert bngui.__version__ == project["version"]
+
+
+def test_a_network_stands_for_its_graph_and_a_name_for_its_set():
+    assert bngui.d_separated(NET, "tub", "smoke")
+    assert not bngui.d_separated(NET, "tub", "smoke", given="xray")
+    assert bngui.cpdag(NET) == bngui.cpdag(NET.dag)
+    assert bngui.smallest_separator(NET, "asia", "xray", hidden="tub") == {"either"}
+    assert bngui.BackDoor(NET, "lung", "dysp").is_closed_by("smoke")
+    assert not bngui.BackDoor(NET, "lung", "dysp").is_closed_by(["smoke", "xray"])
+    assert list(bngui.JunctionTree(NET).marginals(nodes="lung")) == ["lung"]
+    assert NET.dag.ancestors("tub") == {"asia"}
+    assert bngui.sample(NET, 1e2, forgetting=bngui.Forgetting("hidden", "lung")).codes.shape == (7, 100)
+
+
+def test_a_frame_stands_for_a_dataset(data, tmp_path):
+    assert bngui.score(NET, data.to_frame()) == bngui.score(NET.dag, data)
+    bngui.write_data(data.to_frame(), tmp_path / "frame.csv")
+    bngui.write_data(data, tmp_path / "data.csv")
+    assert (tmp_path / "frame.csv").read_text() == (tmp_path / "data.csv").read_text()
+
+
+def test_shd_compares_classes_over_the_same_nodes():
+    chain = bngui.Dag.parse("A -> B -> C")
+    assert bngui.shd(chain, bngui.Dag.parse("A <- B -> C")) == 0
+    assert bngui.shd(bngui.cpdag(chain), bngui.Network(bngui.Dag.parse("A -> B <- C"))) == 2
+    assert bngui.shd(chain, bngui.Dag.parse("A -> B; C")) == 1
+    with pytest.raises(bngui.GraphError, match="differ in C and c"):
+        bngui.shd(chain, bngui.Dag.parse("A -> B -> c"))
 
 
 def test_numpy_numbers_generators_and_any_collection_are_welcome():
@@ -99,8 +173,6 @@ def test_no_public_name_loads_qt():
         (lambda: NET.cpt(["tub"]), "no node"),
         (lambda: bngui.JunctionTree("alarm.bif"), "read_network"),
         (lambda: bngui.JunctionTree(NET).marginals("xray=yes"), "must be a dict"),
-        (lambda: bngui.JunctionTree(NET).joint("xray"), r"Write \{'xray'\}"),
-        (lambda: bngui.BackDoor(NET, {"smoke"}, {"dysp"}), r"Pass its \.dag"),
         (lambda: bngui.Dataset.from_frame([["a"]]), "must be a DataFrame"),
         (lambda: bngui.read_data("a.csv", seperator=";"), "Did you mean “separator”"),
         (lambda: bngui.read_data("a.csv", header_row="1"), "whole number"),

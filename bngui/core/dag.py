@@ -7,10 +7,11 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from bngui.core.arguments import checked
+from bngui.core.drawable import Drawable
 from bngui.core.errors import CycleError, GraphError, TooLargeError
+from bngui.core.kinds import Names, as_names, as_text
 from bngui.core.limits import MAX_ARCS, MAX_NODES
-from bngui.core.wording import no_such
+from bngui.core.wording import counted, no_such
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -18,12 +19,15 @@ if TYPE_CHECKING:
 Arc = tuple[str, str]
 Adjacency = tuple[tuple[int, ...], ...]
 
+LONGEST_REPR = 200
+"""A graph that would take more letters to spell out is summed up in counts."""
+
 _USAGE = (
     'Dag takes a list of names and a list of pairs: Dag(["A", "B"], [("A", "B")]), or Dag.parse("A -> B").'
 )
 
 
-class Dag:
+class Dag(Drawable):
     """Named nodes and arcs between them, with no cycle. An edit returns a new graph.
 
     A node's parents keep the order of the arcs, because the axes of its CPT follow it.
@@ -33,7 +37,7 @@ class Dag:
     __slots__ = ("_index", "arcs", "child_indices", "latent", "nodes", "order_indices", "parent_indices")
 
     def __init__(
-        self, nodes: Iterable[str] = (), arcs: Iterable[Sequence[str]] = (), latent: Iterable[str] = ()
+        self, nodes: Iterable[str] = (), arcs: Iterable[Sequence[str]] = (), latent: Names = ()
     ) -> None:
         if isinstance(nodes, str) and not nodes.isalnum():  # "ABC" is three nodes, but "A->B" is a mistake
             raise GraphError(_USAGE)
@@ -48,8 +52,7 @@ class Dag:
                 f"the limits are {MAX_NODES:,} and {MAX_ARCS:,}."
             )
         self._index = _index_names(self.nodes)
-        marked: set[str] = {latent} if isinstance(latent, str) else set(latent)
-        self.latent: tuple[str, ...] = self.in_order(marked)
+        self.latent: tuple[str, ...] = self.in_order(set(as_names(latent, "latent")))
         parents: list[list[int]] = [[] for _ in self.nodes]
         children: list[list[int]] = [[] for _ in self.nodes]
         for tail, head in self.arcs:
@@ -61,9 +64,9 @@ class Dag:
         self.order_indices: tuple[int, ...] = self._sort()
 
     @classmethod
-    @checked
     def parse(cls, text: str) -> Dag:
         """Read DAGitty's syntax, such as ``A -> C <- B; C -> D; E``."""
+        as_text(text, "text")
         from bngui.formats.graph_text import parse_graph_text
 
         return parse_graph_text(text).dag()
@@ -113,13 +116,13 @@ class Dag:
         """`nodes` sorted as in this graph, so that a set is always shown the same way."""
         return tuple(sorted(nodes, key=self.index))
 
-    def ancestors(self, nodes: Iterable[str]) -> set[str]:
+    def ancestors(self, nodes: Names) -> set[str]:
         """Every node with a directed path of at least one arc to one of `nodes`."""
-        return set(self.names(reach(self.parent_indices, map(self.index, nodes))))
+        return set(self.names(reach(self.parent_indices, map(self.index, as_names(nodes, "nodes")))))
 
-    def descendants(self, nodes: Iterable[str]) -> set[str]:
+    def descendants(self, nodes: Names) -> set[str]:
         """Every node with a directed path of at least one arc from one of `nodes`."""
-        return set(self.names(reach(self.child_indices, map(self.index, nodes))))
+        return set(self.names(reach(self.child_indices, map(self.index, as_names(nodes, "nodes")))))
 
     def directed_path(self, start: str, ends: Iterable[str]) -> tuple[str, ...] | None:
         """A shortest directed path from `start` to one of `ends`, if there is one."""
@@ -147,7 +150,7 @@ class Dag:
             raise CycleError((tail, *way_back))
         return Dag(self.nodes, (*self.arcs, (tail, head)), self.latent)
 
-    def with_latent(self, nodes: Iterable[str]) -> Dag:
+    def with_latent(self, nodes: Names) -> Dag:
         """The same graph, in which `nodes` are latent and no others."""
         return Dag(self.nodes, self.arcs, nodes)
 
@@ -155,8 +158,8 @@ class Dag:
         gone = set(arcs)
         return Dag(self.nodes, (arc for arc in self.arcs if arc not in gone), self.latent)
 
-    def subgraph(self, nodes: Iterable[str]) -> Dag:
-        kept = set(nodes)
+    def subgraph(self, nodes: Names) -> Dag:
+        kept = set(as_names(nodes, "nodes"))
         arcs = [arc for arc in self.arcs if kept.issuperset(arc)]
         return Dag(self.in_order(kept), arcs, kept.intersection(self.latent))
 
@@ -213,7 +216,10 @@ class Dag:
 
     def __repr__(self) -> str:
         latent = f", latent={list(self.latent)}" if self.latent else ""
-        return f"Dag({list(self.nodes)}, {list(self.arcs)}{latent})"
+        whole = f"Dag({list(self.nodes)}, {list(self.arcs)}{latent})"
+        if len(whole) <= LONGEST_REPR:
+            return whole
+        return f"<Dag: {counted(len(self.nodes), 'node')}, {counted(len(self.arcs), 'arc')}>"
 
 
 def reach(neighbours: Sequence[Sequence[int]], starts: Iterable[int]) -> set[int]:

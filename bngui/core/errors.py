@@ -1,4 +1,7 @@
-"""Everything that a user can cause. Each message names the cause and the way out."""
+"""Everything that a user can cause. Each message names the cause and the way out.
+
+An error about a bad value is a `ValueError` too, so ``except ValueError`` catches more than Python's own.
+"""
 
 import warnings
 from collections.abc import Sequence
@@ -17,7 +20,7 @@ def warn(message: str) -> None:
     warnings.warn(message, BnguiWarning, stacklevel=3)
 
 
-class GraphError(BnguiError):
+class GraphError(BnguiError, ValueError):
     """A graph, or a question about one, is malformed."""
 
 
@@ -36,7 +39,7 @@ class CycleError(GraphError):
         return type(self), (self.cycle,)  # pickle would pass the message as the cycle
 
 
-class NetworkError(BnguiError):
+class NetworkError(BnguiError, ValueError):
     """States or probabilities are malformed, or a needed table is missing."""
 
 
@@ -44,7 +47,7 @@ class TooLargeError(BnguiError):
     """The request is past a stated limit, and nothing was allocated for it."""
 
 
-class EvidenceError(BnguiError):
+class EvidenceError(BnguiError, ValueError):
     """A finding does not fit the network."""
 
 
@@ -56,15 +59,15 @@ class ImpossibleEvidenceError(EvidenceError):
         super().__init__(message)
 
 
-class DataError(BnguiError):
+class DataError(BnguiError, ValueError):
     """A table of cases is malformed, or does not fit the network."""
 
 
-class SettingError(BnguiError):
+class SettingError(BnguiError, ValueError):
     """An option has a value that makes no sense."""
 
 
-class FormatError(BnguiError):
+class FormatError(BnguiError, ValueError):
     """A file or a text cannot be read or written. `line` counts from 1."""
 
     def __init__(self, cause: str, line: int | None = None, source: str | None = None) -> None:

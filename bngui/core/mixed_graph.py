@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from bngui.core.dag import Arc, Dag
+from bngui.core.dag import LONGEST_REPR, Arc, Dag
+from bngui.core.drawable import Drawable
+from bngui.core.table import Field, Table
+from bngui.core.wording import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-@dataclass(frozen=True)
-class MixedGraph:
+@dataclass(frozen=True, repr=False)
+class MixedGraph(Drawable):
     """Each undirected edge is listed once, in either direction."""
 
     nodes: tuple[str, ...] = ()
@@ -22,3 +29,16 @@ class MixedGraph:
     @property
     def edges(self) -> tuple[Arc, ...]:
         return self.directed + self.undirected
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each edge, with the columns ``from``, ``to`` and ``directed``."""
+        fields = [Field("from", "From"), Field("to", "To"), Field("directed", "Directed")]
+        rows = [(*arc, True) for arc in self.directed] + [(*edge, False) for edge in self.undirected]
+        return Table("Edges", fields, rows).to_frame()
+
+    def __repr__(self) -> str:
+        edges = [f"{a} → {b}" for a, b in self.directed] + [f"{a} – {b}" for a, b in self.undirected]
+        text = ", ".join(edges)
+        if not 0 < len(text) <= LONGEST_REPR:
+            text = f"{counted(len(self.directed), 'arc')}, {counted(len(self.undirected), 'undirected edge')}"
+        return f"<MixedGraph: {counted(len(self.nodes), 'node')}; {text}>"

@@ -14,21 +14,22 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bngui.core.arguments import checked
 from bngui.core.arrays import Floats, frozen
 from bngui.core.cpt import ROW_TOLERANCE as ROW_TOLERANCE
 from bngui.core.cpt import over_axes, with_own_states, with_parent_states
 from bngui.core.dag import Dag
+from bngui.core.drawable import Drawable
 from bngui.core.errors import NetworkError, TooLargeError
 from bngui.core.gates import Gate
 from bngui.core.intervals import Intervals
+from bngui.core.kinds import as_instance, as_mapping
 from bngui.core.limits import MAX_NETWORK_CELLS, MAX_PARENTS_WITH_TABLE, MAX_TABLE_CELLS
 from bngui.core.node import DEFAULT_STATES as DEFAULT_STATES
 from bngui.core.node import Domain, Node, Rule, checked_domain, renamed_domain, sources_of
 from bngui.core.wording import counted, listing, no_such
 
 
-class Network:
+class Network(Drawable):
     """An immutable Bayesian network. An edit returns a new one that shares what it did not touch.
 
     Parameters
@@ -63,17 +64,17 @@ class Network:
     # `node` joins them to `_nodes`. A step of EM can thus swap all the tables and share everything else.
     __slots__ = ("_cpts", "_gated", "_nodes", "_states", "dag")
 
-    @checked
     def __init__(
         self,
         dag: Dag,
         states: Mapping[str, Sequence[str]] | None = None,
         cpts: Mapping[str, ArrayLike | Gate | None] | None = None,
     ) -> None:
-        states = states or {}
+        as_instance(dag, Dag, "dag", 'Make one with Dag.parse("A -> B"), or take the .dag of a network.')
+        states = as_mapping(states, "states")
         dag.in_order(states)
         self._start(dag, {name: Node(name, states.get(name, DEFAULT_STATES)) for name in dag.nodes}, {})
-        self._put(cpts or {})
+        self._put(as_mapping(cpts, "cpts"))
 
     def _start(self, dag: Dag, nodes: dict[str, Node], cpts: dict[str, Floats]) -> Network:
         self.dag = dag
@@ -204,10 +205,9 @@ class Network:
         places = np.unravel_index(row, self.table_shape(node)[:-1])
         return {p: self._states[p][int(i)] for p, i in zip(self.dag.parents(node), places, strict=True)}
 
-    @checked
     def with_cpts(self, cpts: Mapping[str, ArrayLike | Gate | None]) -> Network:
         """Give some nodes a table or a gate in place of the rule that they had; `None` leaves them none."""
-        return _new(self.dag, dict(self._nodes), dict(self._cpts))._put(cpts)
+        return _new(self.dag, dict(self._nodes), dict(self._cpts))._put(as_mapping(cpts, "cpts"))
 
     def with_trusted_cpts(self, cpts: Mapping[str, Floats]) -> Network:
         """These tables and no others, unchecked and uncopied: for inner loops.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
 from bngui.core.progress import checkpoint
+from bngui.core.wording import counted
 
 Step = TypeVar("Step")
 
@@ -36,3 +37,8 @@ class Run(Generic[Step]):
         if self.last is None:
             raise RuntimeError("a run must yield at least one step")
         return self.last
+
+    def __repr__(self) -> str:
+        return (
+            f"<Run: {counted(self.count, 'step')} taken; iterate over it, or .finish() it for the last step>"
+        )

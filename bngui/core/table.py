@@ -177,7 +177,8 @@ class Table:
         return f"<table>\n<caption>{escape(self.title)}</caption>\n{body}</table>"
 
     def _repr_html_(self) -> str:
-        return self.html(most_rows=_ROWS_IN_NOTEBOOK)
+        note = f"\n<p>{escape(self.note)}</p>" if self.note else ""
+        return self.html(most_rows=_ROWS_IN_NOTEBOOK) + note
 
     def __repr__(self) -> str:
         return f"<Table “{self.title}”: {len(self.rows):,} rows of {', '.join(self.keys)}>"

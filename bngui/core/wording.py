@@ -16,6 +16,12 @@ def listing(names: Iterable[str], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
+def set_text(members: Iterable[str]) -> str:
+    """A set as in a formula: "{A, B}", or "∅"."""
+    inside = ", ".join(members)
+    return f"{{{inside}}}" if inside else "∅"
+
+
 def counted(count: float, noun: str, plural: str | None = None) -> str:
     """A number with its noun: "1 arc", "1,200 rows", "about 10^40 cells"."""
     if count >= 10**21:  # a table's size can run to thousands of digits

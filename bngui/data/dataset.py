@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from bngui.core.arguments import checked
 from bngui.core.arrays import Floats, Ints, frozen
 from bngui.core.errors import DataError, TooLargeError
+from bngui.core.kinds import as_instance, as_names
 from bngui.core.limits import MAX_STATES
 from bngui.core.network import Network
-from bngui.core.wording import counted, listing, no_such
+from bngui.core.table import Field, Table
+from bngui.core.wording import counted, listing, no_such, share_text
 from bngui.data.column import MISSING, Column
 from bngui.data.matching import coded_as, match_columns, match_names, place_values
 from bngui.data.reading_options import ReadingOptions
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 __all__ = ["MAX_CELLS", "MISSING", "Codes", "Column", "Dataset"]
 
 MAX_CELLS = 500_000_000
+_ROWS_IN_NOTEBOOK = 10
+_COLUMNS_IN_NOTEBOOK = 40
 Codes = NDArray[np.int16]
 """One row of the array for each column of the table; a cell is a state's index, or `MISSING`."""
 
@@ -60,7 +63,6 @@ class Dataset:
             raise DataError("Each row needs one weight, and a weight is a number that is not negative.")
 
     @classmethod
-    @checked
     def from_frame(
         cls,
         frame: pd.DataFrame,
@@ -98,9 +100,12 @@ class Dataset:
         >>> data.codes.tolist()
         [[1, -1, 0]]
         """
+        import pandas as pd
+
         from bngui.data.frames import FRAME_MARKS, columns_of_frame
 
-        marks = FRAME_MARKS if missing_marks is None else tuple(missing_marks)
+        as_instance(frame, pd.DataFrame, "frame")
+        marks = FRAME_MARKS if missing_marks is None else as_names(missing_marks, "missing_marks")
         options = ReadingOptions(decimal=decimal, missing_marks=marks, weight_column=weights)
         columns, row_weights = columns_of_frame(frame, options)
         return cls(tuple(columns), row_weights)
@@ -221,6 +226,18 @@ class Dataset:
             replace(place_values(matched.get(n, gaps), s)[0], name=n, excluded="") for n, s in states.items()
         )
         return replace(self, columns=tuple(columns))
+
+    def _repr_html_(self) -> str:
+        shown = self.columns[:_COLUMNS_IN_NOTEBOOK]
+        rows = [
+            [column.states[column.codes[row]] if column.codes[row] != MISSING else None for column in shown]
+            for row in range(min(self.n_rows, _ROWS_IN_NOTEBOOK))
+        ]
+        title = f"{counted(self.n_rows, 'row')}, {counted(len(self.columns), 'column')}"
+        title += f", {share_text(self.gap_share)} missing"
+        is_cut = len(rows) < self.n_rows or len(shown) < len(self.columns)
+        note = f"The first {counted(len(rows), 'row')} of {counted(len(shown), 'column')}." if is_cut else ""
+        return Table(title, [Field(column.name, column.name) for column in shown], rows, note)._repr_html_()
 
     def __repr__(self) -> str:
         return f"<Dataset: {counted(self.n_rows, 'row')}, {counted(len(self.columns), 'column')}>"

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from bngui.core.arguments import checked_fields
 from bngui.core.errors import SettingError
-from bngui.core.wording import listing
+from bngui.core.kinds import as_names, as_number, as_text
+from bngui.core.wording import listing, no_such
 
 
 class Way(StrEnum):
@@ -18,7 +18,6 @@ class Way(StrEnum):
     HIDDEN = "hidden"
 
 
-@checked_fields
 @dataclass(frozen=True)
 class Forgetting:
     """Forget each cell of `columns` (every column, if none is named) with probability `share`.
@@ -34,7 +33,13 @@ class Forgetting:
     states: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if not 0 <= self.share <= 1:
+        if self.way not in list(Way):
+            raise SettingError(no_such("way of forgetting", self.way, Way))
+        object.__setattr__(self, "way", Way(self.way))
+        object.__setattr__(self, "columns", as_names(self.columns, "columns"))
+        object.__setattr__(self, "states", as_names(self.states, "states"))
+        as_text(self.cause, "cause")
+        if not 0 <= as_number(self.share, "share") <= 1:
             raise SettingError(
                 f"The missing share lies between 0 and 1 (0.3 is 30%); it cannot be {self.share}."
             )

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bngui.core.arguments import checked_fields
 from bngui.core.arrays import Floats
 from bngui.core.errors import SettingError
+from bngui.core.kinds import as_names, as_switch, as_text, as_whole
 from bngui.core.numerals import read_numbers
 
 COMMON_MARKS = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A")
@@ -28,7 +28,6 @@ def marks_in(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
 
 
-@checked_fields
 @dataclass(frozen=True)
 class ReadingOptions:
     """Whatever is `None` is worked out from the table.
@@ -50,7 +49,14 @@ class ReadingOptions:
     percent_points: bool = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "missing_marks", tuple(self.missing_marks))
+        object.__setattr__(self, "missing_marks", as_names(self.missing_marks, "missing_marks"))
+        if self.header_row is not None:
+            object.__setattr__(self, "header_row", as_whole(self.header_row, "header_row"))
+        for name in ("separator", "weight_column", "sheet", "encoding"):
+            if getattr(self, name) is not None:
+                as_text(getattr(self, name), name)
+        for name in ("match_case", "percent_points"):
+            object.__setattr__(self, name, as_switch(getattr(self, name), name))
         separator = self.separator
         if separator is not None and (len(separator) != 1 or separator in '"\r\n' or not separator.isascii()):
             raise SettingError(f"A separator is one character, such as , or ; but {separator!r} was given.")

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from bngui.core.change import Change
 from bngui.core.dag import Dag
+from bngui.core.drawable import Drawable
 from bngui.core.evidence import Evidence
 from bngui.core.network import Network
+from bngui.core.wording import counted, shortened
 from bngui.document.constraints import Constraints
 from bngui.document.data_source import DataSource
 from bngui.document.drawing import Drawing
@@ -17,8 +19,8 @@ from bngui.document.question import Question
 from bngui.document.study import Study
 
 
-@dataclass(frozen=True)
-class Document:
+@dataclass(frozen=True, repr=False)
+class Document(Drawable):
     """The network and what sits beside it.
 
     The fields are the keys of the `.bngui` file, so renaming one needs a migration. A part that names
@@ -59,3 +61,8 @@ class Document:
             constraints=self.constraints.following(change),
             study=self.study.following(change),
         )
+
+    def __repr__(self) -> str:
+        title = f" “{shortened(self.title, 60)}”" if self.title else ""
+        dag = self.network.dag
+        return f"<Document{title}: {counted(len(dag.nodes), 'node')}, {counted(len(dag.arcs), 'arc')}>"

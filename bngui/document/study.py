@@ -6,9 +6,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from bngui.core.arguments import checked_fields
 from bngui.core.change import Change
 from bngui.core.errors import SettingError
+from bngui.core.kinds import as_mapping, as_number
 from bngui.core.wording import no_such
 
 ALL_FEATURES = "All features"
@@ -37,7 +37,6 @@ class Subset:
             raise SettingError("A subset by mutual information needs a count of 1 or more features.")
 
 
-@checked_fields
 @dataclass(frozen=True)
 class Costs:
     """What each mistake costs, and how common each class is where the decisions will be made.
@@ -50,15 +49,17 @@ class Costs:
     priors: Mapping[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "losses", as_mapping(self.losses, "losses"))
+        object.__setattr__(self, "priors", as_mapping(self.priors, "priors"))
         for true, row in self.losses.items():
-            for chosen, loss in row.items():
-                if not abs(loss) <= MAX_LOSS:
+            for chosen, loss in as_mapping(row, f"losses[{true!r}]").items():
+                if not abs(as_number(loss, f"losses[{true!r}][{chosen!r}]")) <= MAX_LOSS:
                     raise SettingError(
                         f"The loss of choosing {chosen} when {true} is true is {loss}. "
                         f"Give a number no larger than {MAX_LOSS:g}."
                     )
         for state, prior in self.priors.items():
-            if not 0 <= prior < math.inf:
+            if not 0 <= as_number(prior, f"priors[{state!r}]") < math.inf:
                 raise SettingError(f"The prior of {state} is {prior}. Give a number that is not negative.")
         if self.priors and not any(self.priors.values()):
             raise SettingError("The priors are all zero. Give at least one class a prior above zero.")

@@ -12,6 +12,7 @@ from html import escape
 from bngui.document.drawing import Point
 from bngui.figures.colours import LIGHT, mix
 from bngui.figures.figure import Figure
+from bngui.figures.fonts import SIGN_FAMILY, TEXT_FAMILY
 from bngui.figures.inks import DASHES, DIMMED, NodeInks, edge_ink, node_inks
 from bngui.figures.overlay import Bars, EdgeMark, Stroke
 from bngui.figures.placing.curves import arrow, bends
@@ -31,8 +32,9 @@ from bngui.figures.placing.page import (
 )
 from bngui.figures.placing.shapes import MOST_ROWS, ROW_HEIGHT, text_width
 
+FONTS = f"{TEXT_FAMILY}, Helvetica, Arial, {SIGN_FAMILY}, sans-serif"
+
 _PAPER = replace(LIGHT, canvas=LIGHT.surface)
-_FONTS = "Inter, Helvetica, Arial, DejaVu Sans, sans-serif"
 _BASELINE = 0.36  # below the middle of a line, in sizes of the font
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -68,7 +70,7 @@ def figure_svg(figure: Figure, frame: Size | None = None, fill: bool = False) ->
         height=page.height,
         viewBox=f"0 0 {_number(page.width)} {_number(page.height)}",
         role="img",
-        font_family=_FONTS,
+        font_family=FONTS,
         stroke_linecap="round",
         stroke_linejoin="round",
     )

@@ -56,6 +56,8 @@ def read_bytes(path: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
                     pass
                 unpacked.rewind()
             return b"".join(_chunks(unpacked, limit, path))
+    except FormatError:
+        raise
     except (gzip.BadGzipFile, EOFError, zlib.error):
         cause = "the gzip file is cut short or damaged. Copy or download it again."
     except (FileNotFoundError, ValueError):  # no file's name holds a null character
@@ -150,6 +152,8 @@ def _draft_of(path: FilePath) -> Iterator[tuple[BufferedIOBase, Path]]:
 def _saving(path: FilePath) -> Iterator[None]:
     try:
         yield
+    except FormatError:
+        raise
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         advice = "save it somewhere else"

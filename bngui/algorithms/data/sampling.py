@@ -1,6 +1,6 @@
 """Sampling cases from a network."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,9 +10,16 @@ from bngui.algorithms.data.forget import forget
 from bngui.algorithms.inference.interventions import intervened
 from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.algorithms.inference.rows import Rows
+from bngui.core.coercion import as_network
 from bngui.core.dag import Dag
 from bngui.core.errors import NetworkError, SettingError, TooLargeError
 from bngui.core.evidence import Findings, likelihoods
+from bngui.core.kinds import (
+    as_instance,
+    as_mapping,
+    as_number,
+    as_whole,
+)
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
 from bngui.core.seeds import spawn_seeds
@@ -30,7 +37,7 @@ def sample(
     seed: int | None = None,
     given: Findings | None = None,
     do: Mapping[str, str] | None = None,
-    forgetting: Sequence[Forgetting] = (),
+    forgetting: Forgetting | Iterable[Forgetting] = (),
 ) -> Dataset:
     """Draw independent cases: each node in turn, parents first, from its row of the CPT.
 
@@ -41,9 +48,12 @@ def sample(
     The result's `truth` is the network (after any intervention), and its `complete` holds the rows as they
     were before forgetting. Without `given`, asking for more rows leaves the first ones as they were.
     """
+    network = as_network(network)
+    rows = as_whole(rows, "rows")
+    given = as_mapping(given, "given")
     _check(network, rows)
-    rules = [*random_gaps(missing), *forgetting]
-    network = intervened(network, do or {})
+    rules = [*random_gaps(as_number(missing, "missing")), *_rules(forgetting)]
+    network = intervened(network, as_mapping(do, "do"))
     network.require_cpts()
     (drawing_seed,) = spawn_seeds(seed, 1)
     codes = np.empty((len(network.nodes), rows), dtype=np.int16)
@@ -60,8 +70,13 @@ def random_gaps(share: float) -> list[Forgetting]:
     return [Forgetting(share=share)] if share else []
 
 
+def _rules(forgetting: Forgetting | Iterable[Forgetting]) -> list[Forgetting]:
+    rules = forgetting if isinstance(forgetting, Iterable) else [forgetting]
+    return [as_instance(rule, Forgetting, "forgetting") for rule in rules]
+
+
 def _check(network: Network, rows: int) -> None:
-    if not isinstance(rows, int | np.integer) or rows < 1:
+    if rows < 1:
         raise SettingError(f"The number of rows is a whole number, 1 or more; it cannot be {rows!r}.")
     if not network.nodes:
         raise NetworkError("The network has no nodes to sample. Draw or open one first.")

@@ -7,6 +7,7 @@ from bngui.algorithms.editing.names import node_names
 from bngui.algorithms.parameters.tables import with_random_cpts
 from bngui.core.dag import Dag
 from bngui.core.errors import SettingError, TooLargeError
+from bngui.core.kinds import as_whole
 from bngui.core.limits import MAX_NETWORK_CELLS, MAX_NODES, MAX_STATES
 from bngui.core.network import DEFAULT_STATES, Network
 from bngui.core.seeds import generator, spawn_seeds
@@ -39,6 +40,10 @@ def random_network(
     nodes: int, arcs: int, *, states: int = 2, max_parents: int = 3, seed: int | None = None
 ) -> Network:
     """A random graph with `states` states a node, and each row of each CPT drawn uniformly."""
+    nodes = as_whole(nodes, "nodes")
+    arcs = as_whole(arcs, "arcs")
+    states = as_whole(states, "states")
+    max_parents = as_whole(max_parents, "max_parents")
     if not 1 <= states <= MAX_STATES:
         raise SettingError(f"A node can have 1 to {MAX_STATES:,} states, not {states:,}.")
     graph_seed, table_seed = spawn_seeds(seed, 2)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from bngui.algorithms.graph.separation import ball_moves, role_indices
+from bngui.core.coercion import as_dag
 from bngui.core.dag import Arc, Dag
+from bngui.core.kinds import Names
+from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.wording import Label
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class BallStep:
     """The ball has come from `start` to `end`; as it sets out, both are a node of X.
 
@@ -24,7 +27,7 @@ class BallStep:
     observed: bool = False
     can_go_on: bool = True
     separated: bool | None = None
-    before: BallStep | None = field(default=None, repr=False)
+    before: BallStep | None = None
 
     @property
     def arc(self) -> Arc:
@@ -69,13 +72,17 @@ class BallStep:
         )
         return f"{name} is {state}, so a ball from a {side} {rule}."
 
+    def __repr__(self) -> str:
+        return f"<BallStep: {self.reason()}>"
 
-def bayes_ball(dag: Dag, x: Iterable[str], y: Iterable[str], given: Iterable[str] = ()) -> Run[BallStep]:
+
+def bayes_ball(dag: Dag | Network, x: Names, y: Names, given: Names = ()) -> Run[BallStep]:
     """Roll a ball from `x` until it reaches `y` or has nowhere new to go.
 
     An unobserved node lets a ball from a child through to all its neighbours, and one from a parent on to
     its children. An observed node stops a ball from a child, and bounces one from a parent back up.
     """
+    dag = as_dag(dag)
     return Run(_roll(dag, *role_indices(dag, x, y, given)))
 
 

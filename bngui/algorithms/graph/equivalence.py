@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from bngui.algorithms.graph.meek import Pattern, meek_closure
+from bngui.core.coercion import as_dag
 from bngui.core.dag import Arc, Dag
+from bngui.core.errors import GraphError
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.network import Network
 from bngui.core.progress import checkpoint
+from bngui.core.wording import listing
 
 
 def v_structures(dag: Dag) -> Iterator[tuple[str, str, str]]:
@@ -19,7 +23,7 @@ def v_structures(dag: Dag) -> Iterator[tuple[str, str, str]]:
                 yield dag.nodes[a], node, dag.nodes[b]
 
 
-def cpdag(dag: Dag) -> MixedGraph:
+def cpdag(dag: Dag | Network) -> MixedGraph:
     """The equivalence class: an arc stays directed only if every equivalent graph has it (Chickering, 1995).
 
     An undirected edge is listed in the direction that it has in `dag`.
@@ -27,6 +31,7 @@ def cpdag(dag: Dag) -> MixedGraph:
     >>> cpdag(Dag.parse("A -> B -> C <- D")).undirected
     (('A', 'B'),)
     """
+    dag = as_dag(dag)
     rank = {node: place for place, node in enumerate(dag.order_indices)}
     compelled: list[set[int]] = [set() for _ in dag.nodes]
     for node in dag.order_indices:
@@ -116,6 +121,41 @@ def differing_pairs(first: Dag | MixedGraph, second: Dag | MixedGraph) -> list[A
 def structural_hamming_distance(first: Dag | MixedGraph, second: Dag | MixedGraph) -> int:
     """How many pairs of nodes have an edge that is missing, extra or differently directed between classes."""
     return len(differing_pairs(first, second))
+
+
+def shd(dag: Dag | Network | MixedGraph, other: Dag | Network | MixedGraph) -> int:
+    """The structural Hamming distance between two equivalence classes.
+
+    No amount of data can tell equivalent graphs apart, so turning an arc costs nothing unless it changes the
+    class.
+
+    Parameters
+    ----------
+    dag, other
+        Graphs over the same nodes. A `Dag` or a `Network` stands for its class. A partly directed graph,
+        such as `cpdag` gives, is taken as it is.
+
+    Returns
+    -------
+    int
+        The number of pairs of nodes whose edge is missing, extra or differently directed.
+
+    Examples
+    --------
+    >>> chain = Dag.parse("A -> B -> C")
+    >>> shd(chain, Dag.parse("A <- B <- C")), shd(chain, Dag.parse("A -> B <- C"))
+    (0, 2)
+
+    References
+    ----------
+    Tsamardinos, Brown and Aliferis (2006). The max-min hill-climbing Bayesian network structure learning
+    algorithm. *Machine Learning* 65, 31–78.
+    """
+    first = dag if isinstance(dag, MixedGraph) else as_dag(dag)
+    second = other if isinstance(other, MixedGraph) else as_dag(other, "other")
+    if odd := sorted(set(first.nodes) ^ set(second.nodes)):
+        raise GraphError(f"Graphs are compared over the same nodes, but these differ in {listing(odd)}.")
+    return structural_hamming_distance(first, second)
 
 
 def _edge_kinds(graph: Dag | MixedGraph) -> dict[Arc, str]:

@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bngui.algorithms.graph.separation import d_separated, reached_indices, separated_indices
+from bngui.core.coercion import as_dag
 from bngui.core.dag import Dag
 from bngui.core.errors import GraphError
+from bngui.core.kinds import Names, as_names
+from bngui.core.network import Network
 from bngui.core.progress import checkpoint
 from bngui.core.wording import listing
 
@@ -25,12 +28,14 @@ def local_markov(dag: Dag) -> Iterator[Independence]:
             yield Independence((node,), others, dag.in_order(dag.parents(node)))
 
 
-def imap_witness(candidate: Dag, dag: Dag) -> Independence | None:
+def imap_witness(candidate: Dag | Network, dag: Dag | Network) -> Independence | None:
     """An independence of two nodes that `candidate` states and `dag` does not.
 
     `None` means that `candidate` is an I-map of `dag`: it can represent every distribution that `dag` can.
     It is enough to check each node against those before it, given its parents (Verma and Pearl, 1988).
     """
+    candidate = as_dag(candidate, "candidate")
+    dag = as_dag(dag)
     _require_same_nodes(dag, candidate.nodes, "The second graph")
     earlier: set[int] = set()
     for node in candidate.order:
@@ -43,7 +48,7 @@ def imap_witness(candidate: Dag, dag: Dag) -> Independence | None:
     return None
 
 
-def minimal_imap(dag: Dag, ordering: Sequence[str]) -> Dag:
+def minimal_imap(dag: Dag | Network, ordering: Names) -> Dag:
     """The sparsest I-map of `dag` whose arcs all follow `ordering`.
 
     Each node's parents are the fewest earlier nodes that separate it from the other earlier ones.
@@ -51,6 +56,8 @@ def minimal_imap(dag: Dag, ordering: Sequence[str]) -> Dag:
     >>> minimal_imap(Dag.parse("A -> C <- B"), ["C", "A", "B"]).arcs
     (('C', 'A'), ('A', 'B'), ('C', 'B'))
     """
+    dag = as_dag(dag)
+    ordering = as_names(ordering, "ordering")
     _require_same_nodes(dag, ordering, "The ordering")
     earlier: set[int] = set()
     arcs = []

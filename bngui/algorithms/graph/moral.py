@@ -6,10 +6,12 @@ from typing import Literal
 
 from bngui.algorithms.graph.equivalence import v_structures
 from bngui.algorithms.graph.separation import role_indices
+from bngui.core.coercion import as_dag
 from bngui.core.dag import Arc, Dag
 from bngui.core.errors import TooLargeError
 from bngui.core.limits import MAX_ARCS
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.network import Network
 from bngui.core.run import Run
 
 Stage = Literal["start", "ancestors", "marry", "undirect", "remove", "look"]
@@ -25,8 +27,9 @@ def marriages(dag: Dag) -> dict[Arc, list[str]]:
     return pairs
 
 
-def moral_graph(dag: Dag) -> MixedGraph:
+def moral_graph(dag: Dag | Network) -> MixedGraph:
     """Join the parents of each node, and drop the directions."""
+    dag = as_dag(dag)
     return MixedGraph(dag.nodes, (), (*dag.arcs, *marriages(dag)))
 
 

@@ -1,13 +1,18 @@
 """The paths between two sets of nodes, and why each is open or blocked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
 from bngui.algorithms.graph.routes import Route, shortest_first
 from bngui.algorithms.graph.separation import role_indices
+from bngui.core.coercion import as_dag
 from bngui.core.dag import Arc, Dag
+from bngui.core.kinds import Names
+from bngui.core.network import Network
+from bngui.core.results import ResultIterator
+from bngui.core.table import Field, Table, Tabular
 from bngui.core.wording import Label
 
 
@@ -35,8 +40,8 @@ class Junction:
         return f"{'open' if self.is_open else 'blocked'} at {name}: {why}"
 
 
-@dataclass(frozen=True)
-class Path:
+@dataclass(frozen=True, repr=False)
+class Path(Tabular):
     """`arcs` are the graph's arcs along `nodes`, whichever way they point; `junctions`, the inner nodes."""
 
     nodes: tuple[str, ...]
@@ -57,11 +62,25 @@ class Path:
         onward = "".join(f" {'→' if head == node else '←'} {label(node)}" for (_, head), node in steps)
         return label(self.nodes[0]) + onward
 
+    def table(self) -> Table:
+        """A row for each inner node."""
+        fields = [
+            Field("node", "Node", holds_nodes=True),
+            Field("kind", "Kind"),
+            Field("is_open", "Open"),
+            Field("reason", "Why"),
+        ]
+        rows = [(each.node, each.kind, each.is_open, each.reason()) for each in self.junctions]
+        return Table(str(self), fields, rows)
+
     def __str__(self) -> str:
         return self.text()
 
+    def __repr__(self) -> str:
+        return f"<Path {self}: {'open' if self.is_open else 'blocked'}>"
 
-def paths(dag: Dag, x: Iterable[str], y: Iterable[str], given: Iterable[str] = ()) -> Iterator[Path]:
+
+def paths(dag: Dag | Network, x: Names, y: Names, given: Names = ()) -> ResultIterator[Path]:
     """The paths from `x` to `y`, lazily: the open ones, then the blocked ones, each shortest first.
 
     A path follows arcs in either direction, repeats no node, and touches `x` and `y` only at its ends.
@@ -71,7 +90,13 @@ def paths(dag: Dag, x: Iterable[str], y: Iterable[str], given: Iterable[str] = (
     >>> str(path), path.reasons
     ('A → C ← B', ('open at C: a collider whose descendant D is observed',))
     """
-    return _Paths(dag, *role_indices(dag, x, y, given)).all()
+    dag = as_dag(dag)
+    return ResultIterator(_Paths(dag, *role_indices(dag, x, y, given)).all(), _paths_table)
+
+
+def _paths_table(found: Sequence[Path]) -> Table:
+    fields = [Field("path", "Path"), Field("is_open", "Open"), Field("reasons", "Why")]
+    return Table("Paths", fields, [(str(path), path.is_open, "; ".join(path.reasons)) for path in found])
 
 
 class _Paths:

@@ -3,14 +3,17 @@
 from collections.abc import Container, Iterable
 from itertools import combinations
 
+from bngui.core.coercion import as_dag
 from bngui.core.dag import Dag
 from bngui.core.errors import GraphError
+from bngui.core.kinds import Names, as_names
+from bngui.core.network import Network
 from bngui.core.wording import listing
 
 _OBSERVED, _X, _Y = -1, 1, 2
 
 
-def d_separated(dag: Dag, x: Iterable[str], y: Iterable[str], given: Iterable[str] = ()) -> bool:
+def d_separated(dag: Dag | Network, x: Names, y: Names, given: Names = ()) -> bool:
     """Whether the nodes `given` block every path between the nodes `x` and the nodes `y`.
 
     A path is blocked at a chain (→ B →) or a fork (← B →) whose middle node is observed, and at a collider
@@ -21,6 +24,7 @@ def d_separated(dag: Dag, x: Iterable[str], y: Iterable[str], given: Iterable[st
     >>> d_separated(dag, {"A"}, {"B"}), d_separated(dag, {"A"}, {"B"}, given={"D"})
     (True, False)
     """
+    dag = as_dag(dag)
     return separated_indices(dag, *role_indices(dag, x, y, given))
 
 
@@ -85,17 +89,16 @@ def ball_moves(dag: Dag, node: int, from_parent: bool, observed: bool) -> list[t
     return moves
 
 
-def node_indices(dag: Dag, nodes: Iterable[str]) -> set[int]:
-    if isinstance(nodes, str):  # it would be read letter by letter
-        raise GraphError(f"A set of nodes is expected here. Write {{{nodes!r}}} instead of {nodes!r}.")
-    return set(map(dag.index, nodes))
+def node_indices(dag: Dag, nodes: Names, name: str = "nodes") -> set[int]:
+    """The nodes by position. `name` is what an error calls the argument."""
+    return set(map(dag.index, as_names(nodes, name)))
 
 
-def role_indices(
-    dag: Dag, x: Iterable[str], y: Iterable[str], given: Iterable[str] = ()
-) -> tuple[set[int], set[int], set[int]]:
+def role_indices(dag: Dag, x: Names, y: Names, given: Names = ()) -> tuple[set[int], set[int], set[int]]:
     """The three sets of a question by position, checked."""
-    xs, ys, zs = node_indices(dag, x), node_indices(dag, y), node_indices(dag, given)
+    xs = node_indices(dag, x, "x")
+    ys = node_indices(dag, y, "y")
+    zs = node_indices(dag, given, "given")
     if not (xs and ys):
         raise GraphError(f"{'Y' if xs else 'X'} is empty. Put at least one node in each of X and Y.")
     if not (xs.isdisjoint(ys) and xs.isdisjoint(zs) and ys.isdisjoint(zs)):

@@ -1,15 +1,21 @@
 """Sets of nodes that d-separate X from Y: all the minimal ones, and a smallest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from bngui.algorithms.graph.separation import node_indices, role_indices
+from bngui.core.coercion import as_dag
 from bngui.core.dag import Dag, reach
+from bngui.core.kinds import Names
+from bngui.core.network import Network
 from bngui.core.progress import checkpoint
+from bngui.core.results import ResultIterator
+from bngui.core.table import Field, Table
+from bngui.core.wording import set_text
 
 
 def minimal_separators(
-    dag: Dag, x: Iterable[str], y: Iterable[str], *, hidden: Iterable[str] = ()
-) -> Iterator[set[str]]:
+    dag: Dag | Network, x: Names, y: Names, *, hidden: Names = ()
+) -> ResultIterator[set[str]]:
     """Lazily, each set that d-separates `x` from `y` and has no member to spare. None holds a `hidden` node.
 
     If no separator exists there is nothing to yield; if nothing need be observed, the empty set is yielded.
@@ -20,23 +26,26 @@ def minimal_separators(
     >>> [sorted(nodes) for nodes in minimal_separators(dag, {"X"}, {"Y"})]
     [['P', 'Q'], ['R']]
     """
-    return _Cuts(dag, x, y, hidden).minimal()
+    return ResultIterator(_Cuts(as_dag(dag), x, y, hidden).minimal(), _sets_table)
 
 
-def smallest_separator(
-    dag: Dag, x: Iterable[str], y: Iterable[str], *, hidden: Iterable[str] = ()
-) -> set[str] | None:
+def smallest_separator(dag: Dag | Network, x: Names, y: Names, *, hidden: Names = ()) -> set[str] | None:
     """A separator with the fewest nodes, found as a minimum cut; `None` if no separator exists."""
-    return _Cuts(dag, x, y, hidden).smallest()
+    return _Cuts(as_dag(dag), x, y, hidden).smallest()
+
+
+def _sets_table(sets: Sequence[set[str]]) -> Table:
+    rows = [(set_text(sorted(nodes)), len(nodes)) for nodes in sets]
+    return Table("Minimal sets", [Field("nodes", "Nodes"), Field("size", "Size", ",")], rows)
 
 
 class _Cuts:
     """Vertex cuts of the ancestral moral graph. A set of nodes is an integer with one bit for each."""
 
-    def __init__(self, dag: Dag, x: Iterable[str], y: Iterable[str], hidden: Iterable[str]) -> None:
+    def __init__(self, dag: Dag, x: Names, y: Names, hidden: Names) -> None:
         xs, ys, _ = role_indices(dag, x, y)
         self._dag, self._x, self._y = dag, _bits(xs), _bits(ys)
-        self._uncuttable = _bits(node_indices(dag, hidden)) | self._x | self._y
+        self._uncuttable = _bits(node_indices(dag, hidden, "hidden")) | self._x | self._y
         self._around = dict.fromkeys(sorted(xs | ys | reach(dag.parent_indices, xs | ys)), 0)
         for node in self._around:
             family = (node, *dag.parent_indices[node])

@@ -6,6 +6,7 @@ import numpy as np
 
 from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.core.arrays import Floats
+from bngui.core.coercion import as_network
 from bngui.core.errors import NetworkError
 from bngui.core.network import Network
 from bngui.core.wording import listing
@@ -17,6 +18,8 @@ def kl_divergence(true: Network, other: Network) -> float:
     The graphs may differ; nodes and states are matched by name. Each family of `other` needs only its
     own joint in `true`, never the full joint.
     """
+    true = as_network(true, "true")
+    other = as_network(other, "other")
     true.require_cpts()
     other.require_cpts()
     ours, theirs = ({node: set(states) for node, states in net.all_states.items()} for net in (true, other))

@@ -1,22 +1,24 @@
 """What any propagator says about one case."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bngui.algorithms.inference.flat import Structure
 from bngui.algorithms.inference.junction_tree import answerable, require_answerable
+from bngui.algorithms.inference.posteriors import Marginals
 from bngui.core.arrays import Floats
 from bngui.core.evidence import Findings
 from bngui.core.network import Network
+from bngui.core.table import Table, Tabular
+from bngui.core.wording import counted
 
 
-@dataclass(frozen=True)
-class Estimate:
+@dataclass(frozen=True, repr=False)
+class Estimate(Tabular):
     """Posteriors, and ln P(findings). `caveat` is empty if they are exact, and otherwise says why not."""
 
-    marginals: Mapping[str, Floats]
+    marginals: Marginals
     log_probability: float
     caveat: str = ""
 
@@ -24,6 +26,15 @@ class Estimate:
         """For each node, the largest difference in one probability; the worst node first."""
         gaps = {node: float(np.abs(p - exact.marginals[node]).max()) for node, p in self.marginals.items()}
         return dict(sorted(gaps.items(), key=lambda pair: -pair[1]))
+
+    def table(self) -> Table:
+        title = "Approximate posteriors" if self.caveat else "Posteriors"
+        return replace(self.marginals.table(), title=title, note=self.caveat)
+
+    def __repr__(self) -> str:
+        kind = "approximate" if self.caveat else "exact"
+        nodes = counted(len(self.marginals), "node")
+        return f"<Estimate: {kind} posteriors of {nodes}; ln P(findings) = {self.log_probability:.4g}>"
 
 
 def tabled_part(network: Network, findings: Findings) -> Network:
@@ -35,7 +46,8 @@ def tabled_part(network: Network, findings: Findings) -> Network:
     return network.with_graph(network.dag.subgraph(nodes))
 
 
-def marginals_from(network: Network, structure: Structure, counts: Floats) -> dict[str, Floats]:
+def marginals_from(network: Network, structure: Structure, counts: Floats) -> Marginals:
     """Each node's distribution, from flat family counts."""
     tables = structure.split_cpts(network, counts).items()
-    return {node: table.reshape(-1, table.shape[-1]).sum(axis=0) / table.sum() for node, table in tables}
+    found = {node: table.reshape(-1, table.shape[-1]).sum(axis=0) / table.sum() for node, table in tables}
+    return Marginals(found, network.all_states)

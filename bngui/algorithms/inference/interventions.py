@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from bngui.core.coercion import as_network
 from bngui.core.dag import Arc, Dag
 from bngui.core.evidence import likelihoods
+from bngui.core.kinds import as_mapping
 from bngui.core.network import Network
 
 
@@ -17,6 +19,8 @@ def intervened(network: Network, settings: Mapping[str, str | float]) -> Network
 
     Seeing wet grass makes rain likelier; wetting the grass does not (Pearl, *Causality*, section 1.3).
     """
+    network = as_network(network)
+    settings = as_mapping(settings, "settings")
     if not settings:
         return network
     certain = [

@@ -9,24 +9,27 @@ from typing import Any
 
 import numpy as np
 
-from bngui.algorithms.inference.findings import Entered, enter, impossible
+from bngui.algorithms.inference.findings import Entered, enter, impossible, probability_text
 from bngui.algorithms.inference.flat import flat_cpts, structure_of
 from bngui.algorithms.inference.layout import AT, HOME, UNUSED
 from bngui.algorithms.inference.plan import Plan, Request, plan_for
+from bngui.algorithms.inference.posteriors import NODE, STATE, Joint, Marginals
 from bngui.algorithms.inference.splitting import plans_covering
-from bngui.core.arguments import checked
 from bngui.core.arrays import Floats, Ints
+from bngui.core.coercion import as_network
 from bngui.core.errors import SettingError, TooLargeError
 from bngui.core.evidence import Findings
+from bngui.core.kinds import Names, as_mapping, as_names
 from bngui.core.limits import MAX_PARENTS_WITH_TABLE, MAX_TABLE_CELLS
 from bngui.core.network import Network
-from bngui.core.wording import listing
+from bngui.core.table import Table, Tabular
+from bngui.core.wording import counted, listing
 
 _SMALL_TREE_CELLS = 100_000  # propagating the whole of such a tree is quicker than planning a pruned one
 
 
-@dataclass(frozen=True)
-class Explanation:
+@dataclass(frozen=True, repr=False)
+class Explanation(Tabular):
     """A state for every node, and its probability jointly with the evidence."""
 
     states: Mapping[str, str]
@@ -35,6 +38,14 @@ class Explanation:
     @property
     def probability(self) -> float:
         return math.exp(self.log_probability)
+
+    def table(self) -> Table:
+        title = f"Most probable explanation (probability {probability_text(self.log_probability)})"
+        return Table(title, [NODE, STATE], list(self.states.items()))
+
+    def __repr__(self) -> str:
+        states = listing((f"{node} = {state}" for node, state in self.states.items()), most=8)
+        return f"<Explanation: {states}; probability {probability_text(self.log_probability)}>"
 
 
 def without_table(network: Network) -> list[str]:
@@ -64,19 +75,15 @@ class JunctionTree:
     See Lauritzen and Spiegelhalter (1988), and Jensen, Lauritzen and Olesen (1990).
     """
 
-    @checked
     def __init__(self, network: Network) -> None:
-        self.network = network
+        self.network = as_network(network)
         self._structure = structure_of(network)
         self._cpts = flat_cpts(network)
         self._answerable = answerable(network)
         self._whole: Plan | None = None
         self._every_node = self._tables(self._answerable, self._structure.size)
 
-    @checked
-    def marginals(
-        self, findings: Findings | None = None, nodes: Iterable[str] | None = None
-    ) -> dict[str, Floats]:
+    def marginals(self, findings: Findings | None = None, nodes: Names | None = None) -> Marginals:
         """P(node | findings) for each of `nodes`.
 
         By default that is every node, but for those that lack a table or descend from one that does.
@@ -84,16 +91,17 @@ class JunctionTree:
         if nodes is None:
             names, wanted = self._answerable or self.network.nodes, self._every_node
         else:
-            names = tuple(dict.fromkeys(nodes))
+            names = tuple(dict.fromkeys(as_names(nodes, "nodes")))
             wanted = self._tables(names, self._structure.size)
         bounds = self._structure.state_bounds
         flat = self._posteriors(names, findings, wanted, bounds[-1])
         places = (wanted[:, 0] - self._structure.size).tolist()
-        return {name: flat[bounds[i] : bounds[i + 1]] for name, i in zip(names, places, strict=False)}
+        found = {name: flat[bounds[i] : bounds[i + 1]] for name, i in zip(names, places, strict=False)}
+        return Marginals(found, self.network.all_states)
 
-    @checked
-    def joint(self, nodes: Sequence[str], findings: Findings | None = None) -> Floats:
+    def joint(self, nodes: Names, findings: Findings | None = None) -> Joint:
         """P(nodes | findings), with one axis for each of `nodes`."""
+        nodes = as_names(nodes, "nodes")
         entered = self._enter(findings, nodes)
         indices = tuple(map(self.network.dag.index, nodes))
         if len(set(indices)) < len(indices):
@@ -106,30 +114,31 @@ class JunctionTree:
             )
         if not indices:
             self.marginals(findings, ())
-            return np.ones(())
+            return Joint.over({}, np.ones(()))
         table = np.zeros(math.prod(shape))
         wanted = np.array([[2 * self._structure.size, 0]])
         self._propagate(self._pruned(entered, indices), findings, entered, wanted=wanted, posteriors=table)
-        return table.reshape(shape)
+        return Joint.over({node: self.network.states(node) for node in nodes}, table.reshape(shape))
 
-    @checked
     def family_posteriors(
-        self, findings: Findings | None = None, nodes: Iterable[str] | None = None
+        self, findings: Findings | None = None, nodes: Names | None = None
     ) -> dict[str, Floats]:
         """P(parents, node | findings), shaped as the node's CPT, for the same nodes as `marginals`."""
-        names = self._answerable or self.network.nodes if nodes is None else tuple(dict.fromkeys(nodes))
+        names = (
+            self._answerable or self.network.nodes
+            if nodes is None
+            else tuple(dict.fromkeys(as_names(nodes, "nodes")))
+        )
         flat = self._posteriors(names, findings, self._tables(names, 0), len(self._cpts))
         tables = self._structure.split_cpts(self.network, flat)
         return {node: tables[node] for node in names}
 
-    @checked
     def log_probability(self, findings: Findings | None = None) -> float:
         """ln P(findings): −∞ if they are impossible. Likelihoods count as they are given."""
         entered = self._enter(findings)
         plan = self._small_tree() or self._pruned(entered)
         return float(plan.propagate(self._cpts, entered.codes, Request(entered.soft))[0]) + entered.log_scale
 
-    @checked
     def most_probable(self, findings: Findings | None = None) -> Explanation:
         """The likeliest states of all nodes together, which need not be the likeliest state of each."""
         network, structure = self.network, self._structure
@@ -146,10 +155,14 @@ class JunctionTree:
         active = self._structure.mask(map(self.network.dag.index, self._answerable))
         return plan_for(self._structure, active, self._structure.mask(()), uses=uses)
 
+    def __repr__(self) -> str:
+        return f"<JunctionTree: {counted(len(self.network.nodes), 'node')}>"
+
     def _enter(self, findings: Findings | None, nodes: Sequence[str] = ()) -> Entered:
+        findings = as_mapping(findings, "findings")
         if self._answerable is not self.network.nodes:
-            require_answerable(self.network, [*nodes, *(findings or ())])
-        return enter(self.network, self._structure, findings or {})
+            require_answerable(self.network, [*nodes, *findings])
+        return enter(self.network, self._structure, findings)
 
     def _tables(self, nodes: Iterable[str], first: int) -> Ints:
         """The nodes' rows in a plan, counted from `first`, and where each table starts."""

@@ -12,12 +12,15 @@ from bngui.algorithms.inference.flat import flat_cpts
 from bngui.algorithms.inference.junction_tree import JunctionTree, answerable, require_answerable
 from bngui.algorithms.inference.layout import HOME, SIZE, UNUSED
 from bngui.algorithms.inference.plan import Request
+from bngui.algorithms.inference.posteriors import joint_table
 from bngui.core.arrays import Floats
+from bngui.core.coercion import as_network
 from bngui.core.dag import reach
 from bngui.core.evidence import Findings
+from bngui.core.kinds import as_mapping
 from bngui.core.network import Network
 from bngui.core.run import Run
-from bngui.core.wording import Label, counted, listing
+from bngui.core.wording import Label, counted, listing, set_text
 
 MOST_CELLS_SHOWN = 4_096
 _MOST_TREE_CELLS = 20_000_000
@@ -100,13 +103,13 @@ class CliqueTree:
         return Table(names, values.transpose(np.argsort(plan.nodes_of(row))))
 
     def braces(self, nodes: Iterable[str]) -> str:
-        return "{" + ", ".join(map(self.label, nodes)) + "}"
+        return set_text(map(self.label, nodes))
 
     def _names(self, row: int) -> tuple[str, ...]:
         return self.network.dag.names(sorted(self._plan.nodes_of(row)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class MessageStep:
     """The tree after `sent` messages: first one from each clique towards the root, and then one back."""
 
@@ -175,7 +178,17 @@ class MessageStep:
             return f"Collect: {sending} to {end}, which multiplies it in."
         return f"Distribute: {sending}. {end} multiplies it in and divides by what it sent."
 
+    def _repr_html_(self) -> str | None:
+        message = self.message()
+        if message is None or message.values is None:
+            return None
+        axes = {node: self.tree.network.states(node) for node in message.nodes}
+        return joint_table(axes, message.values, self.note)._repr_html_()
+
+    def __repr__(self) -> str:
+        return f"<MessageStep {self.sent}: {self.note}>"
+
 
 def pass_messages(network: Network, findings: Findings | None = None) -> Run[MessageStep]:
     """Hugin propagation, a message a step. A step's tables are worked out only when they are asked for."""
-    return CliqueTree(network, findings).steps()
+    return CliqueTree(as_network(network), as_mapping(findings, "findings")).steps()

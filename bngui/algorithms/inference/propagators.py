@@ -11,8 +11,10 @@ from bngui.algorithms.inference.loopy import LoopyRows, loopy_estimate
 from bngui.algorithms.inference.rows import Rows
 from bngui.algorithms.inference.weighting import SampledRows, sampled_estimate
 from bngui.core.arrays import Floats
+from bngui.core.coercion import as_network
 from bngui.core.errors import SettingError
 from bngui.core.evidence import Findings
+from bngui.core.kinds import as_mapping, as_text, as_whole
 from bngui.core.network import Network
 from bngui.core.wording import no_such
 from bngui.data.dataset import Codes
@@ -80,4 +82,6 @@ def estimate(
 
     The result has `.marginals`, `.log_probability`, a `.caveat` if it is approximate, and `.errors(exact)`.
     """
-    return propagator(method).estimate(network, findings or {}, seed)
+    chosen = propagator(as_text(method, "method"))
+    seed = None if seed is None else as_whole(seed, "seed")
+    return chosen.estimate(as_network(network), as_mapping(findings, "findings"), seed)

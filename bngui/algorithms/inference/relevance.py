@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from bngui.algorithms.inference.junction_tree import JunctionTree
+from bngui.algorithms.inference.posteriors import NODE
 from bngui.core.arrays import Floats
 from bngui.core.errors import SettingError
 from bngui.core.evidence import Findings
+from bngui.core.kinds import as_mapping, as_number, as_text, as_whole
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
+from bngui.core.results import ResultList
+from bngui.core.table import Field, Table
 from bngui.core.wording import Label
 
 _ROUNDING = 1e-12
@@ -63,12 +68,14 @@ class Sensitivity:
         return abs(self.targets[1] - self.targets[0])
 
 
-def informants(network: Network, target: str, findings: Findings | None = None) -> list[Informant]:
+def informants(network: Network, target: str, findings: Findings | None = None) -> ResultList[Informant]:
     """The unobserved nodes by their mutual information with `target`, given the findings; best first.
 
     It takes one propagation for each state of the target, however many nodes there are.
     """
-    tree, findings = JunctionTree(network), findings or {}
+    tree = JunctionTree(network)
+    findings = as_mapping(findings, "findings")
+    target = as_text(target, "target")
     prior = tree.marginals(findings, [target])[target]
     now = tree.marginals(findings)
     bits = {node: 0.0 for node in now if node != target and not isinstance(findings.get(node), str)}
@@ -79,12 +86,15 @@ def informants(network: Network, target: str, findings: Findings | None = None) 
             bits[node] += float(prior[place]) * _bits(supposed[node], now[node])
     entropy = -_bits(prior, np.ones(len(prior)))
     found = (Informant(n, b, b / entropy) if b > _ROUNDING else Informant(n, 0, 0) for n, b in bits.items())
-    return sorted(found, key=lambda informant: -informant.bits)
+    ranked = sorted(found, key=lambda informant: -informant.bits)
+    return ResultList(ranked, partial(_informants_table, target))
 
 
-def effects(network: Network, target: str, findings: Findings) -> list[Effect]:
+def effects(network: Network, target: str, findings: Findings) -> ResultList[Effect]:
     """What each finding does to `target`; first the one whose retraction would move it most."""
     tree = JunctionTree(network)
+    findings = as_mapping(findings, "findings")
+    target = as_text(target, "target")
 
     def posterior(some: Findings) -> Floats:
         return tree.marginals(some, [target])[target]
@@ -94,7 +104,8 @@ def effects(network: Network, target: str, findings: Findings) -> list[Effect]:
         checkpoint(len(found) / len(findings))
         others = {other: value for other, value in findings.items() if other != node}
         found.append(Effect(node, posterior(others), posterior({node: finding}), together))
-    return sorted(found, key=lambda effect: -np.abs(effect.without - together).sum())
+    found.sort(key=lambda effect: -np.abs(effect.without - together).sum())
+    return ResultList(found, partial(_effects_table, target, network.states(target)))
 
 
 def sensitivities(
@@ -104,21 +115,26 @@ def sensitivities(
     findings: Findings | None = None,
     spread: float = 0.2,
     most: int = 12,
-) -> list[Sensitivity]:
+) -> ResultList[Sensitivity]:
     """The CPT entries that move P(target = state | findings) most, at most one for each row of a table.
 
     Each entry alone is moved both ways by `spread` of its distance from the nearer of 0 and 1, and the rest
     of its row is scaled to fit; so a certainty stays one. A probability is linear in each entry, which makes
     two propagations exact for all of them (Kjærulff and van der Gaag, 2000).
     """
+    spread = as_number(spread, "spread")
+    most = as_whole(most, "most")
     if not 0 < spread < 1:
         raise SettingError(f"The spread must lie between 0 and 1; it cannot be {spread}.")
     if most < 1:
         raise SettingError(f"At least one entry must be asked for; `most` cannot be {most}.")
-    tree, findings = JunctionTree(network), findings or {}
+    tree = JunctionTree(network)
+    findings = as_mapping(findings, "findings")
+    target = as_text(target, "target")
     now = float(tree.marginals(findings, [target])[target][network.state_index(target, state)])
+    tabulate = partial(_sensitivities_table, target, state)
     if not now:
-        return []
+        return ResultList([], tabulate)
     relevant = network.dag.in_order({target, *findings, *network.dag.ancestors([target, *findings])})
     before = tree.family_posteriors(findings, relevant)
     after = tree.family_posteriors({**findings, target: state}, relevant)
@@ -139,7 +155,45 @@ def sensitivities(
                 ends = (float(low[cell]), float(high[cell]))
                 yield Sensitivity(node, network.states(node)[cell[1]], given, entry, entries, now, ends)
 
-    return sorted((found for node in relevant for found in of_table(node)), key=lambda s: -s.swing)[:most]
+    ranked = sorted((found for node in relevant for found in of_table(node)), key=lambda s: -s.swing)
+    return ResultList(ranked[:most], tabulate)
+
+
+def _informants_table(target: str, found: Sequence[Informant]) -> Table:
+    fields = [NODE, Field("bits", "Bits", ".4g"), Field("share", "Share of the entropy", ".1%")]
+    return Table(f"Informants about {target}", fields, [(each.node, each.bits, each.share) for each in found])
+
+
+def _effects_table(target: str, states: Sequence[str], found: Sequence[Effect]) -> Table:
+    fields = [
+        Field("node", "Finding on", holds_nodes=True),
+        Field("target_state", f"State of {target}"),
+        Field("without", "Without it", ".4g"),
+        Field("alone", "With it alone", ".4g"),
+        Field("together", "With all", ".4g"),
+    ]
+    rows = [
+        (effect.node, state, effect.without[place], effect.alone[place], effect.together[place])
+        for effect in found
+        for place, state in enumerate(states)
+    ]
+    return Table(f"Effects on {target}", fields, rows)
+
+
+def _sensitivities_table(target: str, state: str, found: Sequence[Sensitivity]) -> Table:
+    fields = [
+        Field("label", "Entry"),
+        NODE,
+        Field("entry", "Now", ".4g"),
+        Field("entry_low", "Lowered", ".4g"),
+        Field("entry_high", "Raised", ".4g"),
+        Field("target", "Target now", ".4g"),
+        Field("target_at_low", "If lowered", ".4g"),
+        Field("target_at_high", "If raised", ".4g"),
+        Field("swing", "Swing", ".4g"),
+    ]
+    rows = [(s.label, s.node, s.entry, *s.entries, s.target, *s.targets, s.swing) for s in found]
+    return Table(f"Sensitivities of {target} = {state}", fields, rows)
 
 
 def _slope(table: Floats, posterior: Floats) -> Floats:

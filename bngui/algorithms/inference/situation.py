@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bngui.algorithms.inference.estimate import Estimate
 from bngui.algorithms.inference.interventions import intervened
 from bngui.algorithms.inference.junction_tree import answerable
+from bngui.algorithms.inference.posteriors import Marginals
 from bngui.algorithms.inference.propagators import EXACT, estimate
 from bngui.core.evidence import Evidence, Finding
 from bngui.core.network import Network
@@ -24,4 +25,4 @@ class Situation(NamedTuple):
 
     def estimate(self, method: str = EXACT, seed: int = 0) -> Estimate:
         """Empty, and no error, for a graph without tables."""
-        return estimate(*self, method, seed) if answerable(self.network) else Estimate({}, 0.0)
+        return estimate(*self, method, seed) if answerable(self.network) else Estimate(Marginals({}, {}), 0.0)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bngui.algorithms.inference.findings import describe, probability_text
 from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.core.evidence import Findings, likelihoods, observed_state
+from bngui.core.kinds import as_mapping, as_text
 from bngui.core.network import Network
+from bngui.core.results import ResultList
+from bngui.core.table import Field, Table
 from bngui.core.wording import Label, listing
 from bngui.document.drawing import Drawing
 
@@ -30,13 +33,16 @@ class Passage:
 
 def working(
     network: Network, target: str, findings: Findings | None = None, labels: Mapping[str, str] | None = None
-) -> list[Passage]:
+) -> ResultList[Passage]:
     """The steps to P(target | findings). The sums are written out if they have at most `MOST_TERMS` terms.
 
     `labels`, such as those of a document's drawing, are shown instead of the nodes' names.
     """
-    label = Drawing(labels=labels or {}).label
-    tree, findings, dag = JunctionTree(network), findings or {}, network.dag
+    label = Drawing(labels=as_mapping(labels, "labels")).label
+    tree = JunctionTree(network)
+    findings = as_mapping(findings, "findings")
+    target = as_text(target, "target")
+    dag = network.dag
     posterior = tree.marginals(findings, [target])[target]
     prior, log_evidence = tree.marginals({}, [target])[target], tree.log_probability(findings)
     kept = {target, *findings, *dag.ancestors([target, *findings])}
@@ -58,7 +64,7 @@ def working(
         _sums(network, nodes, target, findings, log_joints, label),
     ]
     if not findings:
-        return passages
+        return ResultList(passages, _working_table)
     total = probability_text(log_evidence)
     parts = " + ".join(map(probability_text, log_joints))
     rule = []
@@ -67,11 +73,20 @@ def working(
     ):
         product = f"{before:.4g} × {probability_text(log_joint - math.log(before))}" if before else "0"
         rule += [f"P({name} = {state} | e)", f"  = {product} / {total} = {after:.4g}"]
-    return [
-        *passages,
+    passages += [
         Passage("Add up the evidence", f"Sum over the states of {name}.", (f"P(e) = {parts} = {total}",)),
         Passage("Apply Bayes' rule", f"P({name} | e) = P({name}) × P(e | {name}) / P(e)", tuple(rule)),
     ]
+    return ResultList(passages, _working_table)
+
+
+def _working_table(passages: Sequence[Passage]) -> Table:
+    rows = [
+        (passage.title, line.replace("\t", " ").strip())
+        for passage in passages
+        for line in (passage.remark, *passage.lines)
+    ]
+    return Table("Working", [Field("step", "Step"), Field("line", "Line")], rows)
 
 
 def _factorisation(network: Network, nodes: list[str], label: Label) -> Passage:

@@ -2,13 +2,15 @@
 
 from bngui.algorithms.structure.gaps import fit_graph
 from bngui.algorithms.structure.scorer import Scorer
+from bngui.core.coercion import as_dag, as_network
 from bngui.core.dag import Dag
 from bngui.core.errors import GraphError
+from bngui.core.kinds import as_text
 from bngui.core.network import Network
-from bngui.data.dataset import Dataset
+from bngui.data.coercion import Data, as_dataset
 
 
-def score(dag: Dag, data: Dataset, criterion: str = "bic", *, prior: Network | None = None) -> float:
+def score(dag: Dag | Network, data: Data, criterion: str = "bic", *, prior: Network | None = None) -> float:
     """How well `dag` explains `data`: a sum over its families, in natural logarithms. Higher is better.
 
     The criteria are ``k2``, ``bq``, ``beta:B``, ``bde:USS``, ``mdl``, ``bic``, ``aic``, ``bdeu:ESS``,
@@ -19,6 +21,10 @@ def score(dag: Dag, data: Dataset, criterion: str = "bic", *, prior: Network | N
     observed cells less the criterion's penalty on the expected counts. For the Bayesian criteria, that
     is an approximation (Cheeseman and Stutz, 1996).
     """
+    dag = as_dag(dag)
+    data = as_dataset(data)
+    criterion = as_text(criterion, "criterion")
+    prior = None if prior is None else as_network(prior, "prior")
     if not dag.nodes:
         raise GraphError("The graph has no nodes, so there is nothing to score.")
     scorer = Scorer(data.select(dag.nodes), criterion, prior)

@@ -1,9 +1,10 @@
 """Network files: every format behind the same four functions."""
 
-import os
 from pathlib import Path
 
+from bngui.core.coercion import as_network
 from bngui.core.errors import FormatError, GraphError, NetworkError, TooLargeError
+from bngui.core.kinds import as_instance, as_path
 from bngui.core.limits import MAX_NETWORK_FILE_BYTES
 from bngui.core.network import Network
 from bngui.document.document import Document
@@ -28,7 +29,7 @@ def read_document(path: FilePath) -> Document:
     The content decides the format, and ``example:NAME`` opens an example. A part that is unusable raises
     a `BnguiWarning` that names it.
     """
-    name = os.fspath(path)
+    name = as_path(path)
     if name.startswith(examples.PREFIX):
         return examples.example_document(name.removeprefix(examples.PREFIX))
     content = read_bytes(path, MAX_NETWORK_FILE_BYTES)
@@ -56,6 +57,8 @@ def read_network(path: FilePath) -> Network:
 
 def write_document(document: Document, path: FilePath) -> None:
     """Save atomically in the format that the extension names. A warning says what it cannot hold."""
+    as_instance(document, Document, "document", "Make one with Document(network=network).")
+    path = as_path(path)
     content = format_for_writing(path).write(document).encode()
     if len(content) > MAX_NETWORK_FILE_BYTES:  # it could not be opened again
         raise TooLargeError(
@@ -67,4 +70,4 @@ def write_document(document: Document, path: FilePath) -> None:
 
 def write_network(network: Network, path: FilePath) -> None:
     """Save a network as .bngui, .bif, .xmlbif, .net, .xdsl, .dagitty or .dot; add .gz to compress it."""
-    write_document(Document(network=network), path)
+    write_document(Document(network=as_network(network)), path)

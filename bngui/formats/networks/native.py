@@ -61,6 +61,8 @@ def read(text: str) -> Document:
         document = msgspec.convert(parts, Document, dec_hook=_from_plain, str_keys=True)
         _check(document)
     except msgspec.ValidationError as error:
+        if isinstance(error.__cause__, BnguiError):  # msgspec wraps any ValueError that a part raises
+            raise FormatError(str(error.__cause__)) from None
         raise FormatError(f"the document is damaged: {error}.") from None
     except (FormatError, TooLargeError):
         raise

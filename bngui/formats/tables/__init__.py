@@ -6,12 +6,14 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from bngui.core.errors import SettingError
+from bngui.core.kinds import as_path, as_switch
 from bngui.core.wording import no_such
 from bngui.data.reading_options import ReadingOptions
 from bngui.formats.files import FilePath
 from bngui.formats.tables.kinds import READ_FILTERS, WRITE_FILTERS, is_table
 
 if TYPE_CHECKING:
+    from bngui.data.coercion import Data
     from bngui.data.dataset import Dataset
 
 __all__ = ["READ_FILTERS", "WRITE_FILTERS", "is_table", "read_data", "write_data"]
@@ -63,12 +65,12 @@ def read_data(path: FilePath, **options: Any) -> Dataset:
     known = [field.name for field in fields(ReadingOptions)]
     for name in options.keys() - known:
         raise SettingError(no_such("option", name, known))
-    table = read_table(path, ReadingOptions(**options))
+    table = read_table(as_path(path), ReadingOptions(**options))
     table.warn(path)
     return table.data
 
 
-def write_data(data: Dataset, path: FilePath, *, intervals: bool = False) -> None:
+def write_data(data: Data, path: FilePath, *, intervals: bool = False) -> None:
     """Write CSV, TSV or ARFF, as the extension says, and gzipped if it ends in ".gz".
 
     In CSV and TSV, a cell that came from a table is written as it stood there, unless it has been changed.
@@ -90,6 +92,7 @@ def write_data(data: Dataset, path: FilePath, *, intervals: bool = False) -> Non
     ...     bngui.read_data(pathlib.Path(folder, "asia.csv")).gap_share == data.gap_share
     True
     """
+    from bngui.data.coercion import as_dataset
     from bngui.formats.tables.writing import write_table
 
-    write_table(data, path, intervals)
+    write_table(as_dataset(data), as_path(path), as_switch(intervals, "intervals"))

@@ -15,14 +15,14 @@ from bngui.core.wording import listing
 from bngui.figures.charts import PIXELS_PER_INCH
 from bngui.figures.colours import LIGHT
 from bngui.figures.figure import Figure
-from bngui.figures.fonts import SIGN_FAMILY, TEXT_FAMILY
+from bngui.figures.fonts import TEXT_FAMILY
+from bngui.figures.svg import FONTS, figure_svg
 from bngui.figures.tikz import tikz_document
 from bngui.formats.files import write_atomically
 from bngui.views.canvas.picture import Painting, Picture, fitted_picture, painted_image
 
 PICTURE_FILTERS = {"PDF": ["*.pdf"], "SVG": ["*.svg"], "PNG": ["*.png"], "TikZ for LaTeX": ["*.tex"]}
 _SUFFIXES = [patterns[0][1:] for patterns in PICTURE_FILTERS.values()]
-_SVG_FONTS = f'font-family="{TEXT_FAMILY}, Helvetica, Arial, {SIGN_FAMILY}, sans-serif"'
 _SINGLE_PAGE = (".svg", ".png")
 
 
@@ -42,8 +42,12 @@ def save_figure(figure: Figure, path: str | Path, size: QSizeF | None = None) ->
 
 def picture_bytes(figure: Figure, suffix: str, size: QSizeF | None = None) -> bytes:
     """What `save_figure` writes."""
+    frame = (size.width(), size.height()) if size else None
     if suffix == ".tex":
-        return tikz_document([figure], (size.width(), size.height()) if size else None).encode()
+        return tikz_document([figure], frame).encode()
+    if suffix == ".svg":
+        svg = figure_svg(figure, frame, fill=frame is not None)
+        return f'<?xml version="1.0" encoding="UTF-8"?>\n{svg}\n'.encode()
     picture = fitted_picture(figure, size) if size else Picture(figure)
     return _painted(suffix, [picture.paint], size or picture.natural_size, figure.caption)
 
@@ -93,7 +97,7 @@ def _painted(suffix: str, pages: Sequence[Painting], size: QSizeF, title: str) -
     if suffix == ".svg":
         svg = _written(partial(_write_svg, pages[0], size, title))
         # An SVG file only names its font, and a viewer that lacks it would choose one with serifs.
-        return re.sub(f'font-family="{TEXT_FAMILY}[^"]*"'.encode(), _SVG_FONTS.encode(), svg)
+        return re.sub(f'font-family="{TEXT_FAMILY}[^"]*"'.encode(), f'font-family="{FONTS}"'.encode(), svg)
     return _written(lambda buffer: painted_image(pages[0], size).save(buffer, "PNG"))  # type: ignore[call-overload]
 
 

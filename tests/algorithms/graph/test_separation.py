@@ -28,7 +28,7 @@ def test_a_colliders_descendant_opens_it(given, verdict):
         (({"A"}, {"A"}, ()), "A is in both X and Y"),
         (({"A"}, {"B"}, {"B"}), "B is in both Y and the observed set"),
         (({"A"}, (), ()), "Y is empty"),
-        (("AB", {"C"}, ()), r"Write \{'AB'\}"),
+        (("AB", {"C"}, ()), "no node “AB”"),
         (({"A"}, {"b"}, ()), "Did you mean “B”"),
     ],
 )
