@@ -10,6 +10,7 @@ import math
 import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -28,6 +29,11 @@ Bounds = tuple[float, float]
 """A low and a high end. An open end is infinite."""
 
 _NUMBER = r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)"
+_SPELLED = re.compile(rf"(<=?|≤) ?{_NUMBER}|{_NUMBER} to {_NUMBER}|(>=?|≥) ?{_NUMBER}")
+_SIGNS: tuple[tuple[Closed, set[str], set[str]], ...] = (
+    ("right", {"<=", "≤"}, {">"}),
+    ("left", {"<"}, {">=", "≥"}),
+)
 _INTERVAL = re.compile(rf"<= {_NUMBER}|{_NUMBER} to {_NUMBER}|> {_NUMBER}")
 
 
@@ -276,6 +282,33 @@ def cuts_named(states: Iterable[str]) -> tuple[float, ...] | None:
     names = set(states)
     cuts = tuple(sorted(bounds[1] for bounds in map(interval_bounds, names) if bounds))[:-1]
     return cuts if set(interval_names(cuts)) == names else None
+
+
+def spelled_intervals(states: Sequence[str]) -> Intervals | None:
+    """The intervals that bare names spell out, if together they hold every number once.
+
+    This is for the doors at which names come in without their bounds, and for nothing else.
+
+    >>> spelled_intervals(["< 140", ">= 140"]).closed
+    'left'
+    >>> spelled_intervals(["<= 140", "> 150"]) is None
+    True
+    """
+    bounds = []
+    signs = set()
+    for state in states:
+        match = _SPELLED.fullmatch(state)
+        if not match:
+            return None
+        below, most, low, high, above, least = match.groups()
+        signs.add(below or above)
+        bounds.append((float(low or least or -math.inf), float(most or high or math.inf)))
+    signs.discard(None)
+    for closed, below_signs, above_signs in _SIGNS:
+        if signs & below_signs and signs & above_signs and signs <= below_signs | above_signs:
+            with suppress(NetworkError):
+                return Intervals(tuple(states), tuple(bounds), closed)
+    return None
 
 
 def interval_codes(numbers: Floats, cuts: Sequence[float], closed: Closed = "right") -> Ints:

@@ -10,6 +10,7 @@ from bngui.algorithms.inference.findings import describe
 from bngui.algorithms.inference.junction_tree import without_table
 from bngui.algorithms.inference.propagators import EXACT
 from bngui.algorithms.inference.situation import Situation
+from bngui.algorithms.parameters.typed_numbers import parse_number
 from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiError, ImpossibleEvidenceError, NetworkError
 from bngui.core.evidence import Evidence, Finding, observed_state
@@ -119,6 +120,20 @@ class Beliefs(QObject):
             self.set_evidence("Retract finding", evidence.retract(node), merge)
         else:
             self.set_evidence("Observe", evidence.observe(node, finding), merge)
+
+    def enter_number(self, node: str, text: str, force: bool = False) -> None:
+        """Observe a typed number on a numeric node, or `force` its interval. No text retracts."""
+        document = self._bench.document
+        if not text.strip():
+            self.retract(node)
+            return
+        with self._bench.reporting():
+            number = parse_number(text)
+            state = observed_state(document.network, node, number)
+            if force and state:
+                self.set_evidence("Intervene", document.evidence.intervene(node, state))
+            else:
+                self.observe(node, number)
 
     def retract(self, node: str) -> None:
         self.set_evidence("Retract finding", self._bench.document.evidence.retract(node))

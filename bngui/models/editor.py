@@ -18,6 +18,7 @@ from bngui.core.dag import Arc
 from bngui.core.errors import CycleError
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.network import Network
+from bngui.core.node import checked_domain
 from bngui.core.wording import listing
 from bngui.document.document import Document
 from bngui.document.drawing import Annotation, Drawing, Point
@@ -104,11 +105,21 @@ class Editor(QObject):
             self._set_network("Remove parent" if lost else "Reorder parents", network)
 
     def set_states(self, node: str, states: Sequence[str], renamed: Mapping[str, str] | None = None) -> None:
+        """Add, remove, rename or reorder states. Intervals can only be renamed and reordered this way."""
+        renamed = renamed or {}
         with self._refusing():
-            network = self._network.with_domain(node, states, renamed)
-            self._bench.edit(
-                "Change states", self._bench.document.with_network(network, states={node: renamed or {}})
-            )
+            domain: Sequence[str] = checked_domain(node, states)
+            if intervals := self._network.intervals(node):
+                domain = intervals.renamed(renamed).in_order(states)
+            self.set_domain(node, domain, renamed, "Change states")
+
+    def set_domain(self, node: str, domain: Sequence[str], renamed: Mapping[str, str], text: str) -> None:
+        """Give a node `Intervals`, or states that are only names."""
+        renamed = {old: new for old, new in renamed.items() if old != new}
+        with self._refusing():
+            network = self._network.with_domain(node, domain, renamed)
+            document = self._bench.document.with_network(network, states={node: renamed} if renamed else {})
+            self._bench.edit(text, document)
 
     def set_look(self, part: Literal["labels", "notes", "colours"], nodes: Sequence[str], value: str) -> None:
         """An empty `value` removes it. Typing on in one note is one undo step."""

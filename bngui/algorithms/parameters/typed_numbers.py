@@ -1,4 +1,4 @@
-"""Probabilities and weights as people type them."""
+"""Probabilities, weights and cut points as people type them."""
 
 import math
 import re
@@ -6,7 +6,9 @@ import re
 import numpy as np
 
 from bngui.core.arrays import Floats
-from bngui.core.errors import NetworkError
+from bngui.core.errors import NetworkError, SettingError
+from bngui.core.intervals import MAX_INTERVALS
+from bngui.core.numerals import read_number
 
 _NUMBER = r"(\d+[.,]?\d*(?:[eE][-+]?\d+)?|[.,]\d+(?:[eE][-+]?\d+)?)"
 _TYPED = re.compile(rf"\+?{_NUMBER}\s*(?:/\s*{_NUMBER}|(%))?")
@@ -40,6 +42,31 @@ def parse_ratio(text: str, count: int) -> Floats:
         example = ":".join(["2", *["1"] * (min(count, 8) - 1)])
         raise NetworkError(f"Give {count} weights that are not all 0, one for each state, as in {example}.")
     return np.array(weights)
+
+
+def parse_number(text: str) -> float:
+    """Any finite number, with a point or a comma as its decimal mark.
+
+    >>> parse_number("-36,6")
+    -36.6
+    """
+    number = read_number(text.strip().replace(",", "."))
+    if number is None:
+        raise SettingError(f"“{text.strip()[:30]}” is not a number. Type one such as 40 or 36.6.")
+    return number
+
+
+def parse_cuts(text: str) -> tuple[float, ...]:
+    """Numbers between semicolons or blanks. A comma is a decimal mark, unless a blank or another follows."""
+    words = re.split(r"[;\s]+|,(?=\s)" if ";" in text or text.count(",") < 2 else r"[,\s]+", text)
+    cuts = set()
+    for word in filter(None, words):
+        if (cut := read_number(word.replace(",", "."))) is None:
+            raise SettingError(f"“{word}” is not a number. Type cuts such as 18; 40; 65.")
+        cuts.add(cut)
+    if len(cuts) >= MAX_INTERVALS:
+        raise SettingError(f"There can be at most {MAX_INTERVALS} intervals. Type fewer cuts.")
+    return tuple(sorted(cuts))
 
 
 def _float(digits: str) -> float:

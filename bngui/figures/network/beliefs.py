@@ -9,6 +9,8 @@ from bngui.algorithms.inference.interventions import cut_arcs
 from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiError, ImpossibleEvidenceError
 from bngui.core.evidence import Evidence, Finding, observed_state
+from bngui.core.intervals import number_text
+from bngui.core.moments import moments, moments_text
 from bngui.core.network import Network
 from bngui.figures.overlay import Bars, EdgeMark, NodeMark, Overlay, Stroke, Tone
 
@@ -36,6 +38,12 @@ def belief_overlay(
     if isinstance(result, Estimate) and result.caveat:
         nodes = dict.fromkeys(marginals, replace(_APPROXIMATE, reason=result.caveat))
         legend["approximate"] = _APPROXIMATE
+    for node, marginal in marginals.items():
+        if intervals := network.intervals(node):
+            mark = nodes.get(node, NodeMark())
+            summary = moments(intervals, marginal)
+            reason = f"{moments_text(intervals, marginal)} {mark.reason}".strip()
+            nodes[node] = replace(mark, tag=f"≈ {summary}" if summary else "", reason=reason)
     nodes |= _evidence_marks(network, evidence, result)
     return Overlay(
         nodes, dict.fromkeys(cut_arcs(network.dag, evidence.interventions), _CUT), bars=bars, legend=legend
@@ -71,7 +79,8 @@ def _evidence_marks(
     }
     for node, finding in evidence.findings.items():
         found = relation(network, node, finding)
-        mark = NodeMark(shaded=True, badge=found[0].strip("="), reason=f"Observed {found}")
+        tag = f"= {number_text(finding)}" if isinstance(finding, int | float) else ""
+        mark = NodeMark(shaded=True, badge=found[0].strip("="), tag=tag, reason=f"Observed {found}")
         if isinstance(result, ImpossibleEvidenceError) and node in result.conflict:
             mark = NodeMark(Tone.BAD, shaded=True, badge="!", tag="in conflict", reason=mark.reason)
         elif isinstance(result, Estimate) and node not in result.marginals:

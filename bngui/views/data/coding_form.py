@@ -1,16 +1,14 @@
 """The choices for one column: whether learning takes it, and how its numbers become states."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from bngui.algorithms.data.discretise import METHODS
+from bngui.algorithms.parameters.typed_numbers import parse_cuts
 from bngui.analyses.rows import Loaded
-from bngui.core.errors import SettingError
 from bngui.core.intervals import MAX_INTERVALS, number_text
-from bngui.core.numerals import read_number
 from bngui.core.wording import counted, share_text
 from bngui.data.dataset import Column
 from bngui.data.flags import MOST_STATES_TO_LEARN
@@ -144,16 +142,3 @@ class CodingForm(QWidget):
             if each.numbers is not None and name != chosen["target"]:
                 source = source.with_coding(name, replace(source.codings.get(name, Coding()), **chosen))
         self._data.use("Cut every numeric column", source)
-
-
-def parse_cuts(text: str) -> tuple[float, ...]:
-    """Numbers between semicolons or blanks. A comma is a decimal mark, unless a blank or another follows."""
-    words = re.split(r"[;\s]+|,(?=\s)" if ";" in text or text.count(",") < 2 else r"[,\s]+", text)
-    cuts = set()
-    for word in filter(None, words):
-        if (cut := read_number(word.replace(",", "."))) is None:
-            raise SettingError(f"“{word}” is not a number. Type cuts such as 18; 40; 65.")
-        cuts.add(cut)
-    if len(cuts) >= MAX_INTERVALS:
-        raise SettingError(f"A column can have at most {MAX_INTERVALS} intervals. Type fewer cuts.")
-    return tuple(sorted(cuts))

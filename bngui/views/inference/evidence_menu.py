@@ -3,8 +3,10 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
+from bngui.core.evidence import observed_state
 from bngui.core.wording import percent
 from bngui.models.beliefs import Beliefs
 from bngui.models.workbench import Workbench
@@ -32,7 +34,14 @@ def add_evidence_entries(bench: Workbench, menu: QMenu, node: str) -> None:
             entry.setCheckable(True)
             entry.setChecked(state in held)
 
-    offer("Observe", "eye-outline", beliefs.toggle, [evidence.findings.get(node)])
+    network = bench.document.network
+    offer(
+        "Observe", "eye-outline", beliefs.toggle, [observed_state(network, node, evidence.findings.get(node))]
+    )
+    if network.intervals(node):
+        menu.addAction(
+            icon("numeric"), "Observe a number…", partial(ask_number, bench, menu.parentWidget(), node)
+        )
     offer("Rule out", "not-equal-variant", beliefs.toggle_ruled_out, bars.struck if bars else ())
     offer(
         "Force (do)",
@@ -43,3 +52,12 @@ def add_evidence_entries(bench: Workbench, menu: QMenu, node: str) -> None:
     if node in evidence.findings or node in evidence.interventions:
         menu.addAction(icon("eye-off-outline"), "Retract", partial(beliefs.retract, node))
     menu.addSeparator()
+
+
+def ask_number(bench: Workbench, parent: QWidget | None, node: str) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(f"Observe {bench.document.drawing.label(node)}")
+    dialog.setLabelText("The number that was observed:")
+    dialog.textValueSelected.connect(partial(bench.shared(Beliefs).enter_number, node))
+    dialog.open()

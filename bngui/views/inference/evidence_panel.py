@@ -1,5 +1,6 @@
 """Entering findings of every kind on the selected node, and the list of all that is entered."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
@@ -7,6 +8,8 @@ from bngui.algorithms.inference.findings import describe_all
 from bngui.algorithms.parameters.typed_numbers import parse_probability
 from bngui.core.errors import EvidenceError
 from bngui.core.evidence import likelihoods
+from bngui.core.intervals import number_text
+from bngui.core.moments import moments_text
 from bngui.figures.cells import Cell
 from bngui.figures.overlay import Bars, Tone
 from bngui.models.beliefs import Beliefs
@@ -45,7 +48,20 @@ class EvidencePanel(Panel):
         self._retract = add_action(
             self.table, "Retract this finding", self._retract_current, keys="Delete", on_focus=True
         )
-        entering = frame(column(form(("Node", self.node)), self.kind, self._help, self.bars, self.typed))
+        self.number = QLineEdit(placeholderText="Or type a number")
+        self.number.setAccessibleName("Number")
+        self.moments = label(role="small")
+        entering = frame(
+            column(
+                form(("Node", self.node)),
+                self.kind,
+                self._help,
+                self.bars,
+                self.typed,
+                self.number,
+                self.moments,
+            )
+        )
         ticks = label("A tick on a bar marks its value before the latest change.", "small")
         self._content = scrolling(
             entering, label("Entered", "heading"), self._empty, self.table, ticks, STRETCH
@@ -59,6 +75,8 @@ class EvidencePanel(Panel):
         self.bars.picked.connect(self._pick)
         self.bars.adjusted.connect(self._adjust)
         self.typed.editingFinished.connect(self._take_typed)
+        self.number.editingFinished.connect(self._take_number)
+        self._numeric_node = ""
         self.table.row_chosen.connect(lambda row: bench.selection.select([self._listed[row]]))
         self.table.clicked.connect(lambda index: self._retract_current() if index.column() else None)
         self.follow(bench.selection.changed)
@@ -94,6 +112,28 @@ class EvidencePanel(Panel):
         self.bars.show_bars(bars if bars and bars.states == states else Bars(states), soft)
         self.typed.setVisible(soft)
         self._help.setText(_KINDS[self.kind.value][1])
+        self._show_numbers(node, self._beliefs.overlay.bars.get(node))
+
+    def _show_numbers(self, node: str, bars: Bars | None) -> None:
+        document = self.bench.document
+        intervals = document.network.intervals(node)
+        finding = document.evidence.findings.get(node)
+        observed = number_text(finding) if isinstance(finding, int | float) else ""
+        if node != self._numeric_node or not self.number.isModified():  # an answer must not undo typing
+            self.number.setText(observed)
+        self._numeric_node = node
+        self.number.setVisible(intervals is not None and self.kind.value in ("is", "do"))
+        text = ""
+        if intervals and bars and bars.values and bars.states == intervals.states and not observed:
+            text = moments_text(intervals, np.array(bars.values))
+        self.moments.setText(text)
+        self.moments.setVisible(bool(text))
+
+    def _take_number(self) -> None:
+        if self.number.isModified() and self._numeric_node in self.bench.document.network.dag:
+            self.number.setModified(False)
+            self._beliefs.enter_number(self._numeric_node, self.number.text(), self.kind.value == "do")
+            self.invalidate()
 
     def _likelihoods(self) -> list[float]:
         network, node = self.bench.document.network, self.node.value

@@ -32,7 +32,8 @@ _BARS = 8
 class _AboutTarget(Question[Answer]):
     def hint(self) -> str:
         evidence = self.bench.document.evidence
-        if self.target in evidence.interventions or isinstance(evidence.findings.get(self.target), str):
+        is_observed = isinstance(evidence.findings.get(self.target), str | int | float)
+        if is_observed or self.target in evidence.interventions:
             return f"{self.called(self.target)} is fixed by the evidence. Choose another node."
         return ""
 

@@ -2,14 +2,34 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction, QPainter
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from bngui.algorithms.editing.names import unused_name
+from bngui.core.intervals import Intervals
+from bngui.views.theme import theme
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, column, row
 from bngui.views.widgets.text import label
+
+_REMARK = Qt.ItemDataRole.UserRole
+
+
+class _WithRemark(QStyledItemDelegate):
+    """Writes a remark at the right of a name, if there is room for both."""
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        remark = index.data(_REMARK)
+        area = option.rect.adjusted(8, 0, -8, 0)
+        if remark and option.fontMetrics.horizontalAdvance(f"{index.data()}  {remark}") < area.width():
+            painter.save()
+            painter.setPen(theme.colours.muted)
+            painter.drawText(area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, remark)
+            painter.restore()
 
 
 class NameList(QWidget):
@@ -28,6 +48,8 @@ class NameList(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName(title)
         self.list.setUniformItemSizes(True)
+        self.list.setItemDelegate(_WithRemark(self.list))
+        self._is_whole = False
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
         def action(text: str, perform: Callable[[], None], keys: str, icon: str) -> QAction:
@@ -61,11 +83,22 @@ class NameList(QWidget):
         self.list.setFixedHeight(min(max(len(names), 1), 7) * max(self.list.sizeHintForRow(0), 24) + 4)
         self._enable()
 
+    def show_ranges(self, intervals: Intervals | None) -> None:
+        """Say beside each name which numbers it holds. Intervals come and go only with their cuts."""
+        self._is_whole = intervals is not None
+        with QSignalBlocker(self.list):
+            for place, name in enumerate(self._names):
+                remark = intervals.range_text(name) if intervals else ""
+                self.list.item(place).setData(_REMARK, remark)
+                self.list.item(place).setData(Qt.ItemDataRole.AccessibleDescriptionRole, remark)
+        self._enable()
+
     def _enable(self) -> None:
+        self.add.setEnabled(not self._is_whole)
         current = self.list.currentRow()
         self.up.setEnabled(current > 0)
         self.down.setEnabled(0 <= current < len(self._names) - 1)
-        self.remove.setEnabled(current >= 0 and len(self._names) > self._least)
+        self.remove.setEnabled(current >= 0 and len(self._names) > self._least and not self._is_whole)
 
     def _add(self) -> None:
         name = unused_name(f"{self._noun}_{len(self._names) + 1}", self._names)

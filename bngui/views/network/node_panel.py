@@ -1,17 +1,20 @@
-"""The inspector's Node tab: name, label, colour, states, parents and note."""
+"""The inspector's Node tab: name, label, colour, states or intervals, parents and note."""
 
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QLineEdit
 
+from bngui.algorithms.editing.bounds import as_intervals
+from bngui.core.intervals import Intervals
 from bngui.document.drawing import COLOURS
 from bngui.models.editor import Editor
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.edit_actions import swatch
+from bngui.views.network.bounds_form import BoundsForm
 from bngui.views.network.name_list import NameList
 from bngui.views.page import Panel
 from bngui.views.widgets.boxes import STRETCH, column, form, scrolling
-from bngui.views.widgets.fields import Choice, TextArea
+from bngui.views.widgets.fields import Choice, Segments, TextArea
 from bngui.views.widgets.messages import Hint, Stack
 from bngui.views.widgets.picker import pick
 from bngui.views.widgets.text import label
@@ -31,11 +34,21 @@ class NodePanel(Panel):
         )
         for place, colour in enumerate(("", *COLOURS)):
             self.colour.setItemIcon(place, swatch(colour))
+        self.values = Segments(
+            {
+                "names": ("Names", "The states are only names"),
+                "numbers": ("Numbers", "Each state is an interval of a number, such as age"),
+            }
+        )
+        self.bounds = BoundsForm(bench)
         self.states = NameList("States", "state", editable=True, least=1)
         self.parents = NameList("Parents", "parent", editable=False, least=0)
         self.note = TextArea("Shown when the pointer rests on the node")
         self._fields = scrolling(
-            form(("Name", self.name), ("Label", self.label), ("Colour", self.colour)),
+            form(
+                ("Name", self.name), ("Label", self.label), ("Colour", self.colour), ("Values", self.values)
+            ),
+            self.bounds,
             self.states,
             self.parents,
             column(label("Note", "heading"), self.note, spacing=6),
@@ -50,6 +63,8 @@ class NodePanel(Panel):
             lambda colour: self._editor.set_look("colours", self._editor.nodes, colour)
         )
         self.note.changed.connect(lambda: self._editor.set_look("notes", [self._node], self.note.value))
+        self.values.changed.connect(self._switch_values)
+        self.bounds.edited.connect(self._set_bounds)
         self.states.edited.connect(self._set_states)
         self.parents.edited.connect(lambda parents, _: self._editor.set_parents(self._node, parents))
         self.parents.addition_wanted.connect(self._add_parent)
@@ -67,6 +82,12 @@ class NodePanel(Panel):
         self.colour.set_value(document.drawing.colours.get(node, ""))
         self.note.set_value(document.drawing.notes.get(node, ""))
         self.states.show_names(document.network.states(node))
+        intervals = document.network.intervals(node)
+        self.states.show_ranges(intervals)
+        self.values.set_value("numbers" if intervals else "names")
+        self.bounds.setVisible(intervals is not None)
+        if intervals:
+            self.bounds.show_intervals(intervals)
         self.parents.show_names(document.network.dag.parents(node), document.drawing.label)
 
     def _add_parent(self) -> None:
@@ -95,3 +116,18 @@ class NodePanel(Panel):
     def _set_states(self, states: Sequence[str], renamed: Mapping[str, str]) -> None:
         if self._node:
             self._editor.set_states(self._node, states, renamed)
+
+    def _switch_values(self, values: str) -> None:
+        states = self.bench.document.network.states(self._node)
+        if values == "names":
+            self._editor.set_domain(self._node, states, {}, "Remove the bounds")
+            return
+        self._editor.set_domain(self._node, *as_intervals(states), "Add bounds")
+        self.refresh()
+        self.bounds.cuts.setFocus()
+        self.bounds.cuts.selectAll()
+
+    def _set_bounds(self, intervals: Intervals, renamed: Mapping[str, str]) -> None:
+        if self._node:
+            self._editor.set_domain(self._node, intervals, renamed, "Change bounds")
+            self.refresh()

@@ -10,7 +10,7 @@ from bngui.models.workbench import Workbench
 from bngui.views.canvas.document_canvas import DocumentCanvas
 from bngui.views.cpt.panel import CptPanel
 from bngui.views.inference.beliefs_bar import BeliefsBar
-from bngui.views.inference.evidence_menu import add_evidence_entries
+from bngui.views.inference.evidence_menu import add_evidence_entries, ask_number
 from bngui.views.inference.panel import AskPanel
 from bngui.views.network.about_panel import AboutPanel
 from bngui.views.network.node_panel import NodePanel
@@ -52,6 +52,7 @@ class NetworkPage(Page):
         )
         add_random_actions(self, bench)
         add_action(self, "Uniform CPTs where there are none", self.canvas.editor.start_uniform)
+        self.observe_number = add_action(self, "Observe a number…", self._ask_number, icon="numeric")
         edit = self.canvas.edit_actions
         tools = bar(
             button(edit.add_node, "flat", "Node"),
@@ -78,8 +79,17 @@ class NetworkPage(Page):
         overlay = self.ask.overlay or self.beliefs.overlay
         self.canvas.set_overlay(replace(overlay, bars={}) if self.compact.isChecked() else overlay)
         chosen = bool(self.canvas.editor.nodes)
+        self.observe_number.setEnabled(self._numeric_node() is not None)
         self._first_tab.setCurrentWidget(self.cpt if chosen else self.about)
         self.tabs.setTabText(0, "Table" if chosen else "About")
+
+    def _numeric_node(self) -> str | None:
+        nodes = self.canvas.editor.nodes
+        return nodes[-1] if nodes and self.bench.document.network.intervals(nodes[-1]) else None
+
+    def _ask_number(self) -> None:
+        if node := self._numeric_node():
+            ask_number(self.bench, self, node)
 
     def _introduce(self) -> None:
         """A document opens with nothing selected, which would leave the Node tab empty."""

@@ -5,9 +5,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 import bngui
+from bngui.algorithms.parameters.typed_numbers import parse_cuts
 from bngui.editing.documents import save_document
 from bngui.models.data_model import DataModel
-from bngui.views.data.coding_form import parse_cuts
 from bngui.views.widgets.plot import PlotPoint
 
 TEXT = "Clinic cases\n\nid;age;pain;n\n" + "".join(

@@ -1,0 +1,59 @@
+"""Moving, adding and removing the bounds of a numeric node."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bngui.core.intervals import Closed, Intervals, interval_name, spelled_intervals
+from bngui.core.node import DEFAULT_STATES
+
+Renames = dict[str, str]
+
+
+def as_intervals(states: tuple[str, ...]) -> tuple[Intervals, Renames]:
+    """First bounds for a node that had only names, and the states that get a new name with them.
+
+    >>> as_intervals(("low", "mid", "high"))[0]
+    <Intervals: low (≤ 1); mid (> 1, ≤ 2); high (> 2)>
+    """
+    if spelled := spelled_intervals(states):
+        return spelled, {}
+    names = None if states == DEFAULT_STATES else states
+    intervals = Intervals.cut_at(range(1, len(states)), names)
+    return intervals, dict(zip(states, intervals, strict=True))
+
+
+def with_bounds(
+    old: Intervals, cuts: Sequence[float], closed: Closed, low: float = -math.inf, high: float = math.inf
+) -> tuple[Intervals, Renames]:
+    """The intervals between other bounds, and the new name of each old state that lives on.
+
+    With as many cuts as before, the bounds have moved and every state lives on. Otherwise those do whose
+    bounds are untouched. A name that the user gave stays, and one that spelled the bounds follows them.
+
+    >>> ages = Intervals.cut_at([40, 60], ["young", "40 to 60", "old"])
+    >>> list(with_bounds(ages, [40, 65], "right")[0])
+    ['young', '40 to 65', 'old']
+    >>> list(with_bounds(ages, [18, 40, 60], "right")[0])
+    ['<= 18', '18 to 40', '40 to 60', 'old']
+    """
+    new = Intervals.cut_at(cuts, closed=closed, low=low, high=high)
+    if len(new) == len(old):
+        forebears = dict(enumerate(old.rising))
+    else:
+        places = {bounds: place for place, bounds in enumerate(old.bounds)}
+        forebears = {rank: places[bounds] for rank, bounds in enumerate(new.bounds) if bounds in places}
+    names = [interval_name(bounds, closed) for bounds in new.bounds]
+    seen: list[tuple[float, float] | None] = [None] * len(new)
+    for rank, place in forebears.items():
+        if not old.is_named_by_bounds(old[place]):
+            names[rank] = old[place]
+        if old.data_moments and (old.bounds[place], old.closed) == (new.bounds[rank], closed):
+            seen[rank] = old.data_moments[place]
+    renames = {old[place]: names[rank] for rank, place in forebears.items()}
+    new = replace(
+        new, states=tuple(names), data_range=old.data_range, data_moments=tuple(seen) if any(seen) else ()
+    )
+    if len(new) == len(old):
+        new = new.in_order([renames[state] for state in old])
+    return new, renames

@@ -1,0 +1,96 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from bngui import Dag, Document, Intervals, Network, NoisyMax, read_document
+
+PROTECTED = NoisyMax([[[1, 0], [0.7, 0.3]], [[0.6, 0.4], [1, 0]]], [0.99, 0.01])
+NETWORK = Network(
+    Dag.parse("BP -> Stroke <- Statin"), cpts={"BP": [0.75, 0.25], "Statin": [0.5, 0.5], "Stroke": PROTECTED}
+)
+NUMERIC = NETWORK.with_domain("BP", Intervals.cut_at([140], ["no", "yes"], closed="left", low=100, high=180))
+
+
+def show(ui, network, node, tab):
+    page = ui.start_with(Document(network=network))
+    ui.bench.selection.select([node])
+    ui.keys(tab)
+    return page
+
+
+def retype(ui, field, text):
+    field.setFocus()
+    field.selectAll()
+    ui.type(text)
+    ui.keys("Return")
+
+
+def test_bounds_names_and_the_closed_side_are_edited_saved_and_undone(ui, tmp_path):
+    panel = show(ui, NETWORK, "BP", "Alt+2").node
+    ui.press("Numbers")
+    ui.type("140")
+    ui.keys("Return")
+    panel.bounds.closed.setFocus()
+    ui.keys("Down")
+    assert ui.document.network.states("BP") == ("< 140", ">= 140")
+    names = panel.states.list
+    ui.click(names, names.visualItemRect(names.item(1)).center())
+    ui.keys("F2")
+    retype(ui, QApplication.focusWidget(), "high")
+    ui.choose("Move the state up")
+    retype(ui, panel.bounds.high, "250")
+    retype(ui, panel.bounds.cuts, "135,5")
+    ui.choose("Save", tmp_path / "a.bngui")
+    saved = read_document(tmp_path / "a.bngui").network
+    assert saved == ui.document.network
+    assert [saved.intervals("BP").range_text(state) for state in saved.states("BP")] == [
+        "≥ 135.5, ≤ 250",
+        "< 135.5",
+    ]
+    assert saved.cpt("BP").tolist() == [0.25, 0.75]
+    assert saved.node("Stroke").gate.causes[0] == ((0.7, 0.3), (1, 0))
+    for _ in range(7):
+        ui.bench.model.undo()
+    assert ui.document.network == NETWORK
+
+
+@pytest.mark.parametrize(("text", "cause"), [("abc", "not a number"), ("90", "within the range")])
+def test_bad_cuts_are_refused_and_put_back(ui, text, cause):
+    cuts = show(ui, NUMERIC, "BP", "Alt+2").node.bounds.cuts
+    retype(ui, cuts, text)
+    assert cause in ui.notice
+    assert (cuts.text(), ui.document.network) == ("140", NUMERIC)
+
+
+def test_a_number_is_observed_and_the_card_shows_the_mean(ui):
+    page = show(ui, NUMERIC, "BP", "Alt+3")
+    assert page.canvas.figure.overlay.nodes["BP"].tag == "≈ 130.0 ± 20.8"
+    ui.choose("Observe a number")
+    ui.type("140")
+    ui.keys("Return")
+    overlay = page.canvas.figure.overlay
+    assert (overlay.nodes["BP"].tag, overlay.bars["BP"].chosen) == ("= 140", ("yes",))
+    ui.window.activateWindow()
+    ui.settle()
+    field = next(
+        each for each in page.findChildren(type(page.node.name)) if each.accessibleName() == "Number"
+    )
+    retype(ui, field, "500")
+    assert "outside the intervals" in ui.notice
+    retype(ui, field, "139.9")
+    assert ui.document.evidence.findings == {"BP": 139.9}
+    ui.click(page.canvas, page.canvas.place_of("BP", "no"))
+    assert not ui.document.evidence
+
+
+def test_a_gate_with_a_protective_parent_comes_out_of_its_dialog_as_it_went_in(ui):
+    show(ui, NETWORK, "Stroke", "Alt+1")
+    ui.press("Edit the gate")
+    ui.press("OK")
+    assert ui.document.network == NETWORK
+    ui.press("Edit the gate")
+    strengths = QApplication.activeModalWidget().strengths.cpt
+    strengths.setData(strengths.index(4, 1), "0.5")
+    ui.press("OK")
+    assert ui.document.network.gates["Stroke"] == NoisyMax(PROTECTED.causes, [0.5, 0.5])
+    ui.bench.model.undo()
+    assert ui.document.network == NETWORK
