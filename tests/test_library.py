@@ -27,6 +27,13 @@ def data():
     ("call", "message"),
     [
         (lambda data: bngui.score(NET, "cases.csv"), r"“data” must be a Dataset.*'cases.csv'.*read_data"),
+        (lambda data: bngui.em(NET, "cases.csv"), r"“data” must be a Dataset.*read_data"),
+        (lambda data: bngui.em(data, NET), r"“network” must be a Dag or a Network, but is a Dataset"),
+        (lambda data: bngui.fit("asia.bif", data), r"“model” must be a Dag or a Network"),
+        (lambda data: bngui.learn_structure(np.zeros((3, 3))), r"a Dataset or a DataFrame"),
+        (lambda data: bngui.compare(data, truth=NET.dag), r"“truth” must be a Network"),
+        (lambda data: bngui.cross_validate(data, "smoke", test="b.csv"), r"“test” must be a Dataset"),
+        (lambda data: bngui.pc(Path("a.csv")), r"“source” must be a Dataset, a DataFrame, a Dag"),
         (lambda data: bngui.sample(Path("alarm.bif"), 10), r"must be a Network.*read_network"),
         (lambda data: bngui.sample(bngui.Document(network=NET), 10), r"Pass its \.network"),
         (lambda data: bngui.sample(NET.dag, 10), r"is a Dag\. Give it states and tables"),
@@ -118,6 +125,23 @@ def test_a_frame_stands_for_a_dataset(data, tmp_path):
     bngui.write_data(data.to_frame(), tmp_path / "frame.csv")
     bngui.write_data(data, tmp_path / "data.csv")
     assert (tmp_path / "frame.csv").read_text() == (tmp_path / "data.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    "learn",
+    [
+        lambda data: bngui.em(NET, data, max_steps=3).finish().network,
+        lambda data: bngui.fit(NET.dag, data),
+        lambda data: bngui.learn_structure(data, "hill-climbing", start=NET).finish().dag,
+        lambda data: bngui.compare(data, "k2", truth=NET).finish().results["k2"].dag,
+        lambda data: bngui.pc(data).finish().graph,
+        lambda data: bngui.independence_test(data, "lung", "bronc", "smoke").to_frame().p_value[0],
+        lambda data: bngui.cross_validate(data, "smoke", "tan", test=data).finish()["tan"].accuracy,
+    ],
+)
+def test_learning_from_a_frame_is_learning_from_its_dataset(learn):
+    data = bngui.sample(NET, 300, missing=0.05, seed=1)
+    assert learn(data.to_frame()) == learn(data)
 
 
 def test_shd_compares_classes_over_the_same_nodes():

@@ -81,7 +81,7 @@ class Dag(Drawable):
         nodes = [str(node) for node in graph]
         # Parent by parent, because networkx lists edges by their tails and a CPT follows the parents' order.
         arcs = [(str(parent), str(node)) for node in graph for parent in graph.predecessors(node)]
-        latent = [str(node) for node, marked in graph.nodes(data="latent") if marked]
+        latent = [str(node) for node in graph if graph.nodes[node].get("latent")]
         return cls(nodes, arcs, latent)
 
     def index(self, node: str) -> int:

@@ -59,3 +59,13 @@ def percent(value: float) -> str:
 def share_text(share: float) -> str:
     """Never 0% where something is missing, nor 100% where something is not."""
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def p_text(p_value: float) -> str:
+    """To three figures. Never 0, which only means that the arithmetic ran out of digits."""
+    return "<1e-300" if p_value < 1e-300 else f"{p_value:.3g}"
+
+
+def p_statement(p_value: float) -> str:
+    """As in a sentence: "p = 0.03"."""
+    return f"p = {p_text(p_value)}".replace("= <", "< ")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, Union
 
 from bngui.core.kinds import wrong_kind
 from bngui.data.dataset import Dataset
@@ -10,11 +10,11 @@ from bngui.data.dataset import Dataset
 if TYPE_CHECKING:
     import pandas as pd
 
-Data: TypeAlias = "Dataset | pd.DataFrame"
+Data: TypeAlias = Union[Dataset, "pd.DataFrame"]  # quoted, so that pandas is loaded only for a frame
 
 
-def as_dataset(value: Data, name: str = "data") -> Dataset:
-    """A `Dataset`, or a pandas frame as `Dataset.from_frame` codes it."""
+def as_dataset(value: Data, name: str = "data", wanted: str = "a Dataset or a DataFrame") -> Dataset:
+    """A `Dataset`, or a pandas frame as `Dataset.from_frame` codes it. `wanted` words the error."""
     if isinstance(value, Dataset):
         return value
     import pandas as pd
@@ -22,4 +22,4 @@ def as_dataset(value: Data, name: str = "data") -> Dataset:
     if isinstance(value, pd.DataFrame):
         return Dataset.from_frame(value)
     way_out = "Get one from read_data(path) or sample(network, rows)."
-    raise wrong_kind(name, "a Dataset or a DataFrame", value, way_out)
+    raise wrong_kind(name, wanted, value, way_out)

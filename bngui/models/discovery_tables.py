@@ -14,6 +14,7 @@ from bngui.analyses.discovery.words import edge_reason, headline
 from bngui.analyses.structure.differences import MARKS
 from bngui.core.errors import TooLargeError
 from bngui.core.progress import checkpoint
+from bngui.core.wording import p_text
 from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
 from bngui.models.discovery_model import Outcome
@@ -65,7 +66,7 @@ def log_report(outcome: Outcome, only: str) -> Report:
         what: str | Cell = ""
         if isinstance(event, tuple):
             what, trial = _outcome(found, event, position), found.trial(event)
-            p_value = _p_value(trial.p_value) if trial.testable else "–"
+            p_value = p_text(trial.p_value) if trial.testable else "–"
         elif isinstance(event, Skip):
             titles = list(dict.fromkeys(inference.rule.title for inference in event.inferences))
             text = f"{len(titles)} rules" if len(titles) > 1 else titles[0]
@@ -80,10 +81,6 @@ def log_report(outcome: Outcome, only: str) -> Report:
     empty = "The true graph is not known, so no test can be marked." if unknown else "There is no such step."
     header = ("Step", "What", *["p"] * with_p, "Outcome")
     return Report(header, _LazyRows(positions, row), positions, empty)
-
-
-def _p_value(p: float) -> str:
-    return "<1e-99" if p < 1e-99 else f"{p:.2g}"
 
 
 def _filtered(found: Discovery, only: str) -> Sequence[int]:

@@ -1,20 +1,22 @@
 """Comparing classifiers from the library."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from bngui.algorithms.classification.experiment import Experiment, Results
 from bngui.algorithms.classification.subsets import SubsetLike, as_subset
+from bngui.core.coercion import as_network
+from bngui.core.kinds import Names, as_names
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.seeds import spawn_seeds
-from bngui.data.dataset import Dataset
+from bngui.data.coercion import Data, as_dataset
 from bngui.document.study import ALL_FEATURES, DEFAULT_CLASSIFIERS, Study
 
 
 def cross_validate(
-    data: Dataset,
+    data: Data,
     target: str | None = None,
-    classifiers: Iterable[str] = DEFAULT_CLASSIFIERS,
+    classifiers: Names = DEFAULT_CLASSIFIERS,
     *,
     folds: int = 10,
     repeats: int = 1,
@@ -25,7 +27,7 @@ def cross_validate(
     discretiser: str = "mdl",
     max_parents: int = 3,
     network: Network | None = None,
-    test: Dataset | None = None,
+    test: Data | None = None,
 ) -> Run[Results]:
     """Estimate how well each classifier predicts `target` for rows that it has not seen.
 
@@ -43,9 +45,12 @@ def cross_validate(
     ``results.compare()`` says whether the differences are more than chance, and ``results.under(costs)``
     decides again under unequal losses.
     """
+    data = as_dataset(data)
+    network = None if network is None else as_network(network, "network")
+    test = None if test is None else as_dataset(test, "test")
     study = Study(
         target=target or "",
-        classifiers=(classifiers,) if isinstance(classifiers, str) else tuple(classifiers),
+        classifiers=as_names(classifiers, "classifiers"),
         subsets={name: as_subset(given) for name, given in (subsets or {ALL_FEATURES: "all"}).items()},
         missing=missing,
         pseudo_count=pseudo_count,

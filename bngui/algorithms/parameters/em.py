@@ -1,6 +1,6 @@
 """Expectation-maximisation (Dempster, Laird and Rubin, 1977): tables from data with gaps."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -14,12 +14,15 @@ from bngui.algorithms.parameters.flat import FlatTables
 from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.parameters.start import Coverage, blurred, first_tables
 from bngui.core.arrays import Floats
+from bngui.core.coercion import as_model
 from bngui.core.dag import Dag
 from bngui.core.errors import DataError
+from bngui.core.kinds import Names, as_names
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.seeds import spawn_seeds
 from bngui.core.wording import counted, listing
+from bngui.data.coercion import Data, as_dataset
 from bngui.data.dataset import Dataset
 
 _PATIENCE = 15  # the steps for which an approximate run may go on without a new highest objective
@@ -79,7 +82,7 @@ class EmStep:
 
 def em(
     network: Network | Dag,
-    data: Dataset,
+    data: Data,
     *,
     seed: int | None = 0,
     max_steps: int = EmSettings.max_steps,
@@ -87,7 +90,7 @@ def em(
     pseudo_count: float = 0.0,
     prior_weight: float = 0.0,
     start: str = EmSettings.start,
-    locked: Iterable[str] = (),
+    locked: Names = (),
     propagator: str = "junction-tree",
 ) -> Run[EmStep]:
     """Learn the tables of `network` from `data`, in which any cell may be a gap, by maximum likelihood.
@@ -125,9 +128,9 @@ def em(
     Run
         One `EmStep` for each step. The last has the `.network`, and the `.reason` for stopping.
     """
-    nodes = (locked,) if isinstance(locked, str) else tuple(locked)
+    nodes = as_names(locked, "locked")
     settings = EmSettings(seed, max_steps, tolerance, pseudo_count, prior_weight, start, nodes, propagator)
-    return run_em(network, data, settings)
+    return run_em(as_model(network, "network"), as_dataset(data), settings)
 
 
 def run_em(network: Network | Dag, data: Dataset, settings: EmSettings) -> Run[EmStep]:

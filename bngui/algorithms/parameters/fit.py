@@ -12,17 +12,18 @@ from bngui.algorithms.parameters.em import run_em
 from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.parameters.start import Coverage
 from bngui.algorithms.parameters.tables import normalised
+from bngui.core.coercion import as_model
 from bngui.core.dag import Dag
 from bngui.core.errors import BnguiWarning
 from bngui.core.network import Network
-from bngui.data.dataset import Dataset
+from bngui.data.coercion import Data, as_dataset
 
 PSEUDO_COUNT = 0.5
 
 
 def fit(
     model: Network | Dag,
-    data: Dataset,
+    data: Data,
     *,
     pseudo_count: float = PSEUDO_COUNT,
     seed: int | None = 0,
@@ -56,6 +57,8 @@ def fit(
     >>> all(table.all() for table in network.cpts.values())
     True
     """
+    model = as_model(model, "model")
+    data = as_dataset(data)
     network = with_states_of(data, model)
     codes = data.codes_for(network)
     coverage = Coverage(network, codes, data.weights)

@@ -8,12 +8,14 @@ from bngui.algorithms.structure.scorer import Scorer
 from bngui.algorithms.structure.searches import SEARCHES
 from bngui.algorithms.structure.settings import TIE_BREAK, SearchSettings
 from bngui.algorithms.structure.walker import Walker
+from bngui.core.coercion import as_dag, as_network
 from bngui.core.dag import Dag
 from bngui.core.errors import DataError, GraphError, TooLargeError
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.seeds import generator
 from bngui.core.wording import counted, listing, no_such
+from bngui.data.coercion import Data, as_dataset
 from bngui.data.dataset import Dataset
 from bngui.document.constraints import Constraints
 
@@ -22,13 +24,13 @@ _COMPLETED_ROWS = 20_000  # about this many rows keep the noise of the draws wel
 
 
 def learn_structure(
-    data: Dataset,
+    data: Data,
     search: str = "best",
     score: str = "bic",
     *,
     seed: int | None = 0,
     prior: Network | None = None,
-    start: Dag | None = None,
+    start: Dag | Network | None = None,
     constraints: Constraints | None = None,
     offset: float = TIE_BREAK,
     patience: int | None = None,
@@ -50,6 +52,9 @@ def learn_structure(
     Rows with gaps are never dropped. Structural EM (Friedman, 1997) fits the current graph, draws some
     `completions` of each row from its posterior, searches on those, and repeats for at most `rounds` rounds.
     """
+    data = as_dataset(data)
+    prior = None if prior is None else as_network(prior, "prior")
+    start = None if start is None else as_dag(start, "start")
     knowledge = constraints or Constraints()
     settings = SearchSettings(
         search, score, seed, prior, start, knowledge, offset, patience, rounds, completions

@@ -8,6 +8,7 @@ from bngui.algorithms.classification.decisions import chosen_priors, loss_matrix
 from bngui.algorithms.classification.evaluation import MEASURES, Evaluation
 from bngui.algorithms.classification.experiment import Cell, Experiment, Results
 from bngui.algorithms.classification.preparation import POLICIES
+from bngui.core.wording import p_text
 from bngui.figures import cells
 from bngui.figures.cells import Grid
 from bngui.figures.overlay import Tone
@@ -57,7 +58,7 @@ def comparison_table(experiment: Experiment, comparison: Comparison[Cell]) -> Gr
             if gap.is_clear
             else cells.Cell("may be chance", Tone.GOOD),
             f"{text(gap.size)} ± {text(gap.high - gap.size)}",
-            "<0.001" if gap.p_value < 0.001 else f"{gap.p_value:.3f}",
+            p_text(gap.p_value),
         ]
         for cell, gap in comparison.gaps.items()
     ]

@@ -10,11 +10,14 @@ from bngui.algorithms.structure.comparison.contest import SEARCH, Contest, check
 from bngui.algorithms.structure.comparison.quality import Judge, Quality, outscored
 from bngui.algorithms.structure.learn import check_truth, learnable
 from bngui.algorithms.structure.scoring import score
+from bngui.core.coercion import as_network
 from bngui.core.dag import Arc, Dag
 from bngui.core.errors import TooLargeError
+from bngui.core.kinds import Names, as_names
 from bngui.core.network import Network
 from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
+from bngui.data.coercion import Data, as_dataset
 from bngui.data.dataset import Dataset
 from bngui.document.constraints import Constraints
 
@@ -62,8 +65,8 @@ class Comparison:
 
 
 def compare(
-    data: Dataset,
-    scores: Sequence[str] = USUAL_SCORES,
+    data: Data,
+    scores: Names = USUAL_SCORES,
     *,
     search: str = SEARCH,
     truth: Network | None = None,
@@ -77,6 +80,10 @@ def compare(
     network that a sample came from. Each of the last step's `.results` has `.learned.dag`, `.arcs`,
     `.parameters`, `.errors` (with `.distance`, the SHD), `.kl` and `.held_out`.
     """
+    data = as_dataset(data)
+    scores = as_names(scores, "scores")
+    truth = None if truth is None else as_network(truth, "truth")
+    prior = None if prior is None else as_network(prior, "prior")
     return run_contest(
         data, scores, Contest(search, seed, truth or data.truth, prior, constraints or Constraints())
     )

@@ -1,7 +1,7 @@
 """Independence tests on a table of cases."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -13,10 +13,13 @@ from bngui.algorithms.structure.discovery.strata import Strata
 from bngui.core.arrays import Floats, Ints
 from bngui.core.dag import Dag
 from bngui.core.errors import DataError, SettingError
+from bngui.core.kinds import Names, as_names, as_switch, as_text
 from bngui.core.limits import MAX_TABLE_CELLS
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
-from bngui.core.wording import counted, no_such
+from bngui.core.table import Field, Table, Tabular
+from bngui.core.wording import counted, no_such, p_statement, p_text
+from bngui.data.coercion import Data, as_dataset
 from bngui.data.dataset import Dataset
 
 STATISTICS = {"g2": "G²", "chi2": "χ²"}
@@ -24,8 +27,8 @@ STATISTICS = {"g2": "G²", "chi2": "χ²"}
 _ROWS_BETWEEN_CHECKPOINTS = 20_000_000
 
 
-@dataclass(frozen=True)
-class Measurement:
+@dataclass(frozen=True, repr=False)
+class Measurement(Tabular):
     """One test. With no degree of freedom it is not `testable`, and `p_value` is 1."""
 
     statistic: float
@@ -37,6 +40,23 @@ class Measurement:
     @property
     def mutual_information(self) -> float:
         return self.strata.mutual_information
+
+    def table(self) -> Table:
+        fields = [
+            Field("statistic", "Statistic", ".4g"),
+            Field("degrees_of_freedom", "Degrees of freedom", ","),
+            Field("p_value", "p", p_text),
+            Field("mutual_information", "Mutual information (nats)", ".3g"),
+        ]
+        row = (self.statistic, self.degrees_of_freedom, self.p_value, self.mutual_information)
+        return Table(f"Test of {self._claim()}", fields, [row])
+
+    def _claim(self) -> str:
+        x, y, *given = self.strata.variables
+        return f"{x} ⊥ {y}" + (f" | {', '.join(given)}" if given else "")
+
+    def __repr__(self) -> str:
+        return f"<Test of {self._claim()}: {p_statement(self.p_value) if self.testable else 'not testable'}>"
 
 
 class DataOracle(Oracle):
@@ -86,7 +106,8 @@ class DataOracle(Oracle):
         freedom = counted(found.degrees_of_freedom, "degree of freedom", "degrees of freedom")
         return Grounds(
             f"{STATISTICS[self._statistic]} = {found.statistic:,.2f} with {freedom}, "
-            f"{p_text(found.p_value)}. Mutual information {found.mutual_information:.3g} nats, from {rows}.",
+            f"{p_statement(found.p_value)}. "
+            f"Mutual information {found.mutual_information:.3g} nats, from {rows}.",
             found.strata,
         )
 
@@ -121,10 +142,10 @@ class DataOracle(Oracle):
 
 
 def independence_test(
-    data: Dataset,
+    data: Data,
     x: str,
     y: str,
-    given: Iterable[str] = (),
+    given: Names = (),
     *,
     statistic: str = "g2",
     classical: bool = False,
@@ -133,12 +154,8 @@ def independence_test(
 
     A small p-value speaks for dependence. A large one only says that these rows show none.
     """
-    names = [x, y, *([given] if isinstance(given, str) else given)]
+    names = [as_text(x, "x"), as_text(y, "y"), *as_names(given, "given")]
     if len(set(names)) < len(names):
         raise DataError("A column is named twice. X, Y and the conditioning set must not overlap.")
-    oracle = DataOracle(data.select(names), statistic, classical)
+    oracle = DataOracle(as_dataset(data).select(names), statistic, as_switch(classical, "classical"))
     return oracle.measure(tuple(map(oracle.names.index, names)))
-
-
-def p_text(p_value: float) -> str:
-    return "p < 1e-300" if p_value < 1e-300 else f"p = {p_value:.3g}"

@@ -17,8 +17,10 @@ from bngui.algorithms.structure.discovery.synthesis import FactsOracle
 from bngui.core.arrays import Bools
 from bngui.core.dag import Dag
 from bngui.core.errors import BnguiWarning, SettingError
+from bngui.core.kinds import Names, as_names
 from bngui.core.network import Network
 from bngui.core.run import Run
+from bngui.data.coercion import Data, as_dataset
 from bngui.data.dataset import Dataset
 from bngui.document.constraints import Constraints
 
@@ -28,12 +30,12 @@ DEFAULT_ALPHA = 0.01
 
 
 def pc(
-    source: Source,
+    source: Source | Data,
     alpha: float = DEFAULT_ALPHA,
     rules: bool | Iterable[str] = True,
     *,
     statistic: str = "g2",
-    hidden: Iterable[str] = (),
+    hidden: Names = (),
     constraints: Constraints | None = None,
     max_order: int | None = None,
 ) -> Run[Discovery]:
@@ -53,6 +55,8 @@ def pc(
     >>> found.directed, found.separators["A", "D"]
     ((('A', 'C'), ('B', 'C'), ('C', 'D')), ('C',))
     """
+    if not isinstance(source, Source):
+        source = as_dataset(source, "source", "a Dataset, a DataFrame, a Dag, a Network or facts as text")
     if not (isinstance(alpha, Real) and 0 < alpha < 1):
         raise SettingError(
             f"The significance level lies between 0 and 1, such as 0.01; it cannot be {alpha!r}."
@@ -70,8 +74,8 @@ def pc(
     return Run(_with_warning(steps) if isinstance(source, Dataset) else steps)
 
 
-def oracle_for(source: Source, statistic: str = "g2", hidden: Iterable[str] = ()) -> Oracle:
-    hidden = (hidden,) if isinstance(hidden, str) else tuple(hidden)
+def oracle_for(source: Source, statistic: str = "g2", hidden: Names = ()) -> Oracle:
+    hidden = as_names(hidden, "hidden")
     if isinstance(source, Dataset):
         unseen = source.select(dict.fromkeys(hidden)).names
         data = source.usable()
@@ -82,10 +86,6 @@ def oracle_for(source: Source, statistic: str = "g2", hidden: Iterable[str] = ()
         return GraphOracle(source, hidden)
     if isinstance(source, Network):
         return DistributionOracle(source, hidden)
-    if not isinstance(source, str | Oracle):
-        raise SettingError(
-            f"The search needs a Dataset, a Dag, a Network or facts as text, not a {type(source).__name__}."
-        )
     if hidden:
         raise SettingError("Only a table, a graph or a network has something to hide. Leave `hidden` out.")
     return FactsOracle(source) if isinstance(source, str) else source
