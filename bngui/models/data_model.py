@@ -17,6 +17,7 @@ from bngui.data.dataset import Dataset
 from bngui.document.data_source import CellEdit, DataSource, Recipe
 from bngui.document.document import Document
 from bngui.editing.documents import table_source
+from bngui.models.column_states import ColumnStates
 from bngui.models.file_watch import FileWatch
 from bngui.models.workbench import Workbench
 
@@ -52,6 +53,9 @@ class DataModel(QObject):
         self._slot.cancelled.connect(self._cancelled)
         bench.model.replaced.connect(self._forget)
         bench.model.changed.connect(self._follow)
+        self._column_states = ColumnStates(bench)
+        self.changed.connect(self._lend_states)
+        bench.model.changed.connect(self._lend_states)
         self._follow()
 
     @property
@@ -172,6 +176,9 @@ class DataModel(QObject):
         if source is not self.source and source != self.source:
             self.source = source
             self._load()
+
+    def _lend_states(self) -> None:
+        self._column_states.follow(self.dataset)
 
     def _load(self, afresh: bool = False) -> None:
         # A reload asks for whatever the file now holds, so a change is no surprise to warn of.

@@ -331,3 +331,28 @@ def test_a_table_that_was_replaced_since_saving_is_announced(ui, table, tmp_path
     ui.open(str(tmp_path / "study.bngui"), "Data/Table")
     assert any("clinic.csv has changed" in text for text in notices)
     assert ages(ui) == before[::-1]
+
+
+def test_a_node_with_no_states_of_its_own_takes_its_columns(ui, tmp_path):
+    (tmp_path / "mail.csv").write_text("kind,link,size\n" + "spam,yes,big\nham,no,small\nham,yes,big\n" * 3)
+    (tmp_path / "post.csv").write_text("kind,link\n" + "junk,yes\nletter,no\n" * 3)
+    page = ui.go("Data/Match")
+    typed = bngui.Network(bngui.Dag.parse("kind -> link"))
+    ui.bench.edit("Type a graph", ui.document.with_network(typed))
+    page.data.open_table(str(tmp_path / "mail.csv"))
+    ui.settle()
+    assert ui.document.network.all_states == {"kind": ("ham", "spam"), "link": ("no", "yes")}
+    assert "Every node has its column" in page.verdict.text
+    page.data.open_table(str(tmp_path / "post.csv"))
+    ui.settle()
+    assert ui.document.network.states("kind") == ("junk", "letter")
+    ui.keys("Ctrl+Z")
+    network = ui.document.network
+    assert network.states("kind") == ("ham", "spam")
+    ui.bench.edit(
+        "Add a node", ui.document.with_network(network.with_graph(bngui.Dag.parse("size -> kind -> link")))
+    )
+    ui.settle()
+    assert ui.document.network.states("size") == ("big", "small")
+    ui.keys("Ctrl+Z", "Ctrl+Z")
+    assert ui.document.network == typed
