@@ -19,6 +19,7 @@ from .algorithms.inference.interventions import intervened as intervened
 from .algorithms.inference.junction_tree import JunctionTree as JunctionTree
 from .algorithms.inference.messages import pass_messages as pass_messages
 from .algorithms.inference.propagators import estimate as estimate
+from .algorithms.inference.query import query as query
 from .algorithms.inference.relevance import effects as effects
 from .algorithms.inference.relevance import informants as informants
 from .algorithms.inference.relevance import sensitivities as sensitivities

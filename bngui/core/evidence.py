@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
@@ -88,8 +88,8 @@ def observed_state(network: Network, node: str, finding: GivenFinding | None) ->
             f"{node} has no intervals, so it cannot take the number {finding}. "
             f"Name one of its states: {listing(map(repr, network.states(node)))}."
         )
-    if not abs(float(finding)) < math.inf:
-        raise EvidenceError(f"A number observed on {node} must be finite; it cannot be {finding}.")
+    if not abs(finding) <= sys.float_info.max:
+        raise EvidenceError(f"A number observed on {node} must be finite.")
     state = intervals.state_of(float(finding))
     if state is None:
         raise EvidenceError(

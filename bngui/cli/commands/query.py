@@ -2,21 +2,24 @@
 
 import itertools
 import math
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 import click
 
-from bngui.algorithms.inference.estimate import Estimate
 from bngui.algorithms.inference.findings import parse_evidence, probability_text
 from bngui.algorithms.inference.interventions import intervened
-from bngui.algorithms.inference.junction_tree import JunctionTree, require_answerable
-from bngui.algorithms.inference.propagators import EXACT, PROPAGATORS, estimate
+from bngui.algorithms.inference.junction_tree import JunctionTree
+from bngui.algorithms.inference.propagators import EXACT, PROPAGATORS
+from bngui.algorithms.inference.query import Posteriors, query
 from bngui.algorithms.inference.relevance import effects, informants, sensitivities
 from bngui.algorithms.inference.working import working
 from bngui.cli.options import ListCommand, json_option, seed_option
 from bngui.cli.output import print_json, print_table
-from bngui.core.evidence import Findings
+from bngui.core.evidence import Findings, observed_state
+from bngui.core.moments import Moments
 from bngui.core.network import Network
 from bngui.core.wording import listing
 from bngui.formats.networks import read_network
@@ -25,7 +28,7 @@ from bngui.formats.networks import read_network
 @click.command("query", cls=ListCommand)
 @click.argument("source", metavar="NET")
 @click.option(
-    "--evidence", multiple=True, help="Findings: A=a, A!=a, or a likelihood for each state, A=0.8:0.2."
+    "--evidence", multiple=True, help="Findings: A=a, a number as in age=60, A!=a, or likelihoods, A=0.8:0.2."
 )
 @click.option("--do", "settings", multiple=True, help="Interventions: A=a.")
 @click.option("--nodes", multiple=True, help="Print only these nodes' posteriors.")
@@ -72,19 +75,25 @@ def command(
 def _posteriors(
     network: Network, findings: Findings, nodes: tuple[str, ...], method: str, seed: int, as_json: bool
 ) -> None:
-    require_answerable(network, nodes)
-    if nodes and method == EXACT:  # a few nodes may be within reach where all of them are not
-        tree = JunctionTree(network)
-        result = Estimate(tree.marginals(findings, nodes), tree.log_probability(findings))
-    else:
-        result = estimate(network, findings, method, seed)
+    answer = query(network, findings, nodes=nodes or None, method=method, seed=seed)
+    result = answer.estimate
     posteriors = {
         node: dict(zip(network.states(node), result.marginals[node].tolist(), strict=True))
         for node in nodes or result.marginals
     }
     lacking = [node for node in nodes or network.nodes if node not in posteriors]
+    numeric = {node: moments for node in posteriors if (moments := answer.moments(node))}
     if as_json:
-        summary = {"exact": not result.caveat, "caveat": result.caveat, "without_table": lacking}
+        summary: dict[str, Any] = {
+            "exact": answer.is_exact,
+            "caveat": result.caveat,
+            "without_table": lacking,
+        }
+        if numeric:
+            summary["moments"] = {
+                node: {**moments._asdict(), "assumption": answer.assumption(node)}
+                for node, moments in numeric.items()
+            }
         print_json({"posteriors": posteriors, "log_probability": result.log_probability, **summary})
         return
     rows = (
@@ -93,6 +102,7 @@ def _posteriors(
         for place, (state, p) in enumerate(row.items())
     )
     print_table(["node", "state", "probability"], rows)
+    _print_moments(answer, {node: each for node, each in numeric.items() if node not in answer.numbers})
     remarks = [
         f"P(evidence) = {probability_text(result.log_probability)}" if findings else "",
         f"Not answered, for want of a table: {listing(lacking)}." if lacking else "",
@@ -100,6 +110,18 @@ def _posteriors(
     ]
     if any(remarks):
         click.echo("\n" + "\n".join(filter(None, remarks)))
+
+
+def _print_moments(answer: Posteriors, numeric: Mapping[str, Moments]) -> None:
+    if not numeric:
+        return
+    click.echo()
+    print_table(["node", "approximate mean ± sd"], ((node, str(each)) for node, each in numeric.items()))
+    alike = defaultdict(list)
+    for node in numeric:
+        alike[answer.assumption(node)].append(node)
+    for assumption, nodes in alike.items():
+        click.echo(f"{listing(nodes)}: {assumption}")
 
 
 def _joint(network: Network, findings: Findings, nodes: tuple[str, ...], as_json: bool) -> None:
@@ -126,8 +148,9 @@ def _explanation(network: Network, findings: Findings, as_json: bool) -> None:
 
 
 def _matters(network: Network, findings: Findings, text: str, as_json: bool) -> None:
-    ((target, state),) = parse_evidence(network, [text]).findings.items()
-    if not isinstance(state, str):
+    ((target, finding),) = parse_evidence(network, [text]).findings.items()
+    state = observed_state(network, target, finding)
+    if state is None:
         raise click.UsageError("--matters takes one state of one node, as in --matters Cancer=yes.")
     place, ranked = network.state_index(target, state), informants(network, target, findings)
     moved, entries = effects(network, target, findings), sensitivities(network, target, state, findings)

@@ -1,0 +1,187 @@
+"""The plain question: given what was seen and what was done, how probable is everything else?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import TYPE_CHECKING
+
+from bngui.algorithms.inference.estimate import Estimate
+from bngui.algorithms.inference.interventions import intervened
+from bngui.algorithms.inference.junction_tree import JunctionTree, require_answerable
+from bngui.algorithms.inference.posteriors import Marginals
+from bngui.algorithms.inference.propagators import EXACT, estimate
+from bngui.core.arrays import Floats
+from bngui.core.coercion import as_network
+from bngui.core.errors import EvidenceError, NetworkError, SettingError
+from bngui.core.evidence import Findings, observed_state
+from bngui.core.kinds import as_mapping, as_names
+from bngui.core.moments import UNBOUNDED, Moments, assumption, moments
+from bngui.core.network import Network
+from bngui.core.table import Table, Tabular
+from bngui.core.wording import counted, listing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Posteriors(Tabular):
+    """The answer of `query`. ``p[node]`` is a pandas Series of probabilities, indexed by state.
+
+    Attributes
+    ----------
+    network
+        The network that was asked, after any interventions.
+    estimate
+        The same probabilities as arrays.
+    numbers
+        The value of each numeric node that was given as a number.
+    """
+
+    network: Network
+    estimate: Estimate
+    numbers: Mapping[str, float]
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the probabilities are exact. If not, `caveat` says why."""
+        return not self.estimate.caveat
+
+    @property
+    def caveat(self) -> str:
+        return self.estimate.caveat
+
+    @property
+    def log_probability(self) -> float:
+        """ln P(findings), under the interventions."""
+        return self.estimate.log_probability
+
+    def mean(self, node: str) -> float:
+        """The mean of a numeric node. It is approximate, as `assumption` explains."""
+        return self._known_moments(node).mean
+
+    def sd(self, node: str) -> float:
+        """The standard deviation of a numeric node. It is approximate, as `assumption` explains."""
+        return self._known_moments(node).sd
+
+    def moments(self, node: str) -> Moments | None:
+        """Both at once; `None` if the node is not numeric, or its open intervals have no known extent."""
+        probabilities = self._probabilities(node)
+        if node in self.numbers:
+            return Moments(self.numbers[node], 0.0)
+        intervals = self.network.intervals(node)
+        return moments(intervals, probabilities) if intervals else None
+
+    def assumption(self, node: str) -> str:
+        """What the node's mean and standard deviation take for granted about its intervals."""
+        intervals = self.network.intervals(node)
+        return assumption(intervals) if intervals and node not in self.numbers else ""
+
+    def _known_moments(self, node: str) -> Moments:
+        if known := self.moments(node):
+            return known
+        reason = UNBOUNDED if self.network.intervals(node) else "Its states are names, and not intervals."
+        raise NetworkError(f"{node} has no mean. {reason}")
+
+    def _probabilities(self, node: str) -> Floats:
+        if node not in self:
+            require_answerable(self.network, [node])
+            raise SettingError(f"The query did not ask about {node}. Add it to `nodes`.")
+        return self.estimate.marginals[node]
+
+    def table(self) -> Table:
+        return self.estimate.table()
+
+    def __getitem__(self, node: str) -> pd.Series[float]:
+        import pandas as pd
+
+        probabilities = self._probabilities(node)
+        return pd.Series(
+            probabilities, pd.Index(self.network.states(node), name="state"), name=node, copy=True
+        )
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.estimate.marginals)
+
+    def __len__(self) -> int:
+        return len(self.estimate.marginals)
+
+    def __contains__(self, node: object) -> bool:
+        return isinstance(node, str) and node in self.estimate.marginals
+
+    def __repr__(self) -> str:
+        kind = "exact" if self.is_exact else "approximate"
+        return f"<Posteriors, {kind}, of {counted(len(self), 'node')}: {listing(self, 4)}>"
+
+
+def query(
+    network: Network,
+    findings: Findings | None = None,
+    *,
+    do: Mapping[str, str | float] | None = None,
+    nodes: Iterable[str] | None = None,
+    method: str = EXACT,
+    seed: int | None = 0,
+) -> Posteriors:
+    """Each node's probabilities, given some findings and interventions.
+
+    A finding is passive: seeing that someone smokes says something about why they do. An intervention
+    cuts the node off from its causes, so it tells only on the node's effects.
+
+    Parameters
+    ----------
+    network
+        A node that lacks a table, or descends from one that does, is left out of the answer.
+    findings
+        By node: a state; a number, for a numeric node; or one likelihood for each state.
+    do
+        By node, the state or the number that it is forced to take.
+    nodes
+        The nodes to answer for; by default all. A few may be within reach where all are not.
+    method
+        "junction-tree" is exact. The other methods of `estimate` are approximate.
+    seed
+        For a method that samples.
+
+    Returns
+    -------
+    Posteriors
+        With ``p[node]``, ``p.mean(node)``, ``p.sd(node)``, ``p.is_exact`` and ``p.to_frame()``.
+
+    Examples
+    --------
+    >>> import bngui
+    >>> asia = bngui.example("asia")
+    >>> float(query(asia, {"lung": "yes"})["smoke"]["yes"].round(3))
+    0.909
+    >>> float(query(asia, do={"lung": "yes"})["smoke"]["yes"].round(3))
+    0.5
+
+    References
+    ----------
+    Pearl (2009), *Causality*, second edition, section 1.3.
+    """
+    network = as_network(network)
+    findings = as_mapping(findings, "findings")
+    do = as_mapping(do, "do")
+    for node, setting in do.items():
+        if node in findings or observed_state(network, node, setting) is None:
+            raise EvidenceError(
+                f"An intervention sets {node} to one state or number, and leaves nothing to observe there."
+            )
+    network = intervened(network, do)
+    wanted = None if nodes is None else as_names(nodes, "nodes")
+    require_answerable(network, wanted or ())
+    if wanted is not None and method == EXACT:
+        tree = JunctionTree(network)
+        result = Estimate(tree.marginals(findings, wanted), tree.log_probability(findings))
+    else:
+        result = estimate(network, findings, method, seed)
+        if wanted is not None:
+            chosen = {node: result.marginals[node] for node in wanted}
+            result = replace(result, marginals=Marginals(chosen, network.all_states))
+    given = {**findings, **do}
+    numbers = {node: float(value) for node, value in given.items() if isinstance(value, Real)}
+    return Posteriors(network, result, numbers)
