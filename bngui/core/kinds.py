@@ -17,6 +17,7 @@ from bngui.core.errors import SettingError
 from bngui.core.run import Run
 
 _Value = TypeVar("_Value")
+_NAMES = "a name, or a list or set of names"
 
 Names = str | Iterable[str]
 """Any number of names. A string is one name, and is never read letter by letter."""
@@ -53,11 +54,15 @@ def as_names(value: Names, name: str) -> tuple[str, ...]:
     """
     if isinstance(value, str):
         return (value,)
-    if isinstance(value, Iterable):
-        names = tuple(value)
-        if all(isinstance(each, str) for each in names):
-            return names
-    raise wrong_kind(name, "a name, or a list or set of names", value)
+    try:
+        members = iter(value)
+    except TypeError:
+        raise wrong_kind(name, _NAMES, value) from None
+    names = tuple(members)
+    for each in names:
+        if not isinstance(each, str):
+            raise wrong_kind(name, _NAMES, value)
+    return names
 
 
 def as_mapping(value: Mapping[str, _Value] | None, name: str) -> Mapping[str, _Value]:

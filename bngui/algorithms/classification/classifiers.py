@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from bngui.algorithms.classification.information import information
-from bngui.algorithms.structure.counting import Counter
+from bngui.algorithms.statistics.counting import Counter
 from bngui.algorithms.structure.criteria import criterion_label
 from bngui.algorithms.structure.learn import learn_structure
 from bngui.algorithms.structure.searches import SEARCHES

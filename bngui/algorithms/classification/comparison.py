@@ -3,38 +3,28 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from bngui.algorithms.classification.evaluation import MEASURES, Evaluation, Measure
 from bngui.algorithms.classification.folds import stratified_folds
+from bngui.algorithms.statistics.significance import Gap, adjusted_p_values, paired_t_test
 from bngui.core.arrays import Floats
 from bngui.core.errors import SettingError
 from bngui.core.wording import no_such
 
 Key = TypeVar("Key")
 
-LEVEL = 0.05
 _TEST_TABLE_BLOCKS = 20
-
-
-class Gap(NamedTuple):
-    """How far a model is behind the leader, with a 95% interval and a p-value adjusted for the others."""
-
-    size: float
-    low: float
-    high: float
-    p_value: float
-
-    @property
-    def is_clear(self) -> bool:
-        return self.p_value < LEVEL
 
 
 @dataclass(frozen=True)
 class Comparison(Generic[Key]):
-    """The model with the best value of `measure`, and the others' gaps to it, the nearest first."""
+    """The model with the best value of `measure`, and the others' gaps to it, the nearest first.
+
+    Each gap's p-value is adjusted for the others.
+    """
 
     measure: Measure
     leader: Key
@@ -65,8 +55,10 @@ def compare(evaluations: Mapping[Key, Evaluation], measure: str, overlap: float)
     merit = {key: sign * chosen.value(evaluation) for key, evaluation in evaluations.items()}
     leader, *others = sorted(merit, key=lambda key: math.inf if math.isnan(merit[key]) else -merit[key])
     values = {key: sign * _by_block(evaluation, chosen, overlap) for key, evaluation in evaluations.items()}
-    gaps = [_gap(merit[leader] - merit[key], values[leader] - values[key], overlap) for key in others]
-    adjusted = _adjusted(np.array([gap.p_value for gap in gaps]))
+    gaps = [
+        paired_t_test(values[leader] - values[key], overlap, merit[leader] - merit[key]) for key in others
+    ]
+    adjusted = adjusted_p_values(np.array([gap.p_value for gap in gaps]))
     gaps = [gap._replace(p_value=float(p)) for gap, p in zip(gaps, adjusted, strict=True)]
     return Comparison(chosen, leader, dict(zip(others, gaps, strict=True)))
 
@@ -78,25 +70,3 @@ def _by_block(evaluation: Evaluation, measure: Measure, overlap: float) -> Float
         block_of = stratified_folds(whole.truth, _TEST_TABLE_BLOCKS, seed=0)
         blocks = tuple(whole.take(np.flatnonzero(block_of == block)) for block in np.unique(block_of))
     return np.array([measure.value(replace(evaluation, folds=(block,))) for block in blocks])
-
-
-def _gap(size: float, differences: Floats, overlap: float) -> Gap:
-    from scipy.special import stdtr, stdtrit
-
-    differences = differences[np.isfinite(differences)]
-    count = len(differences)
-    if count < 2:
-        return Gap(size, math.nan, math.nan, 1.0)
-    error = math.sqrt(differences.var(ddof=1) * (1 / count + overlap))
-    if error < 1e-12:  # the same gap in every fold gives a t-test nothing to work with; a sign test has
-        return Gap(size, size, size, 1.0 if size < 1e-12 else 2.0 ** (1 - count))
-    half = float(stdtrit(count - 1, 1 - LEVEL / 2)) * error
-    return Gap(size, size - half, size + half, float(2 * stdtr(count - 1, -size / error)))
-
-
-def _adjusted(p_values: Floats) -> Floats:
-    """Benjamini and Hochberg's: of the gaps that are called clear, few are expected to be chance."""
-    order = np.argsort(-p_values)
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
-    return adjusted

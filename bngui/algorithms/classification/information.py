@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bngui.algorithms.structure.counting import Counter
+from bngui.algorithms.statistics.counting import Counter
+from bngui.algorithms.statistics.information import total_entropy
 from bngui.core.arrays import Floats
 from bngui.data.dataset import Dataset
 
@@ -29,7 +30,10 @@ def information(
     cells = counter.extended(column, given, others)[0][1:]  # other's state, given's states, column's state
     starts = np.cumsum([0, *(counter.cardinalities[other] for other in others[:-1])])
     without_other = np.add.reduceat(cells, starts)
-    gain = np.add.reduceat(_log_likelihood(cells), starts) - _log_likelihood(without_other)
+    # H(column | given) − H(column | other, given), for all the others at once.
+    gain = total_entropy(without_other).sum(axis=1) - np.add.reduceat(
+        total_entropy(cells).sum(axis=1), starts
+    )
     seen_of_other = np.add.reduceat(cells.any(axis=2), starts, dtype=np.intp)
     seen_of_column = np.count_nonzero(without_other, axis=2)
     freedom = (np.maximum(seen_of_other - 1, 0) * np.maximum(seen_of_column - 1, 0)).sum(axis=1)
@@ -43,10 +47,3 @@ def ranked_features(rows: Dataset, target: str) -> dict[str, float]:
         return {}
     values = information(Counter.of(rows), rows.names.index(target), others).observed
     return {rows.names[others[i]]: float(values[i]) for i in np.argsort(-values, kind="stable")}
-
-
-def _log_likelihood(cells: Floats) -> Floats:
-    totals = cells.sum(axis=2, keepdims=True)
-    shares = np.divide(cells, totals, out=np.ones_like(cells), where=cells > 0)
-    by_layer: Floats = (cells * np.log(shares)).sum(axis=(1, 2))
-    return by_layer

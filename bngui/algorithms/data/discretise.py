@@ -17,6 +17,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bngui.algorithms.statistics.information import BIT, total_entropy
 from bngui.core.arrays import Floats, Ints
 from bngui.core.errors import SettingError
 from bngui.core.intervals import DEFAULT_INTERVALS, MAX_INTERVALS, equal_frequency_cuts, round_between
@@ -95,10 +96,7 @@ def mdl_cuts(numbers: Floats, classes: Ints, weights: Floats | None = None) -> C
 
 def _information(counts: Floats) -> Floats:
     """Rows times entropy, in bits, for each row of class counts."""
-    total = counts.sum(axis=-1, keepdims=True)
-    shares = np.divide(counts, total, out=np.ones_like(counts), where=counts > 0)
-    information: Floats = -(counts * np.log2(shares)).sum(axis=-1)
-    return information
+    return total_entropy(counts) / BIT
 
 
 def _worthwhile_split(running: Floats) -> int | None:

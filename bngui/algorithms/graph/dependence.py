@@ -9,6 +9,7 @@ import numpy as np
 from bngui.algorithms.data.sampling import sample
 from bngui.algorithms.graph.separation import role_indices
 from bngui.algorithms.inference.junction_tree import JunctionTree
+from bngui.algorithms.statistics.information import mutual_information
 from bngui.core.arrays import Floats
 from bngui.core.errors import TooLargeError
 from bngui.core.network import Network
@@ -55,11 +56,7 @@ class Dependence:
     @property
     def information(self) -> float:
         """The conditional mutual information I(X; Y | Z), in nats."""
-        if self.independent:
-            return 0.0
-        possible = self.joint > 0
-        before = np.broadcast_to(self.before[:, None], self.joint.shape)
-        return max(0.0, float(self.joint[possible] @ np.log(self.after[possible] / before[possible])))
+        return 0.0 if self.independent else mutual_information(self.joint)
 
     def states(self, nodes: tuple[str, ...], place: int) -> tuple[str, ...]:
         """The states of one of the three sets at a place on its axis."""

@@ -61,8 +61,10 @@ class Structure:
 _structure = lru_cache(maxsize=64)(Structure)
 
 
-def structure_of(network: Network) -> Structure:
-    tabled = tuple(map(network.cpts.__contains__, network.nodes))
+def structure_of(network: Network, all_tabled: bool = False) -> Structure:
+    """With `all_tabled`, the structure that the network will have once every node has a table."""
+    cpts = network.cpts
+    tabled = tuple([all_tabled or node in cpts for node in network.nodes])
     return _structure(network.dag.parent_indices, network.cardinalities, tabled)
 
 

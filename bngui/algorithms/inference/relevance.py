@@ -10,6 +10,7 @@ import numpy as np
 
 from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.algorithms.inference.posteriors import NODE
+from bngui.algorithms.statistics.information import BIT, mutual_information, total_entropy
 from bngui.core.arrays import Floats
 from bngui.core.errors import SettingError
 from bngui.core.evidence import Findings
@@ -78,13 +79,15 @@ def informants(network: Network, target: str, findings: Findings | None = None) 
     target = as_text(target, "target")
     prior = tree.marginals(findings, [target])[target]
     now = tree.marginals(findings)
-    bits = {node: 0.0 for node in now if node != target and not isinstance(findings.get(node), str)}
+    unobserved = [node for node in now if node != target and not isinstance(findings.get(node), str)]
+    joints = {node: np.zeros((len(prior), len(now[node]))) for node in unobserved}
     for place in np.flatnonzero(prior):
         checkpoint(place / len(prior))
         supposed = tree.marginals({**findings, target: network.states(target)[place]})
-        for node in bits:
-            bits[node] += float(prior[place]) * _bits(supposed[node], now[node])
-    entropy = -_bits(prior, np.ones(len(prior)))
+        for node, joint in joints.items():
+            joint[place] = prior[place] * supposed[node]
+    bits = {node: mutual_information(joint) / BIT for node, joint in joints.items()}
+    entropy = float(total_entropy(prior)) / BIT
     found = (Informant(n, b, b / entropy) if b > _ROUNDING else Informant(n, 0, 0) for n, b in bits.items())
     ranked = sorted(found, key=lambda informant: -informant.bits)
     return ResultList(ranked, partial(_informants_table, target))
@@ -202,8 +205,3 @@ def _slope(table: Floats, posterior: Floats) -> Floats:
     rest = own.sum(axis=1, keepdims=True) - own
     with np.errstate(all="ignore"):
         return np.where((table > 1e-300) & (table < 1), own / table - rest / (1 - table), 0.0)
-
-
-def _bits(p: Floats, q: Floats) -> float:
-    possible = (p > 0) & (q > 0)
-    return float((p[possible] * (np.log2(p[possible]) - np.log2(q[possible]))).sum())

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from bngui.algorithms.parameters.settings import EmSettings
-from bngui.algorithms.structure.counting import Counter
+from bngui.algorithms.statistics.counting import Counter
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
 from bngui.core.errors import DataError

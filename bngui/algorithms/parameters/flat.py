@@ -1,21 +1,23 @@
 """All the tables of a network end to end in one array, so that an M step is a few whole-array operations."""
 
-import math
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from bngui.algorithms.inference.flat import structure_of
 from bngui.core.arrays import Bools, Floats, frozen
 from bngui.core.network import Network
 
 
 class FlatTables:
+    """The layout is that of the inference kernels, with room for the tables that are yet to be learned."""
+
     def __init__(self, network: Network) -> None:
         self._network = network
-        self._shapes = {node: network.table_shape(node) for node in network.nodes}
-        self._sizes = [math.prod(shape) for shape in self._shapes.values()]
-        ends = np.cumsum(self._sizes).tolist()
-        self._places = [slice(end - size, end) for end, size in zip(ends, self._sizes, strict=True)]
+        for node in network.nodes:
+            network.table_shape(node)  # refuses a table that is too large
+        self._structure = structure_of(network, all_tabled=True)
+        self._sizes = np.diff(self._structure.cpt_bounds).tolist()
         widths = np.array(network.cardinalities)
         self._row_widths = np.repeat(widths, np.array(self._sizes) // widths)
         self._row_starts = np.cumsum(self._row_widths) - self._row_widths
@@ -23,20 +25,15 @@ class FlatTables:
 
     def join(self, tables: Mapping[str, Floats]) -> Floats:
         """A node that is left out of `tables` gets zeros."""
-        parts = zip(self._shapes, self._sizes, strict=True)
+        parts = zip(self._network.nodes, self._sizes, strict=True)
         return np.concatenate([tables[n].ravel() if n in tables else np.zeros(size) for n, size in parts])
 
-    def split(self, cells: Floats) -> dict[str, Floats]:
-        parts = zip(self._shapes.items(), self._places, strict=True)
-        frozen(cells)
-        return {node: cells[place].reshape(shape) for (node, shape), place in parts}
-
     def network(self, cells: Floats) -> Network:
-        return self._network.with_trusted_cpts(self.split(cells))
+        return self._network.with_trusted_cpts(self._structure.split_cpts(self._network, frozen(cells)))
 
     def mask(self, nodes: Iterable[str]) -> Bools:
         chosen = set(nodes)
-        return np.repeat([node in chosen for node in self._shapes], self._sizes)
+        return np.repeat([node in chosen for node in self._network.nodes], self._sizes)
 
     def normalised(self, cells: Floats) -> Floats:
         """Each row divided by its sum; a row of zeros becomes uniform."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bngui.algorithms.structure.counting import Counter
+from bngui.algorithms.statistics.counting import Counter
 from bngui.algorithms.structure.criteria import Terms, parse_criterion
 from bngui.algorithms.structure.prior import in_prior_states, prior_joints
 from bngui.core.arrays import Floats, Ints, frozen
@@ -30,7 +30,7 @@ class Scorer:
     """Nodes are the indices of the columns. Any number of threads may share a scorer."""
 
     def __init__(self, data: Dataset, criterion: str, prior: Network | None = None) -> None:
-        from bngui.algorithms.structure import counting_kernel
+        from bngui.algorithms.statistics import counting_kernel
 
         kind, value = parse_criterion(criterion)
         if not data.total_weight:

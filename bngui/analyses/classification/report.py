@@ -1,7 +1,7 @@
 """One self-contained HTML file with a study's results, figures and method."""
 
 import base64
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 
 from bngui.algorithms.classification.classifiers import classifier_named
@@ -14,7 +14,7 @@ from bngui.core.progress import checkpoint
 from bngui.figures import cells
 from bngui.figures.charts import chart_bytes
 from bngui.figures.colours import LIGHT
-from bngui.figures.figure import Figure
+from bngui.figures.svg import figure_svg
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1b2230; max-width: 60rem }
@@ -31,10 +31,8 @@ summary { cursor: pointer; font-weight: 600; padding: .35rem 0 }
 """
 
 
-def report(
-    results: Results, measure: str, svg_of: Callable[[Figure], bytes], source: str, about: str = ""
-) -> str:
-    """The page holds summaries and no data rows. `svg_of` draws a graph; `source` names the table."""
+def report(results: Results, measure: str, source: str, about: str = "") -> str:
+    """The page holds summaries and no data rows. `source` names the table."""
     title = f"Classifying {results.experiment.study.target}"
     return "\n".join(
         [
@@ -43,14 +41,14 @@ def report(
             f"{_tag('title', title)}\n<style>{_STYLE}</style>\n</head>\n<body>",
             _tag("h1", title),
             _tag("p", f"Data: {source}. {about}", "muted"),
-            *_body(results, measure, svg_of),
+            *_body(results, measure),
             _tag("p", "Made with bngui.", "muted"),
             "</body>\n</html>\n",
         ]
     )
 
 
-def _body(results: Results, measure: str, svg_of: Callable[[Figure], bytes]) -> Iterator[str]:
+def _body(results: Results, measure: str) -> Iterator[str]:
     experiment, comparison = results.experiment, results.compare(measure)
     leader, study = results.cells[comparison.leader], experiment.study
     yield _tag("p", wording.verdict(experiment, comparison, leader), "verdict")
@@ -70,20 +68,22 @@ def _body(results: Results, measure: str, svg_of: Callable[[Figure], bytes]) -> 
     for place, cell in enumerate([comparison.leader, *comparison.gaps]):
         checkpoint(place / len(results))
         yield f"<details{'' if place else ' open'}>{_tag('summary', experiment.label(cell))}"
-        yield from _model(results, cell, svg_of)
+        yield from _model(results, cell)
         yield "</details>"
     yield _tag("h2", "Method") + _list(wording.method_details(experiment))
     yield _list(f"{c.label}. {c.summary}" for c in map(classifier_named, study.classifiers))
     yield _list(f"{name}: {describe_subset(subset)}." for name, subset in study.subsets.items())
 
 
-def _model(results: Results, cell: Cell, svg_of: Callable[[Figure], bytes]) -> Iterator[str]:
+def _model(results: Results, cell: Cell) -> Iterator[str]:
     evaluation, experiment = results.cells[cell], results.experiment
     repeats = f" The counts are summed over {experiment.repeats} repeats." if experiment.repeats > 1 else ""
     yield _tag("p", wording.decision_line(evaluation) + repeats)
     yield _table(tables.confusion_table(evaluation)) + _table(tables.class_table(evaluation))
     yield _image(chart_bytes(curves_chart(evaluation), ".svg", CURVES_SIZE), "ROC and calibration curves")
-    yield _image(svg_of(model_figure(experiment.model(cell))), "The graph learned from all training rows")
+    yield _image(
+        figure_svg(model_figure(experiment.model(cell))).encode(), "The graph learned from all training rows"
+    )
     yield _tag(
         "p", f"The graph is learned from all training rows. {wording.features_line(evaluation)}", "muted"
     )

@@ -3,9 +3,8 @@
 from bngui.algorithms.classification.experiment import Results
 from bngui.analyses.classification.report import report
 from bngui.formats.files import FilePath, write_atomically
-from bngui.views.canvas.export import picture_bytes
 
 
 def write_report(results: Results, measure: str, source: str, about: str, path: FilePath) -> None:
-    page = report(results, measure, lambda figure: picture_bytes(figure, ".svg"), source, about)
+    page = report(results, measure, source, about)
     write_atomically(path, page)

@@ -223,7 +223,7 @@ def test_a_drawn_graph_may_hide_nodes_and_is_refitted(mixed):
         ({"classifiers": ["drawn"]}, "needs a network"),
         ({"folds": 1}, "number of folds"),
         ({"repeats": 0}, "number of repeats"),
-        ({"repeats": 0.5}, "“repeats” must be a whole number"),
+        ({"repeats": 0.5}, "repeats must be a whole number"),
         ({"missing": "drop"}, "policy for gaps"),
         ({"pseudo_count": -1}, "pseudo-count"),
         ({"seed": -1}, "seed"),

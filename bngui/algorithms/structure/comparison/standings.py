@@ -1,14 +1,13 @@
 """Which contender is best at one point of a sweep, and which others the seeds cannot tell from it."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import StrEnum
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import NamedTuple
 
+from bngui.algorithms.statistics.significance import paired_t_test, standard_error
 from bngui.algorithms.structure.comparison.sweep import MEASURES, Sweep
 
-LEVEL = 0.05
 _ROUNDING = 1e-9
 
 
@@ -43,18 +42,12 @@ def standings(sweep: Sweep, measure: str, value: float) -> dict[str, Standing]:
         return Place.BEHIND if _told_apart(numbers[line], numbers[leader]) else Place.CLOSE
 
     return {
-        line: Standing(len(found), means[line], _standard_error(list(found.values())), place(line))
+        line: Standing(len(found), means[line], standard_error(list(found.values())), place(line))
         for line, found in numbers.items()
     }
 
 
 def _told_apart(ours: Mapping[int, float], theirs: Mapping[int, float]) -> bool:
-    from scipy.special import stdtrit
-
     gaps = [ours[repeat] - theirs[repeat] for repeat in ours if repeat in theirs]
-    error = _standard_error(gaps)
-    return error is not None and bool(abs(fmean(gaps)) > stdtrit(len(gaps) - 1, 1 - LEVEL / 2) * error)
-
-
-def _standard_error(numbers: Sequence[float]) -> float | None:
-    return stdev(numbers) / math.sqrt(len(numbers)) if len(numbers) > 1 else None
+    gap = paired_t_test(gaps)
+    return gap.low > 0 or gap.high < 0

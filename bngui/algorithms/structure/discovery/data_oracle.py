@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from bngui.algorithms.structure.counting import Counter
+from bngui.algorithms.statistics.counting import Counter
 from bngui.algorithms.structure.discovery.oracle import NOT_TESTABLE, Grounds, Oracle, Query
 from bngui.algorithms.structure.discovery.strata import Strata
 from bngui.core.arrays import Floats, Ints

@@ -15,6 +15,7 @@ from bngui.core.dag import Dag
 from bngui.core.errors import TooLargeError
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
+from bngui.core.wording import set_text
 
 MAX_VARIABLES = 2_000
 
@@ -70,8 +71,7 @@ class Oracle(ABC):
         return sign.join(map(self.label, names))
 
     def braced(self, names: Iterable[str]) -> str:
-        members = self.joined(names, ", ")
-        return f"{{{members}}}" if members else "∅"
+        return set_text(map(self.label, names))
 
     def fact(self, query: Query, independent: bool) -> str:
         return self.statement(query, independent).text(self.label)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bngui.algorithms.kernel import helper, kernel, reads
-from bngui.algorithms.structure.counting_kernel import Words, count_extended
+from bngui.algorithms.statistics.counting_kernel import Words, count_extended
 from bngui.core.arrays import Floats, Ints
 from bngui.core.limits import MAX_TABLE_CELLS
 

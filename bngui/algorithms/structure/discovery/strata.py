@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from bngui.algorithms.statistics.information import mutual_information
 from bngui.core.arrays import Floats, Ints
 
 
@@ -47,6 +48,4 @@ class Strata:
     @property
     def mutual_information(self) -> float:
         """Between x and y given the conditioning set, in nats."""
-        filled = self.cells > 0
-        cells = self.cells[filled]
-        return max(0.0, float(cells / cells.sum() @ np.log(cells / self.expected[filled])))
+        return mutual_information(self.cells)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bngui import TooLargeError
-from bngui.algorithms.structure.counting import Counter
+from bngui.algorithms.statistics.counting import Counter
 
 
 def by_hand(codes, states, weights, columns):

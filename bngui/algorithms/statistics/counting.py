@@ -27,7 +27,7 @@ class Counter:
     """
 
     def __init__(self, codes: Codes, cardinalities: Sequence[int], weights: Floats | None = None) -> None:
-        from bngui.algorithms.structure import counting_kernel
+        from bngui.algorithms.statistics import counting_kernel
 
         self._kernel = counting_kernel
         self.codes = np.ascontiguousarray(codes, dtype=np.int16)

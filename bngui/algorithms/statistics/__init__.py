@@ -1,0 +1,1 @@
+"""Counting, information and significance: what learning, discovery and classification share."""
