@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from bngui.core.progress import checkpoint
+from bngui.core.progress import Monitor, checkpoint, monitored
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -23,13 +23,16 @@ def worker_count() -> int:
 def map_tasks(function: Callable[[_Task], _Result], tasks: Iterable[_Task]) -> Iterator[_Result]:
     """Results in the order of `tasks`, lazily and only a little ahead. Cancelling reaches every task."""
 
+    siblings = Monitor()
+
     def perform(task: _Task) -> _Result:
         checkpoint()
         return function(task)
 
     def perform_inside(task: _Task) -> _Result:
         _inside_a_task.set(True)
-        return perform(task)
+        with monitored(siblings):
+            return perform(task)
 
     workers = worker_count()
     if workers == 1:
@@ -45,4 +48,6 @@ def map_tasks(function: Callable[[_Task], _Result], tasks: Iterable[_Task]) -> I
         while ahead:
             yield ahead.popleft().result()
     finally:
+        # After an error or Ctrl+C nobody wants the running tasks, yet Python would wait for them at exit.
+        siblings.cancelled = True
         pool.shutdown(wait=False, cancel_futures=True)

@@ -18,12 +18,12 @@ class Monitor:
     fraction: float | None = None
 
 
-_monitor: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
+_monitors: ContextVar[tuple[Monitor, ...]] = ContextVar("monitors", default=())
 
 
 def checkpoint(fraction: float | None = None) -> None:
     """Stop here if the job was cancelled. Long work calls this at least every 100 ms."""
-    if (monitor := _monitor.get()) is not None:
+    for monitor in _monitors.get():
         if monitor.cancelled:
             raise Cancelled
         if fraction is not None:
@@ -32,8 +32,9 @@ def checkpoint(fraction: float | None = None) -> None:
 
 @contextmanager
 def monitored(monitor: Monitor) -> Iterator[None]:
-    token = _monitor.set(monitor)
+    """Watch the work done inside. Monitors nest, and any of them can cancel it."""
+    token = _monitors.set((*_monitors.get(), monitor))
     try:
         yield
     finally:
-        _monitor.reset(token)
+        _monitors.reset(token)
