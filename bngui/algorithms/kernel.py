@@ -4,13 +4,16 @@ Only modules named ``*_kernel.py`` import this one, and they are imported inside
 them, so that neither ``import bngui`` nor opening the window waits for numba.
 """
 
+import sys
+import zlib
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
-from bngui.algorithms.warm_up import wait_until_cached
+from bngui.algorithms.warm_up import imported_sources, wait_until_cached
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -38,6 +41,9 @@ def kernel(*arguments: Any, **options: Any) -> Callable[[_Function], _Function]:
 
     def compiled(function: _Function) -> _Function:
         wait_until_cached(function.__module__)
+        # numba notices a change only in the kernel's own file, yet compiles in the functions and constants
+        # of others. It files the compiled code under this name, so the name follows those other files.
+        function.__qualname__ += _fingerprint_of_imports(function.__module__)
         jit = partial(numba.njit, signature, **_OPTIONS, **options)
         try:
             return cast(_Function, jit(cache=True)(function))
@@ -45,6 +51,13 @@ def kernel(*arguments: Any, **options: Any) -> Callable[[_Function], _Function]:
             return cast(_Function, jit(cache=False)(function))
 
     return compiled
+
+
+@cache
+def _fingerprint_of_imports(module: str) -> str:
+    own_file = Path(str(sys.modules[module].__file__))
+    others = imported_sources(module, own_file)
+    return f"_{zlib.crc32(b''.join(map(Path.read_bytes, others))):08x}" if others else ""
 
 
 def helper(function: _Function) -> _Function:

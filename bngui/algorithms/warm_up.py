@@ -8,6 +8,7 @@ subprocesses, and a job that needs a kernel sleeps until that kernel is in the c
 import hashlib
 import importlib
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -22,12 +23,29 @@ _FOLDER = Path(__file__).parent
 # modules import earlier ones. A module that is not listed joins the second lane.
 _FIRST_LANE = ("propagation_kernel", "row_trees_kernel", "loopy_kernel")
 _SECOND_LANE = ("plan_kernel", "sampling_kernel", "counting_kernel")
+_NOT_COMPILED = ("bngui.algorithms.kernel", "bngui.core.arrays")  # decorators, and type annotations
 _cached: dict[str, threading.Event] = {}
 
 
 def kernel_modules() -> dict[str, Path]:
     files = sorted(_FOLDER.rglob("*_kernel.py"))
     return {".".join(("bngui.algorithms", *f.relative_to(_FOLDER).with_suffix("").parts)): f for f in files}
+
+
+def imported_sources(module: str, file: Path) -> list[Path]:
+    """The files of its own package whose code or constants the kernels of `module` may compile in."""
+    package = module.partition(".")[0]
+    root = file.parents[module.count(".")]
+    found: set[Path] = set()
+    waiting = [file]
+    while waiting:
+        text = waiting.pop().read_text(encoding="utf-8")
+        for name in re.findall(rf"^from ({package}\.[\w.]+) import", text, re.MULTILINE):
+            source = root.joinpath(*name.split(".")).with_suffix(".py")
+            if name not in _NOT_COMPILED and source not in found and source.is_file():
+                found.add(source)
+                waiting.append(source)
+    return sorted(found)
 
 
 def wait_until_cached(module: str) -> None:
@@ -46,7 +64,8 @@ class WarmUp:
 
     def __init__(self, stamp: Path | None = None) -> None:
         modules = kernel_modules()
-        sources = [(str(file), file.stat().st_mtime_ns) for file in modules.values()]
+        files = set(modules.values()).union(*(imported_sources(*entry) for entry in modules.items()))
+        sources = [(str(file), file.stat().st_mtime_ns) for file in sorted(files)]
         self._fingerprint = hashlib.sha256(repr((sys.version, version("numba"), sources)).encode()).digest()
         self._stamp = stamp
         self._processes: list[subprocess.Popen[str]] = []
