@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bngui.core.arrays import Floats, Ints
+from bngui.core.arrays import Bools, Floats, Ints
 from bngui.core.errors import DataError
 from bngui.core.intervals import DEFAULT_INTERVALS, equal_frequency_cuts, interval_bounds, number_text
 from bngui.core.limits import MAX_STATES
@@ -70,7 +70,8 @@ def _column_of_texts(cells: Cells, options: ReadingOptions, weights: Floats | No
         used = [i for i in used if texts[i] not in marks]
         words = []
     gap_marks = tuple(sorted(marks))
-    many = not cells.nominal and _too_many_for_states(numbers[~np.isnan(numbers)], int(counts[used].sum()))
+    cases = int(counts[used].sum()) if weights is None else _cases(np.isin(cells.codes, used), weights)
+    many = not cells.nominal and _too_many_for_states(numbers[~np.isnan(numbers)], cases)
     if many and not words:
         return replace(_discretised(cells.name, numbers.take(cells.codes), weights), gap_marks=gap_marks)
     if len(words) > MAX_STATES and not many:
@@ -91,7 +92,8 @@ def _column_of_numbers(name: str, numbers: Floats, weights: Floats | None) -> Co
     if not finite.all():
         present = numbers[finite]
         numbers = np.where(finite, numbers, np.nan)
-    if _too_many_for_states(present[:1000], len(present)) or _too_many_for_states(present, len(present)):
+    cases = _cases(finite, weights)
+    if _too_many_for_states(present[:1000], cases) or _too_many_for_states(present, cases):
         return _discretised(name, numbers, weights)
     values = np.unique(present)
     codes = np.where(np.isnan(numbers), MISSING, np.searchsorted(values, numbers)).astype(np.int16)
@@ -110,6 +112,12 @@ def weights_of_cells(cells: Cells | Numbers, decimal: str = ".") -> Floats:
             f"{row + 1:,} of the data. Each row needs a weight that is a number and not negative."
         )
     return weights
+
+
+def _cases(present: Bools, weights: Floats | None) -> int:
+    """How many cases have a value. A row of weight 3 is read as three such rows would be."""
+    rows = int(np.count_nonzero(present))
+    return rows if weights is None else max(rows, int(weights[present].sum()))
 
 
 def _too_many_for_states(numbers: Floats, rows: int) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,7 +15,7 @@ from bngui.algorithms.classification.model import Model
 from bngui.algorithms.classification.subsets import SubsetLike, as_subset
 from bngui.algorithms.classification.training import Training, settled, study_columns
 from bngui.core.arrays import Floats
-from bngui.core.errors import DataError, SettingError
+from bngui.core.errors import BnguiWarning, DataError, SettingError
 from bngui.core.network import Network
 from bngui.core.wording import counted, listing, no_such
 from bngui.data.dataset import Column, Dataset
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class ShapeError(DataError, ValueError):
-    """`X` or `y` has the wrong shape or columns."""
+    """`X`, `y` or the weights have the wrong shape or kind. The words are those of scikit-learn's checks."""
 
 
 class NotFittedError(SettingError, ValueError, AttributeError):
@@ -39,6 +41,9 @@ class BayesClassifier:
     discretised inside `fit`, and a value that `fit` never saw is a gap. The parameters are those of
     `cross_validate`, with `features` as one subset. With ``loss[true][chosen]``, in the order of `classes_`,
     `predict` takes the class of least expected loss. After `fit`, `network_` is the learned network.
+
+    A `sample_weight` counts cases. Weights that average less than 1, such as a booster's, which sum to 1,
+    are taken as proportions and scaled to the number of rows; otherwise the pseudo-counts would drown them.
     """
 
     classifier: str = "naive-bayes"
@@ -55,18 +60,18 @@ class BayesClassifier:
         import pandas as pd
 
         frame = _frame(X)
-        labels = np.asarray(y).ravel()
-        if len(labels) != len(frame):
-            raise ShapeError(
-                f"X has {counted(len(frame), 'row')}, but y has {counted(len(labels), 'label')}."
-            )
-        codes, classes = pd.factorize(labels, sort=True)
-        data = Dataset.from_frame(frame)
+        codes, classes = pd.factorize(_labels(y, len(frame)), sort=True)
+        weights = _weights(sample_weight, len(frame))
+        # A row of no weight or no class must not even shape how a column is read.
+        used = np.flatnonzero(codes >= 0 if weights is None else (codes >= 0) & (weights > 0))
+        if not used.size:
+            raise ShapeError("No row has both a class and a weight above zero, so there is nothing to learn.")
+        data = _dataset(frame.iloc[used], None if weights is None else _as_cases(weights[used]))
         target = str(getattr(y, "name", None) or "class")
         while target in data.names:
             target += "_"
-        weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64)
-        data = Dataset((*data.columns, Column(target, _state_names(classes), codes)), weights)
+        labelled = Column(target, _state_names(classes), codes[used])
+        data = Dataset((*data.columns, labelled), data.weights)
         subset = as_subset(self.features)
         settings = {
             name: getattr(self, name)
@@ -75,7 +80,7 @@ class BayesClassifier:
         study, drawn = settled(
             Study(target, (self.classifier,), {"": subset}, **settings), data, self.network
         )
-        training = Training(study_columns(study, data).take(np.flatnonzero(codes >= 0)), study, drawn)
+        training = Training(study_columns(study, data), study, drawn)
         self._losses = _losses(self.loss, len(classes))
         self.model_: Model = training.model(self.classifier, training.features(study.subsets[""]))
         self.network_ = self.model_.network
@@ -90,12 +95,13 @@ class BayesClassifier:
     def predict_proba(self, X: pd.DataFrame | ArrayLike) -> Floats:
         """P(class | row), with a column for each of `classes_`."""
         if not hasattr(self, "model_"):
-            raise NotFittedError("This BayesClassifier has not been trained. Call fit first.")
+            raise _not_fitted()
         frame = _frame(X)
         if not (hasattr(X, "columns") and hasattr(self, "feature_names_in_")):
             if frame.shape[1] != self.n_features_in_:
                 raise ShapeError(
-                    f"X has {frame.shape[1]} features, but the model was fitted on {self.n_features_in_}."
+                    f"X has {frame.shape[1]} features, but BayesClassifier is expecting "
+                    f"{self.n_features_in_} features as input."
                 )
             frame = frame.set_axis(self._columns, axis=1)
         elif absent := [name for name in self._columns if name not in frame.columns]:
@@ -148,8 +154,70 @@ def _frame(X: pd.DataFrame | ArrayLike) -> pd.DataFrame:
     cells = getattr(X, "toarray", lambda: X)()  # one-hot encoders hand on sparse matrices
     array = cells if isinstance(cells, np.ndarray) else np.array(cells, dtype=object)
     if array.ndim != 2:
-        raise ShapeError(f"X must be a table of rows by features, but it has the shape {array.shape}.")
+        raise ShapeError(
+            f"X must be a table of rows by features, but it has the shape {array.shape}. "
+            "Reshape your data: X.reshape(-1, 1) is one feature, and X.reshape(1, -1) one row."
+        )
+    if not array.shape[1]:
+        raise ShapeError(f"X has 0 feature(s) (shape={array.shape}) while a minimum of 1 is required.")
+    if array.dtype.kind == "c":
+        raise ShapeError("Complex data not supported. Give the real and imaginary parts as two columns.")
     return pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])]).infer_objects()
+
+
+def _dataset(frame: pd.DataFrame, weights: Floats | None) -> Dataset:
+    if weights is None:
+        return Dataset.from_frame(frame)
+    name = "weight"
+    while name in [str(column).strip() for column in frame.columns]:
+        name += "_"
+    return Dataset.from_frame(frame.assign(**{name: weights}), weights=name)
+
+
+def _labels(y: ArrayLike | None, rows: int) -> NDArray[Any]:
+    if y is None:
+        raise ShapeError("BayesClassifier requires y to be passed, but the target y is None.")
+    labels = np.asarray(y)
+    if labels.ndim == 2 and labels.shape[1] == 1:
+        category = _scikit_learns("DataConversionWarning") or BnguiWarning
+        message = "A column-vector y was passed when a 1d array was expected. It is read as one."
+        warnings.warn(message, category, stacklevel=3)
+    labels = labels.ravel()
+    if len(labels) != rows:
+        raise ShapeError(f"X has {counted(rows, 'row')}, but y has {counted(len(labels), 'label')}.")
+    numbers = labels
+    if labels.dtype == object:
+        numbers = np.array([label for label in labels if isinstance(label, float)])
+    if numbers.dtype.kind == "f" and (np.isinf(numbers).any() or (numbers % 1 > 0).any()):
+        raise ShapeError(
+            "Unknown label type: y is continuous, and a classifier needs classes. Cut it into intervals."
+        )
+    return labels
+
+
+def _weights(sample_weight: ArrayLike | None, rows: int) -> Floats | None:
+    if sample_weight is None:
+        return None
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    if weights.shape != (rows,) or not np.isfinite(weights).all() or (weights < 0).any():
+        raise ShapeError("sample_weight needs one number for each row, and none that is negative.")
+    return weights
+
+
+def _as_cases(weights: Floats) -> Floats:
+    return weights / min(float(weights.mean()), 1.0)
+
+
+def _scikit_learns(name: str) -> Any:
+    """One of scikit-learn's exceptions or warnings, if it is loaded. Otherwise nobody can be catching it."""
+    return getattr(sys.modules.get("sklearn.exceptions"), name, None)
+
+
+def _not_fitted() -> Exception:
+    theirs = _scikit_learns("NotFittedError")
+    kind = type("NotFittedError", (NotFittedError, theirs), {}) if theirs else NotFittedError
+    error: Exception = kind("This BayesClassifier has not been trained. Call fit first.")
+    return error
 
 
 def _state_names(classes: NDArray[Any] | pd.Index[Any]) -> tuple[str, ...]:

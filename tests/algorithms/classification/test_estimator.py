@@ -1,17 +1,40 @@
 import pickle
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
 from sklearn.base import clone, is_classifier
 from sklearn.datasets import load_iris
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import KBinsDiscretizer, StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import bngui
 from bngui import BayesClassifier
+
+with warnings.catch_warnings(action="ignore"):  # that it does not inherit from scikit-learn's base class
+    scikit_learns_checks = parametrize_with_checks([BayesClassifier()])
+
+
+@scikit_learns_checks
+def test_it_passes_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_a_boosters_weights_are_not_drowned_by_the_pseudo_counts():
+    X, y = load_iris(return_X_y=True)
+    assert cross_val_score(AdaBoostClassifier(BayesClassifier(), n_estimators=5), X, y).mean() > 0.9
+
+
+@pytest.mark.parametrize("dtype", [float, object])
+def test_a_continuous_target_is_refused_however_few_its_values(dtype):
+    with pytest.raises(ValueError, match="continuous"):
+        BayesClassifier().fit(np.eye(4), np.array([0.5, 0.5, 1.25, 1.25], dtype))
+    assert len(BayesClassifier().fit(np.eye(4), np.array([0.0, np.nan, 1.0, 1.0], dtype)).classes_) == 2
 
 
 def test_it_works_in_scikit_learns_tools():
