@@ -123,7 +123,12 @@ def pgmpy_answer(network: Network) -> Answer:
 def approximations(network: Network) -> Iterator[Row]:
     (case,) = cases(network, 1)
     exact = estimate(network, case)
-    for method, job in [("loopy", "loopy propagation"), ("sampling", f"{SAMPLES:,} weighted samples")]:
+    jobs = {
+        "loopy": "loopy propagation",
+        "weighting": f"{SAMPLES:,} weighted samples",
+        "sampling": f"{SAMPLES:,} importance samples",
+    }
+    for method, job in jobs.items():
         seconds = best_time(lambda method=method: estimate(network, case, method))
         note = f"largest error {max(estimate(network, case, method).errors(exact).values()):.3f}"
         if importlib.util.find_spec("pyagrum") is None:
@@ -140,7 +145,7 @@ def agrum_approximation(network: Network, case: Case, method: str) -> float:
 
     def run() -> None:
         engine = (pyagrum.LoopyBeliefPropagation if method == "loopy" else pyagrum.WeightedSampling)(theirs)
-        if method == "sampling":
+        if method != "loopy":
             engine.setEpsilon(0)
             engine.setMinEpsilonRate(0)
             engine.setMaxIter(SAMPLES)

@@ -5,6 +5,7 @@ It is exact on a polytree. Elsewhere it counts the same evidence more than once,
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,23 +25,38 @@ MOST_SWEEPS = 100
 _CELLS_PER_TASK = 200_000
 
 
+class Beliefs(NamedTuple):
+    """Each family's joint belief, laid out as the CPTs are, and the Bethe estimate of ln P(findings)."""
+
+    families: Floats
+    log_probability: float
+    sweeps: int
+
+
+def loopy_beliefs(network: Network, findings: Findings) -> Beliefs:
+    structure = structure_of(network)
+    cpts = flat_cpts(network)
+
+    def attempt(some: Findings) -> Beliefs:
+        entered = enter(network, structure, some)
+        counts = np.zeros(len(cpts))
+        log_p, sweeps = _settle(network, structure, cpts, entered.soft, entered.codes, np.ones(1), counts)
+        return Beliefs(counts, float(log_p[0]) + entered.log_scale, sweeps)
+
+    beliefs = attempt(findings)
+    if beliefs.log_probability == -np.inf:  # messages rule out only what cannot happen
+        raise impossible(network, findings, lambda some: attempt(some).log_probability > -np.inf)
+    return beliefs
+
+
 def loopy_estimate(network: Network, findings: Findings) -> Estimate:
     network = tabled_part(network, findings)
-    structure, cpts = structure_of(network), flat_cpts(network)
-
-    def attempt(some: Findings) -> tuple[Floats, float, int]:
-        entered, counts = enter(network, structure, some), np.zeros(len(cpts))
-        log_p, sweeps = _settle(network, structure, cpts, entered.soft, entered.codes, np.ones(1), counts)
-        return counts, float(log_p[0]) + entered.log_scale, sweeps
-
-    counts, log_p, sweeps = attempt(findings)
-    if log_p == -np.inf:  # messages rule out only what cannot happen
-        raise impossible(network, findings, lambda some: attempt(some)[1] > -np.inf)
+    families, log_p, sweeps = loopy_beliefs(network, findings)
     if sweeps > MOST_SWEEPS:
         caveat = f"Approximate, and unreliable: loopy propagation had not settled after {MOST_SWEEPS} sweeps."
     else:
         caveat = f"Approximate: loopy propagation, settled after {counted(sweeps, 'sweep')}."
-    return Estimate(marginals_from(network, structure, counts), log_p, caveat)
+    return Estimate(marginals_from(network, structure_of(network), families), log_p, caveat)
 
 
 class LoopyRows(PreparedRows):

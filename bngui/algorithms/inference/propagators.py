@@ -9,7 +9,7 @@ from bngui.algorithms.inference.expectation import Expectation
 from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.algorithms.inference.loopy import LoopyRows, loopy_estimate
 from bngui.algorithms.inference.rows import Rows
-from bngui.algorithms.inference.weighting import SampledRows, sampled_estimate
+from bngui.algorithms.inference.weighting import SampledRows, sampled_estimate, weighted_estimate
 from bngui.core.arrays import Floats
 from bngui.core.coercion import as_network
 from bngui.core.errors import SettingError
@@ -59,9 +59,17 @@ PROPAGATORS = {
     ),
     SAMPLING: Propagator(
         "Sampling (approximate)",
-        "Likelihood weighting: random cases, weighted by their fit. Noisy when the findings are unlikely.",
+        "Importance sampling (EPIS-BN): random cases, steered towards the findings and then weighted. "
+        "In EM, plain likelihood weighting.",
         False,
         sampled_estimate,
+        SampledRows,
+    ),
+    "weighting": Propagator(
+        "Likelihood weighting (approximate)",
+        "Random cases from the CPTs, weighted by their fit. It misses rare causes of unlikely findings.",
+        False,
+        weighted_estimate,
         SampledRows,
     ),
 }
@@ -78,7 +86,7 @@ def propagator(name: str) -> Propagator:
 def estimate(
     network: Network, findings: Findings | None = None, method: str = EXACT, seed: int | None = 0
 ) -> Estimate:
-    """Every node's posterior by "junction-tree", "loopy" or "sampling".
+    """Every node's posterior by "junction-tree", "loopy", "sampling" (EPIS-BN) or "weighting".
 
     The result has `.marginals`, `.log_probability`, a `.caveat` if it is approximate, and `.errors(exact)`.
     """

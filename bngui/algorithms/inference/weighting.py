@@ -1,8 +1,15 @@
-"""Likelihood weighting: sample the unobserved nodes, and weigh each sample by how well it fits the findings.
+"""Importance sampling: draw the unobserved nodes, and weigh each sample by how well it fits the findings.
 
-It needs almost no memory on any network, but unlikely findings leave a few samples with all the weight
-(Fung and Chang, 1989; Shachter and Peot, 1989).
+It needs almost no memory on any network. *Likelihood weighting* (Fung and Chang, 1989; Shachter and Peot,
+1989) draws from the CPTs, so it seldom meets a rare cause, even when the findings make that cause certain.
+*EPIS-BN* draws from tables that have heard of the findings; see `proposal`.
 """
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
 
@@ -11,6 +18,7 @@ from bngui.algorithms.inference.estimate import Estimate, marginals_from, tabled
 from bngui.algorithms.inference.expectation import Expectation, PreparedRows, map_stretches
 from bngui.algorithms.inference.findings import enter
 from bngui.algorithms.inference.flat import Structure, structure_of
+from bngui.algorithms.inference.proposal import importance_tables
 from bngui.core.arrays import Floats, Ints
 from bngui.core.errors import EvidenceError, SettingError
 from bngui.core.evidence import Findings
@@ -20,47 +28,126 @@ from bngui.data.dataset import Codes
 
 SAMPLES = 100_000
 SAMPLES_PER_ROW = 100
+_PILOT_SAMPLES = 5_000
 _FEW_EFFECTIVE = 100
 _CELLS_PER_TASK, _SAMPLES_PER_TASK = 4_000_000, 25_000
+
+
+@dataclass(frozen=True)
+class _Tally:
+    """Sums over weighted samples, as logarithms, and the `counts` of each CPT's cells, as shares.
+
+    `log_fitted` sums weight × likelihood, the likelihood being the weight under likelihood weighting.
+    """
+
+    samples: int
+    counts: Floats
+    log_weight: float
+    log_squares: float
+    log_fitted: float
+
+    @property
+    def effective(self) -> float:
+        """Kish's effective sample size: how many samples from the posterior itself would do as well."""
+        return math.exp(2 * self.log_weight - self.log_squares) if self.log_weight > -np.inf else 0.0
+
+    def __add__(self, other: "_Tally") -> "_Tally":
+        log_weight = float(np.logaddexp(self.log_weight, other.log_weight))
+        counts = np.zeros_like(self.counts)
+        for part in (self, other):
+            if part.log_weight > -np.inf:
+                counts += np.exp(part.log_weight - log_weight) * part.counts
+        return _Tally(
+            self.samples + other.samples,
+            counts,
+            log_weight,
+            float(np.logaddexp(self.log_squares, other.log_squares)),
+            float(np.logaddexp(self.log_fitted, other.log_fitted)),
+        )
 
 
 def sampled_estimate(
     network: Network, findings: Findings, seed: int | None = 0, samples: int = SAMPLES
 ) -> Estimate:
-    if samples < 1:
-        raise SettingError(f"The number of samples must be at least 1; it cannot be {samples}.")
+    """Posteriors by evidence pre-propagation importance sampling (EPIS-BN)."""
     network = tabled_part(network, findings)
-    structure, (base,) = structure_of(network), spawn_seeds(seed, 1)
-    entered = enter(network, structure, findings)
+    tally = _tally(network, findings, importance_tables(network, findings), seed, samples)
+    return _estimate(network, findings, tally, tally.effective, "importance samples (EPIS-BN)")
 
-    def batch(rows: slice) -> tuple[float, Floats, Floats]:
-        codes = np.broadcast_to(entered.codes, (structure.size, min(rows.stop, samples) - rows.start))
-        cells, log_weights = _sample(network, structure, codes, entered.soft, base + rows.start)
-        weights, scale = _scaled(log_weights)
-        counts = np.zeros(structure.cpt_bounds[-1])
-        _count(structure, cells, weights, counts)
-        return float(scale[0]), counts, np.array([weights.sum(), (weights**2).sum()])
 
-    top, total, moments = -np.inf, np.zeros(structure.cpt_bounds[-1]), np.zeros(2)
-    for scale, counts, more in map_stretches(batch, samples, _batch_size(structure)):
-        if more[0]:
-            old, new = np.exp(np.array([top, scale]) - max(top, scale))
-            total, moments = old * total + new * counts, moments * [old, old**2] + more * [new, new**2]
-            top = max(top, scale)
-    if not moments[0]:
+def weighted_estimate(
+    network: Network, findings: Findings, seed: int | None = 0, samples: int = SAMPLES
+) -> Estimate:
+    """Posteriors by likelihood weighting.
+
+    Samples that all missed a rare cause have even weights, and look perfect. So their worth is also judged
+    from outside: it is samples × P(findings) / E[likelihood | findings], which a short run of EPIS-BN tells.
+    """
+    network = tabled_part(network, findings)
+    tally = _tally(network, findings, {}, seed, samples)
+    effective = tally.effective
+    if proposal := importance_tables(network, findings):
+        pilot = _tally(network, findings, proposal, seed, _PILOT_SAMPLES)
+        if pilot.log_weight > -np.inf:
+            share = np.exp(2 * pilot.log_weight - pilot.log_fitted) / pilot.samples
+            effective = min(effective, samples * float(share))
+    return _estimate(network, findings, tally, effective, "weighted samples")
+
+
+def _estimate(network: Network, findings: Findings, tally: _Tally, effective: float, kind: str) -> Estimate:
+    if tally.log_weight == -np.inf:
         raise EvidenceError(
-            f"None of {samples:,} samples fits the findings, which are impossible or very unlikely. "
+            f"None of {tally.samples:,} samples fits the findings, which are impossible or very unlikely. "
             "Retract one, or use exact inference."
         )
-    effective = moments[0] ** 2 / moments[1]
+    structure = structure_of(network)
     verdict = "Approximate" if effective >= _FEW_EFFECTIVE else "Approximate, and unreliable"
-    caveat = f"{verdict}: {samples:,} weighted samples, worth {effective:,.0f} plain ones."
-    log_p = float(top + np.log(moments[0] / samples)) + entered.log_scale
-    return Estimate(marginals_from(network, structure, total), log_p, caveat)
+    caveat = f"{verdict}: {tally.samples:,} {kind}, worth about {effective:,.0f} plain ones."
+    if effective >= _FEW_EFFECTIVE:  # two standard errors of a probability of ½, which has the largest
+        caveat += f" A probability may be off by about {effective**-0.5:.1g}."
+    log_p = tally.log_weight - math.log(tally.samples) + enter(network, structure, findings).log_scale
+    return Estimate(marginals_from(network, structure, tally.counts), log_p, caveat)
+
+
+def _tally(
+    network: Network, findings: Findings, proposal: Mapping[str, Floats], seed: int | None, samples: int
+) -> _Tally:
+    """Draw each node from its table in `proposal`, or else from its CPT."""
+    if samples < 1:
+        raise SettingError(f"The number of samples must be at least 1; it cannot be {samples}.")
+    structure = structure_of(network)
+    (base,) = spawn_seeds(seed, 1)
+    entered = enter(network, structure, findings)
+    log_ratios = {}
+    for node, table in proposal.items():
+        with np.errstate(divide="ignore", invalid="ignore"):  # where both are 0, nothing is drawn
+            log_ratios[network.dag.index(node)] = np.log(network.cpt(node)) - np.log(table)
+
+    def batch(rows: slice) -> _Tally:
+        size = min(rows.stop, samples) - rows.start
+        codes = np.broadcast_to(entered.codes, (structure.size, size))
+        cells, log_likelihoods = _sample(network, structure, codes, entered.soft, base + rows.start, proposal)
+        log_weights = log_likelihoods.copy()
+        for node, log_ratio in log_ratios.items():
+            log_weights += log_ratio.take(cells[node])
+        weights, (scale,) = _scaled(log_weights)
+        fitted, (fitted_scale,) = _scaled(log_weights + log_likelihoods)
+        counts = np.zeros(structure.cpt_bounds[-1])
+        _count(structure, cells, weights, counts)
+        with np.errstate(divide="ignore"):
+            return _Tally(
+                size,
+                counts / max(weights.sum(), 1),
+                float(scale + np.log(weights.sum())),
+                float(2 * scale + np.log((weights**2).sum())),
+                float(fitted_scale + np.log(fitted.sum())),
+            )
+
+    return reduce(add, map_stretches(batch, samples, _batch_size(structure)))
 
 
 class SampledRows(PreparedRows):
-    """An approximate E step. Every step uses the same random numbers, so that EM can come to rest.
+    """An E step by likelihood weighting. Each step uses the same random numbers, so that EM can settle.
 
     A row that none of its samples fits is counted as impossible.
     """
@@ -77,7 +164,7 @@ class SampledRows(PreparedRows):
         def count(codes: Codes, weights: Floats, counts: Floats, start: int) -> Floats:
             repeated = np.repeat(codes, SAMPLES_PER_ROW, axis=1)
             cells, log_weights = _sample(
-                network, structure, repeated, structure.no_findings, self._seed + start
+                network, structure, repeated, structure.no_findings, self._seed + start, {}
             )
             shares, scales = _scaled(log_weights.reshape(-1, SAMPLES_PER_ROW))
             sums = shares.sum(axis=1)
@@ -94,14 +181,19 @@ def _batch_size(structure: Structure) -> int:
 
 
 def _sample(
-    network: Network, structure: Structure, given: Ints, soft: Floats, seed: int
+    network: Network,
+    structure: Structure,
+    given: Ints,
+    soft: Floats,
+    seed: int,
+    proposal: Mapping[str, Floats],
 ) -> tuple[Ints, Floats]:
-    """A sample for each row of `given`: the cell that it meets in each CPT, and its log-weight."""
+    """A sample for each row of `given`: its cell in each CPT, and the findings' log-likelihood under it."""
     codes, cells = np.empty(given.shape, dtype=np.int16), np.zeros(given.shape, dtype=np.int32)
     log_weights, keys = np.zeros(given.shape[1]), stream_keys(seed, structure.size)
     for node in network.dag.order_indices:
         table, parents, observed = network.cpt(network.nodes[node]), structure.parents[node], given[node] >= 0
-        draw(table, codes, parents, keys[node], codes[node])
+        draw(proposal.get(network.nodes[node], table), codes, parents, keys[node], codes[node])
         codes[node] = np.where(observed, given[node], codes[node])
         for member in (*parents, node):
             cells[node] *= int(structure.states[member])

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import logsumexp
 
 import bngui
 from bngui import Dag, Network
@@ -18,7 +19,7 @@ def polytree(seed):
 
 
 @pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize(("method", "tolerance"), [("loopy", 1e-6), ("sampling", 0.03)])
+@pytest.mark.parametrize(("method", "tolerance"), [("loopy", 1e-6), ("sampling", 0.03), ("weighting", 0.03)])
 def test_approximations_agree_with_the_tree_where_they_should(method, tolerance, seed):
     network = polytree(seed) if method == "loopy" else some_network(seed)
     findings = some_findings(network, seed)
@@ -72,3 +73,58 @@ def test_approximations_reach_what_the_tree_cannot(method):
 def test_sampling_repeats_with_its_seed():
     first, again, other = (estimate(polytree(0), method="sampling", seed=seed) for seed in (1, 1, 2))
     assert max(first.errors(again).values()) == 0 < max(first.errors(other).values())
+
+
+def rare_disease(prevalence):
+    test = [[1 - 1e-5, 1e-5], [0.02, 0.98]]
+    tables = {"Ill": [1 - prevalence, prevalence], "Carrier": COPY, "First": test, "Second": test}
+    return Network(Dag.parse("Ill -> Carrier -> First; Carrier -> Second"), cpts=tables)
+
+
+@pytest.mark.parametrize("prevalence", [1e-7, 1e-10])
+@pytest.mark.parametrize("second", ["yes", (1e-6, 1)])
+def test_sampling_finds_a_rare_cause_and_likelihood_weighting_admits_that_it_does_not(prevalence, second):
+    network, findings = rare_disease(prevalence), {"First": "yes", "Second": second}
+    exact, sampled = estimate(network, findings), estimate(network, findings, "sampling")
+    assert max(sampled.errors(exact).values()) < 0.01
+    assert sampled.log_probability == pytest.approx(exact.log_probability, abs=0.02)
+    assert "unreliable" not in sampled.caveat
+    assert "unreliable" in estimate(network, findings, "weighting").caveat
+    assert "unreliable" not in estimate(network, {"First": "no"}, "weighting").caveat
+
+
+def with_tiny_entries(network, seed):
+    rng = np.random.default_rng(seed)
+    tables = {}
+    for node, table in network.cpts.items():
+        faint = table * 10.0 ** -rng.choice([0, 0, 160, 300], table.shape)
+        tables[node] = faint / faint.sum(axis=-1, keepdims=True)
+    return network.with_cpts(tables)
+
+
+def in_logarithms(network, findings):
+    """ln P(findings) and the posteriors, from every configuration."""
+    shape = network.cardinalities
+    places = dict(zip(network.nodes, np.indices(shape), strict=True))
+    logs = np.zeros(shape)
+    for node, table in network.cpts.items():
+        logs += np.log(table[tuple(places[member] for member in network.dag.family(node))])
+    for node, state in findings.items():
+        logs[places[node] != network.state_index(node, state)] = -np.inf
+    log_p = logsumexp(logs)
+    return log_p, {n: np.bincount(places[n].ravel(), np.exp(logs - log_p).ravel()) for n in network.nodes}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_loopy_propagation_with_entries_near_the_smallest_float(seed):
+    network, findings = with_tiny_entries(polytree(seed), seed), {"F": "yes", "G": "no", "B": "yes"}
+    log_p, marginals = in_logarithms(network, findings)
+    found = estimate(network, findings, "loopy")
+    assert found.log_probability == pytest.approx(log_p, abs=1e-6)
+    for node in network.nodes:
+        assert_allclose(found.marginals[node], marginals[node], atol=1e-6)
+
+    looped = with_tiny_entries(with_random_cpts(some_network(seed, density=0.7), seed), seed)
+    found = estimate(looped, {node: looped.states(node)[0] for node in looped.nodes[-3:]}, "loopy")
+    assert np.isfinite(found.log_probability)
+    assert_allclose([p.sum() for p in found.marginals.values()], 1)
