@@ -36,10 +36,32 @@ Codes = NDArray[np.int16]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Columns of equal length. `truth` is the network that generated a sample.
+    """A table of cases in which each cell is a state or a gap. It never changes: methods give new ones.
 
-    Where values were forgotten on purpose, `complete` holds the same rows as they were before, hidden
-    columns too. `target` is the column that the file marks as the class, if it marks one.
+    Get one from `read_data`, `sample` or `Dataset.from_frame`. It meets a network by the names of its
+    columns and states, never by their order.
+
+    Attributes
+    ----------
+    columns : tuple of Column
+        Of equal length. Each has a `name`, its `states`, and `codes` that index them, with -1 for a gap.
+    weights : array of float, optional
+        How many cases each row stands for.
+    truth : Network, optional
+        The network that generated a sample.
+    complete : Dataset, optional
+        Where values were forgotten on purpose, the same rows as they were before, hidden columns too.
+    target : str
+        The column that the file marks as the class, if it marks one.
+
+    Examples
+    --------
+    >>> import bngui
+    >>> data = bngui.sample(bngui.example("asia"), 1000, missing=0.3, seed=1)
+    >>> data.select(["smoke", "lung"])
+    <Dataset: 1,000 rows, 2 columns>
+    >>> round(data.gap_share, 1), data.complete.is_complete
+    (0.3, True)
     """
 
     columns: tuple[Column, ...]
@@ -163,14 +185,15 @@ class Dataset:
 
     def column(self, name: str) -> Column:
         """The column of that name, forgiving case and blanks."""
-        if (
-            name not in self.names
-            and (name := match_names([name], self.names).get(name, name)) not in self.names
-        ):
-            raise DataError(no_such("column", name, self.names))
+        if name not in self.names:
+            match = match_names([name], self.names)
+            if not match:
+                raise DataError(no_such("column", name, self.names))
+            name = match[name]
         return self.columns[self.names.index(name)]
 
     def select(self, names: Iterable[str]) -> Dataset:
+        """Just these columns, in this order."""
         return replace(self, columns=tuple(map(self.column, names)))
 
     def with_columns(self, columns: Iterable[Column]) -> Dataset:
@@ -184,6 +207,7 @@ class Dataset:
         return self if len(kept) == len(self.columns) else replace(self, columns=kept)
 
     def take(self, rows: Ints) -> Dataset:
+        """The rows at these places, counted from 0. A place may come twice, as in a bootstrap sample."""
         return replace(
             self,
             columns=tuple(column.take(rows) for column in self.columns),

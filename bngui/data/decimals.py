@@ -7,11 +7,17 @@ from bngui.core.numerals import read_number
 from bngui.data.reading_options import ReadingOptions
 from bngui.data.written import Cells, Numbers
 
+_DECISIVE_LEAD = 10
+
 
 def decimal_evidence(texts: Sequence[str]) -> str | None:
     """The mark under which more of `texts` are numbers. "1,234" is a number under either."""
     marked = islice((text for text in texts if "," in text or "." in text), 300)
-    lead = sum((read_number(text) is not None) - (read_number(text, ",") is not None) for text in marked)
+    lead = 0
+    for text in marked:
+        lead += (read_number(text) is not None) - (read_number(text, ",") is not None)
+        if abs(lead) == _DECISIVE_LEAD:
+            break
     return "." if lead > 0 else "," if lead < 0 else None
 
 

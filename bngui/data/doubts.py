@@ -88,9 +88,9 @@ def _unclear_dates(columns: Sequence[Column]) -> Iterator[str]:
 def _codes_for_gaps(columns: Sequence[Column]) -> Iterator[str]:
     """Surveys write a gap as -99 or 999: all nines, and far from every real value."""
     for column in columns:
-        numbers = column.state_numbers() if column.numbers is None else column.numbers
-        if not len(numbers):
+        if column.numbers is None and "9" not in "".join(column.states):
             continue
+        numbers = column.state_numbers() if column.numbers is None else column.numbers
         for extreme in dict.fromkeys([np.fmin.reduce(numbers), np.fmax.reduce(numbers)]):
             if not _NINES.fullmatch(number_text(extreme)):
                 continue

@@ -11,6 +11,7 @@ from bngui.data.column import Column
 from bngui.data.matching import quoted
 
 MOST_STATES_TO_LEARN = 100
+ROW_NAMES = "identifier: it holds the names of the rows"
 _FEWEST_ROWS_FOR_AN_IDENTIFIER = 10
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(^|[\W_])(id|no|nr|num|number|key|index|code|ref|mrn|ssn)\.?$|^(#|row[ ._]?names?|unnamed: 0)$)"
@@ -48,7 +49,7 @@ def flagged_as_row_names(column: Column) -> Column:
     values = column.codes if column.numbers is None else column.numbers
     if column.gap_count or not _all_differ(values):
         return column
-    return replace(column, excluded="identifier: it holds the names of the rows")
+    return replace(column, excluded=ROW_NAMES)
 
 
 def _is_identifier(column: Column, rows: int, seen: int) -> bool:
@@ -57,7 +58,9 @@ def _is_identifier(column: Column, rows: int, seen: int) -> bool:
         return False
     if column.numbers is None:
         return seen == rows
-    if np.nansum(column.numbers[:100] % 1):
+    first = column.numbers[:1000]
+    first = first[~np.isnan(first)]
+    if (first % 1).any() or not _all_differ(first):  # this spares looking at most columns whole
         return False
     numbers = column.numbers[column.codes >= 0]
     return bool((named_so or _are_issued(numbers)) and not (numbers % 1).any() and _all_differ(numbers))

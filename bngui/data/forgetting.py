@@ -12,18 +12,58 @@ from bngui.core.wording import listing, no_such
 
 
 class Way(StrEnum):
-    RANDOM = "random"  # missing completely at random (MCAR)
-    BY_OTHER = "by-other"  # missing at random (MAR)
-    BY_VALUE = "by-value"  # missing not at random (MNAR)
+    """What decides whether a cell is at risk of being forgotten.
+
+    Attributes
+    ----------
+    RANDOM
+        Nothing: missing completely at random (MCAR). A sheet of the survey blew away.
+    BY_OTHER
+        Another column: missing at random (MAR). The young skip the question on pensions.
+    BY_VALUE
+        The value itself: missing not at random (MNAR). Smokers skip the question on smoking.
+    HIDDEN
+        The whole column is taken away, which makes its node a hidden one.
+
+    References
+    ----------
+    Rubin (1976), Inference and missing data, *Biometrika* 63.
+    """
+
+    RANDOM = "random"
+    BY_OTHER = "by-other"
+    BY_VALUE = "by-value"
     HIDDEN = "hidden"
 
 
 @dataclass(frozen=True)
 class Forgetting:
-    """Forget each cell of `columns` (every column, if none is named) with probability `share`.
+    """A rule by which `sample` makes gaps on purpose.
 
-    `BY_OTHER` does so only in rows where the column `cause` is in one of `states`, and `BY_VALUE` only
-    where the cell itself is. `HIDDEN` takes the whole columns away.
+    Parameters
+    ----------
+    way : Way
+        What puts a cell at risk.
+    columns : tuple of str
+        The columns that lose values; by default all.
+    share : float
+        The probability that a cell at risk is forgotten.
+    cause : str
+        For `Way.BY_OTHER`, the column on which the risk depends.
+    states : tuple of str
+        The states that put a cell at risk: those of `cause`, or for `Way.BY_VALUE` its own.
+
+    Examples
+    --------
+    Half of the people smoke. If most smokers will not say so, those who answer seem to smoke far less.
+
+    >>> import bngui
+    >>> shy = bngui.Forgetting(bngui.Way.BY_VALUE, columns=("smoke",), share=0.75, states=("yes",))
+    >>> print(shy)
+    Forget 75% of smoke where it is yes
+    >>> answers = bngui.sample(bngui.example("asia"), 10_000, seed=1, forgetting=[shy]).to_frame().smoke
+    >>> print(f"{(answers.dropna() == 'yes').mean():.1f}")
+    0.2
     """
 
     way: Way = Way.RANDOM

@@ -94,9 +94,10 @@ class ReadingOptions:
             marks.update(filter(_SPREADSHEET_ERROR.fullmatch, suspects))
         if "." in self.missing_marks:
             marks.update(filter(_LETTERED_GAP.fullmatch, suspects))
-        if len(codes := self.numeric_marks):
+        if self.chosen_marks:
             marks.update(
-                texts[place] for place in np.flatnonzero(np.isin(self.numbers_in(texts), codes)).tolist()
+                texts[place]
+                for place in np.flatnonzero(np.isin(self.numbers_in(texts), self.numeric_marks)).tolist()
             )
         return marks
 

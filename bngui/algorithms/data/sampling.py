@@ -1,5 +1,19 @@
-"""Sampling cases from a network."""
+"""Sampling cases from a network.
 
+A Bayesian network is a recipe for making up cases. Visit the nodes so that parents come before their
+children, and draw each from the row of its table that its parents' drawn states select. This is forward,
+or ancestral, sampling, and each case is an independent draw from the joint distribution.
+
+Evidence spoils the recipe, since a finding also tells about its causes, which are drawn before it. Throwing
+away the cases that disagree takes for ever if the finding is rare. So the findings' ancestors are drawn
+from their exact posterior, with the junction tree, and only the other nodes by the recipe.
+
+References
+----------
+Koller and Friedman (2009), *Probabilistic Graphical Models*, section 12.1.
+"""
+
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -41,12 +55,39 @@ def sample(
 ) -> Dataset:
     """Draw independent cases: each node in turn, parents first, from its row of the CPT.
 
-    With `given`, the cases come exactly from the posterior, however unlikely the findings. `do` sets nodes
-    by intervention, which changes their effects but not their causes. Each cell is then forgotten with
-    probability `missing`, and by the rules of `forgetting`.
+    Parameters
+    ----------
+    network : Network
+        Every node needs its table.
+    rows : int
+        How many cases to draw. Without `given`, asking for more leaves the first ones as they were.
+    missing : float
+        The probability with which each cell is then forgotten, completely at random.
+    seed : int, optional
+        The same seed gives the same cases.
+    given : mapping of node to finding, optional
+        The cases come exactly from the posterior, however unlikely the findings.
+    do : mapping of node to state, optional
+        Nodes set by intervention, which changes their effects but not their causes.
+    forgetting : sequence of Forgetting
+        Further ways in which values go missing.
 
-    The result's `truth` is the network (after any intervention), and its `complete` holds the rows as they
-    were before forgetting. Without `given`, asking for more rows leaves the first ones as they were.
+    Returns
+    -------
+    Dataset
+        Its `truth` is the network, after any intervention. If anything was forgotten, its `complete`
+        holds the rows as they were before.
+
+    Examples
+    --------
+    Seeing bronchitis makes smoking likelier than its prior of a half. Causing bronchitis does not.
+
+    >>> import bngui
+    >>> asia = bngui.example("asia")
+    >>> seen = bngui.sample(asia, 10_000, seed=1, given={"bronc": "yes"}).to_frame()
+    >>> caused = bngui.sample(asia, 10_000, seed=1, do={"bronc": "yes"}).to_frame()
+    >>> print(f"{(seen.smoke == 'yes').mean():.1f} {(caused.smoke == 'yes').mean():.1f}")
+    0.7 0.5
     """
     network = as_network(network)
     rows = as_whole(rows, "rows")
@@ -59,10 +100,11 @@ def sample(
     codes = np.empty((len(network.nodes), rows), dtype=np.int16)
     drawn = _draw_ancestors(network, given, codes, drawing_seed) if given else set()
     keys = stream_keys(drawing_seed, len(network.nodes))
-    for done, i in enumerate(network.dag.order_indices):
+    for done, place in enumerate(network.dag.order_indices):
         checkpoint(done / len(keys))
-        if network.nodes[i] not in drawn:
-            draw(network.cpt(network.nodes[i]), codes, network.dag.parent_indices[i], keys[i], codes[i])
+        node = network.nodes[place]
+        if node not in drawn:
+            draw(network.cpt(node), codes, network.dag.parent_indices[place], keys[place], codes[place])
     return forget(replace(Dataset.from_codes(network, codes), truth=network), rules, seed)
 
 
@@ -103,8 +145,9 @@ def _draw_ancestors(network: Network, given: Findings, codes: Codes, seed: int) 
     watched = Network(dag, {node: network.states(node) for node in part.nodes}, tables)
     rows = codes.shape[1]
     draws = min(rows, _DRAWS_A_PROPAGATION)
-    seen = np.full((len(dag.nodes), -(-rows // draws)), MISSING, dtype=np.int16)
-    seen[len(part.nodes) :] = 1
+    propagations = math.ceil(rows / draws)
+    seen = np.full((len(dag.nodes), propagations), MISSING, dtype=np.int16)
+    seen[len(part.nodes) :] = 1  # every witness says "yes"
     completions = Rows(watched, seen).completions(watched, draws, seed)
     for place, node in enumerate(part.nodes):
         codes[network.dag.index(node)] = completions[:, place].ravel()[:rows]

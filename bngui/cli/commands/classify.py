@@ -167,7 +167,9 @@ def command(
 
 def _opened(data: str, reading: ReadingOptions) -> tuple[Document, Dataset]:
     if not data.startswith(examples.PREFIX) and format_suffix(data) != ".bngui":
-        return Document(data=DataSource(options=reading)), load_data(data, reading)
+        rows = load_data(data, reading)
+        comma = any(column.options.decimal == "," for column in rows.columns)
+        return Document(data=DataSource(options=reading, decimal_comma=comma)), rows
     document = open_document(data)
     if not document.data:
         raise DataError(f"{data} has no data. Give a table, or draw one with `bngui sample`.")

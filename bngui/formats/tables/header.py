@@ -95,6 +95,8 @@ def _comment_count(head: Sequence[Row]) -> int:
     count = 0
     while count + 1 < len(head) and (head[count][0].startswith("#") or not any(head[count])):
         count += 1
+    if not count:
+        return 0
     below = head[count + 1 :]
     for place, cell in enumerate(head[count]):
         if cell and (_is_number(cell) or any(other[place] == cell for other in below)):

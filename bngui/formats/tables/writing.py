@@ -1,5 +1,6 @@
 """Writing cases so that they read back as they were."""
 
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,8 +10,10 @@ import numpy as np
 
 from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiWarning, FormatError
+from bngui.core.intervals import number_text
 from bngui.core.progress import checkpoint
 from bngui.data.dataset import Column, Dataset
+from bngui.data.flags import ROW_NAMES
 from bngui.data.matching import as_written, quoted, spelling_key
 from bngui.data.reading_options import MISSING_MARKS, WEIGHT_COLUMN, ReadingOptions
 from bngui.data.written import Cells
@@ -47,7 +50,10 @@ def delimited_text(data: Dataset, separator: str = ",") -> str:
         columns.append(as_written(column))
     if data.weights is not None:
         columns.append(_plain_numbers(WEIGHT_COLUMN, data.weights))
-    header = separator.join(csv_cell(column.name) for column in columns)
+    names = [column.name for column in columns]
+    if len(names) > 1 and names[0] == "Column 1" and data.columns[0].excluded == ROW_NAMES:
+        names[0] = ""  # as it came, which is how it is known for row names
+    header = separator.join(map(csv_cell, names))
     lines = _lines(columns, csv_cell, "", separator)
     # Readers skip an empty row, so a row of gaps needs a mark, and one that no node takes for its state.
     nothing = separator * (len(columns) - 1)
@@ -58,6 +64,7 @@ def delimited_text(data: Dataset, separator: str = ",") -> str:
 
 
 def arff_text(data: Dataset, relation: str) -> str:
+    data = data.with_columns(map(_with_decimal_points, data.columns))
     head = [f"@relation {arff.quote(relation)}", ""]
     for column in data.columns:
         numeric = column.numbers is not None or not column.states
@@ -72,6 +79,20 @@ def arff_text(data: Dataset, relation: str) -> str:
         weights = _plain_numbers(WEIGHT_COLUMN, data.weights)
         lines = [f"{line},{{{weights.text(row)}}}" for row, line in enumerate(lines)]
     return "\n".join([*head, "", "@data", *lines, ""])
+
+
+def _with_decimal_points(column: Column) -> Column:
+    """ARFF knows no decimal comma, and would take the "90.000" of such a table for ninety."""
+    if (
+        column.options.decimal != ","
+        or column.numbers is not None
+        or not re.search("[.,]", "".join(column.states))
+    ):
+        return column
+    numbers = column.state_numbers()
+    if np.isnan(numbers).any() or len(set(numbers)) < len(numbers):
+        return column
+    return replace(column, states=tuple(map(number_text, numbers)))
 
 
 def _plain_numbers(name: str, numbers: Floats) -> Cells:

@@ -189,6 +189,18 @@ def test_only_the_cells_that_were_changed_come_out_changed(either_reader):
     assert exported(data) == [header, *rows]
 
 
+@pytest.mark.parametrize("name", ["x.csv", "x.arff"])
+def test_an_export_means_what_its_table_meant(tmp_path, name):
+    bngui.write_data(read("pay;bmi\n90.000;22,5\n7.500;30,1\n").data, tmp_path / name)
+    back = bngui.read_data(tmp_path / name)
+    assert [column.as_numbers().tolist() for column in back.columns] == [[90_000, 7500], [22.5, 30.1]]
+
+
+def test_row_names_are_exported_as_row_names():
+    text = ",a\n399,x\n12,y\n70,x\n"
+    assert delimited_text(read(text).data) == text
+
+
 def test_long_whole_numbers_of_a_frame_stay_apart():
     cards = [123456789012345670 + k for k in range(3)]
     data = bngui.Dataset.from_frame(pd.DataFrame({"x": cards}))
