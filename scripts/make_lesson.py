@@ -14,7 +14,8 @@ from bngui.formats.examples import FOLDER
 
 def graph(text, places, chances=None, states=None):
     """`chances` gives, for each node, the probability of its first state in each row of its table."""
-    dag = Dag(places, Dag.parse(text).arcs)
+    typed = Dag.parse(text)
+    dag = Dag(places, typed.arcs, typed.latent)
     names = {node: (states or {}).get(node, ("yes", "no")) for node in dag.nodes}
     tables = {
         node: np.round(np.stack([p, 1 - np.array(p)], axis=-1), 12) for node, p in (chances or {}).items()
@@ -111,7 +112,8 @@ SIMPSON = graph(
     {"Stone": ("small", "large"), "Treatment": ("open", "keyhole")},
 )
 M_BIAS = graph(
-    'Caution -> Smoking -> Disease; Caution -> "Seat belt" <- "Health care" -> Disease',
+    'Caution -> Smoking -> Disease; Caution -> "Seat belt" <- "Health care" -> Disease;'
+    '{Caution "Health care"} [latent]',
     {
         "Caution": (0, 0),
         "Health care": (420, 0),
@@ -297,13 +299,13 @@ SCENES = (
         "The back door is already shut, by the collider at Seat belt.",
         "Minutes 77–79. By the usual rule of thumb, Seat belt is a confounder. Take a vote on "
         "adjusting for it.",
-        "Smoking", "Disease", kind="adjustment", hidden=("Caution", "Health care"),
+        "Smoking", "Disease", kind="adjustment",
     ),
     ask(
         M_BIAS, "M-bias: adjusting for too much", "To be safe, we adjust for the seat belt all the same.",
         "That opens the collider and creates a bias. Adjusting for everything measured is not safe.",
         "Minutes 79–81. Only the graph, and no test on the data, tells this case from a fork.",
-        "Smoking", "Disease", "Seat belt", kind="adjustment", hidden=("Caution", "Health care"),
+        "Smoking", "Disease", "Seat belt", kind="adjustment",
     ),
     ask(
         PILL, "An unfaithful network",

@@ -21,10 +21,11 @@ class MixedGraph(Drawable):
     nodes: tuple[str, ...] = ()
     directed: tuple[Arc, ...] = ()
     undirected: tuple[Arc, ...] = ()
+    latent: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, dag: Dag) -> MixedGraph:
-        return cls(dag.nodes, dag.arcs)
+        return cls(dag.nodes, dag.arcs, latent=dag.latent)
 
     @property
     def edges(self) -> tuple[Arc, ...]:

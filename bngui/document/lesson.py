@@ -11,7 +11,7 @@ from bngui.core.dag import Dag
 from bngui.core.evidence import Evidence, likelihoods
 from bngui.core.network import Network
 from bngui.document.drawing import Drawing
-from bngui.document.question import ROLES, Question
+from bngui.document.question import NODE_SETS, Question
 
 Subject = Literal["answer", "probabilities", "graph"]
 Area = tuple[float, float, float, float]
@@ -50,7 +50,7 @@ class Scene:
     view: View = field(default_factory=View)
 
     def __post_init__(self) -> None:
-        for role in ROLES:
+        for role in NODE_SETS:
             self.network.dag.in_order(self.question.nodes(role))
         for node, finding in (*self.evidence.findings.items(), *self.evidence.interventions.items()):
             likelihoods(self.network, node, finding)

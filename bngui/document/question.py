@@ -9,13 +9,18 @@ from typing import Literal
 from bngui.core.change import Change
 from bngui.core.dag import Arc, Dag
 
-Role = Literal["x", "y", "given", "hidden"]
-ROLES: tuple[Role, ...] = ("x", "y", "given", "hidden")
+NodeSet = Literal["x", "y", "given"]
+NODE_SETS: tuple[NodeSet, ...] = ("x", "y", "given")
+"""The three sets of nodes that a question names."""
+
+Role = NodeSet | Literal["hidden"]
+ROLES: tuple[Role, ...] = (*NODE_SETS, "hidden")
+"""What an answer may take notice of. The hidden nodes are the graph's `latent` ones, whatever is asked."""
 
 
 @dataclass(frozen=True)
 class Question:
-    """`kind` names the question; `x`, `y` and `given` are disjoint; `hidden` nodes cannot be observed.
+    """`kind` names the question; `x`, `y` and `given` are disjoint.
 
     `method` is how d-separation is explained. `second_graph` holds the arcs of the graph to compare with,
     and is `None` while that is still a copy of the network's. `ordering` may leave nodes out, which then
@@ -26,7 +31,6 @@ class Question:
     x: tuple[str, ...] = ()
     y: tuple[str, ...] = ()
     given: tuple[str, ...] = ()
-    hidden: tuple[str, ...] = ()
     method: str = "paths"
     second_graph: tuple[Arc, ...] | None = None
     ordering: tuple[str, ...] = ()
@@ -35,25 +39,18 @@ class Question:
         if self.second_graph:  # refuses a cycle
             Dag(dict.fromkeys(node for arc in self.second_graph for node in arc), self.second_graph)
 
-    def nodes(self, role: Role) -> tuple[str, ...]:
+    def nodes(self, role: NodeSet) -> tuple[str, ...]:
         nodes: tuple[str, ...] = getattr(self, role)
         return nodes
 
-    def with_role(self, role: Role, nodes: Collection[str]) -> Question:
-        """Give `role` to exactly these nodes, which lose any other."""
+    def with_role(self, role: NodeSet, nodes: Collection[str]) -> Question:
+        """Put exactly these nodes in one of the three sets. They leave the other two."""
         taken = set(nodes)
-        x, y, given, hidden = (
+        x, y, given = (
             tuple(nodes) if other == role else tuple(n for n in self.nodes(other) if n not in taken)
-            for other in ROLES
+            for other in NODE_SETS
         )
-        return replace(self, x=x, y=y, given=given, hidden=hidden)
-
-    def toggled(self, role: Role, nodes: Collection[str]) -> Question:
-        """Add `nodes` to `role`, or release them if they all have it."""
-        holders = self.nodes(role)
-        if set(holders).issuperset(nodes):
-            return self.with_role(role, [node for node in holders if node not in nodes])
-        return self.with_role(role, dict.fromkeys((*holders, *nodes)))
+        return replace(self, x=x, y=y, given=given)
 
     def following(self, change: Change) -> Question:
         arcs = [change.names(arc) for arc in self.second_graph or ()]
@@ -63,7 +60,11 @@ class Question:
             x=change.names(self.x),
             y=change.names(self.y),
             given=change.names(self.given),
-            hidden=change.names(self.hidden),
             second_graph=None if self.second_graph is None else surviving,
             ordering=change.names(self.ordering),
         )
+
+
+def holders(dag: Dag, question: Question, role: Role) -> tuple[str, ...]:
+    """The nodes that have `role`."""
+    return dag.latent if role == "hidden" else question.nodes(role)

@@ -1,13 +1,13 @@
 """A graph as text to edit: writing it out, and taking what was typed back into the document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bngui.core.dag import Arc, Dag
 from bngui.core.errors import GraphError
 from bngui.core.wording import no_such
 from bngui.document.document import Document
-from bngui.document.question import ROLES, Question
+from bngui.document.question import NODE_SETS, Question
 from bngui.figures.placing.imported_places import with_imported_places
 from bngui.figures.placing.layout import with_places
 from bngui.formats.graph_text import parse_graph_text, quote_name
@@ -16,9 +16,10 @@ from bngui.formats.networks.bare_graph import graph_document
 _LINE = 44
 
 
-def graph_text(dag: Dag, hidden: Iterable[str] = ()) -> str:
-    """Arcs strung into short trails, such as ``A -> B <- C``, and then the lone and the hidden nodes."""
-    joined, unseen = {node for arc in dag.arcs for node in arc}, set(hidden)
+def graph_text(dag: Dag) -> str:
+    """Arcs strung into short trails, such as ``A -> B <- C``, and then the lone and the latent nodes."""
+    joined = {node for arc in dag.arcs for node in arc}
+    unseen = set(dag.latent)
     alone = [node for node in dag.nodes if node in unseen or node not in joined]
     return "\n".join([*_trails(dag), *(quote_name(n) + " [latent]" * (n in unseen) for n in alone)])
 
@@ -33,7 +34,8 @@ def says_the_same(typed: Document, document: Document) -> bool:
     return (
         set(ours.nodes) == set(theirs.nodes)
         and set(ours.arcs) == set(theirs.arcs)
-        and _with_typed_roles(document.question, typed.question) == document.question
+        and set(ours.latent) == set(theirs.latent)
+        and _with_typed_roles(document.question, typed) == document.question
     )
 
 
@@ -49,9 +51,9 @@ def with_typed(document: Document, typed: Document) -> Document:
     old = document.network.dag
     nodes = [node for node in old.nodes if node in new]
     arcs = [arc for arc in old.arcs if new.has_arc(*arc)]
-    dag = Dag(dict.fromkeys((*nodes, *new.nodes)), (*arcs, *new.arcs))
+    dag = Dag(dict.fromkeys((*nodes, *new.nodes)), (*arcs, *new.arcs), new.latent)
     document = document.with_network(document.network.with_graph(dag))
-    document = replace(document, question=_with_typed_roles(document.question, typed.question))
+    document = replace(document, question=_with_typed_roles(document.question, typed))
     if typed.drawing.positions and len(nodes) < len(new.nodes) / 2:  # pasted from DAGitty
         places = with_imported_places(typed).drawing.positions
         document = replace(document, drawing=document.drawing.moved(places))
@@ -68,11 +70,13 @@ def typed_arcs(typed: Document, dag: Dag) -> tuple[Arc, ...]:
     return typed.network.dag.arcs
 
 
-def _with_typed_roles(question: Question, typed: Question) -> Question:
-    """The text always says which nodes are hidden. It sets another role only if it mentions that role."""
-    for role in ROLES:
-        nodes = typed.nodes(role)
-        if (nodes or role == "hidden") and set(nodes) != set(question.nodes(role)):
+def _with_typed_roles(question: Question, typed: Document) -> Question:
+    """The text sets a role only if it mentions that role. A node that it calls latent is not observed."""
+    observed = [node for node in question.given if node not in typed.network.dag.latent]
+    question = question.with_role("given", observed)
+    for role in NODE_SETS:
+        nodes = typed.question.nodes(role)
+        if nodes and set(nodes) != set(question.nodes(role)):
             question = question.with_role(role, nodes)
     return question
 

@@ -1,14 +1,14 @@
 """A whole picture of a graph, ready for the canvas or a file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from bngui.core.dag import Arc
 from bngui.core.mixed_graph import MixedGraph
 from bngui.document.drawing import Drawing
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke
 
 _NODE = {False: NodeMark(), True: NodeMark(dimmed=True)}
 _EDGE = {False: EdgeMark(), True: EdgeMark(dimmed=True)}
@@ -30,7 +30,15 @@ class Figure:
     caption: str = ""
 
     def node_mark(self, node: str) -> NodeMark:
-        return self.overlay.nodes.get(node) or _NODE[self.overlay.dim_rest]
+        """The overlay's mark. A latent node has a dashed outline in every picture."""
+        mark = self.overlay.nodes.get(node) or _NODE[self.overlay.dim_rest]
+        if node in self._latent and mark.stroke is Stroke.SOLID:
+            return replace(mark, stroke=Stroke.DASHED, reason=mark.reason or "Hidden: it cannot be observed")
+        return mark
+
+    @cached_property
+    def _latent(self) -> frozenset[str]:
+        return frozenset(self.graph.latent)
 
     @cached_property
     def neighbours(self) -> dict[str, list[str]]:

@@ -17,6 +17,7 @@ from bngui.core.errors import BnguiError
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.wording import listing, percent
 from bngui.document.lesson import Area, Scene
+from bngui.document.question import NODE_SETS
 from bngui.figures.figure import Figure
 from bngui.figures.network.beliefs import belief_overlay
 from bngui.figures.overlay import Tone
@@ -74,7 +75,7 @@ def scene_name(scene: Scene) -> str:
     asked = Asked(scene.network, scene.drawing, question)
     if scene.view.subject != "answer":
         return f"{scene.view.subject.capitalize()}: {asked.symbols(asked.dag.nodes, most=3)}"
-    x, y, given = (question.nodes(role) if role in kind.roles else () for role in ("x", "y", "given"))
+    x, y, given = (question.nodes(role) if role in kind.roles else () for role in NODE_SETS)
     about = "; ".join(map(asked.symbols, filter(None, (x, y)))) + f" | {asked.symbols(given)}" * bool(given)
     method = METHODS.get(question.method) if question.kind == "separation" else None
     return ": ".join(filter(None, [(method or kind).label, about]))

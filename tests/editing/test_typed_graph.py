@@ -14,8 +14,8 @@ def test_text_reads_back_as_the_same_graph():
     odd = ["two words", 'a"b', "高", "dag", "<b>", "0", "x;y"]
     for seed in range(30):
         dag = some_dag(seed, 7, seed / 30).renamed({f"N{i}": name for i, name in enumerate(odd)})
-        document = Document(network=Network(dag), question=Question(hidden=("高",)))
-        typed = read_typed(graph_text(dag, ["高"]))
+        document = Document(network=Network(dag.with_latent(["高"])))
+        typed = read_typed(graph_text(document.network.dag))
         assert says_the_same(typed, document)
         assert with_typed(document, typed).network == document.network
 
@@ -36,7 +36,7 @@ def test_a_retyped_name_is_a_rename():
     [
         ("A -> B; C", {}),
         ("A -> B; C [exposure]", {"x": ("C",)}),
-        ("A <-> B; C", {"hidden": ("U_A_B",)}),
+        ("A <-> B; C", {}),
     ],
 )
 def test_text_sets_only_the_roles_that_it_mentions(text, changes):

@@ -41,4 +41,7 @@ def with_fragment(document: Document, part: Document) -> tuple[Document, tuple[s
         {**old.colours, **new.colours},
         old.annotations + new.annotations,
     )
-    return replace(document.with_network(network), drawing=drawing), theirs.nodes
+    question = document.question
+    if not (question.x or question.y or question.given):  # pasted text may name an exposure and an outcome
+        question = replace(question, x=part.question.x, y=part.question.y, given=part.question.given)
+    return replace(document.with_network(network), drawing=drawing, question=question), theirs.nodes

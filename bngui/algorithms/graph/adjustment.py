@@ -34,7 +34,8 @@ class BackDoor(Drawable):
     def is_closed_by(self, given: Names) -> bool:
         """Whether adjusting for `given` yields the causal effect."""
         given = as_names(given, "given")
-        return self.forbidden.isdisjoint(given) and d_separated(self.graph, self.x, self.y, given)
+        unusable = self.forbidden.union(self.dag.latent)
+        return unusable.isdisjoint(given) and d_separated(self.graph, self.x, self.y, given)
 
     def minimal_sets(self, hidden: Names = ()) -> ResultIterator[set[str]]:
         """Lazily, each adjustment set with no member to spare and no `hidden` node."""

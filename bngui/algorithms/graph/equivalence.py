@@ -42,11 +42,12 @@ def cpdag(dag: Dag | Network) -> MixedGraph:
     arcs: dict[bool, list[Arc]] = {True: [], False: []}
     for arc in dag.arcs:
         arcs[dag.index(arc[0]) in compelled[dag.index(arc[1])]].append(arc)
-    return MixedGraph(dag.nodes, tuple(arcs[True]), tuple(arcs[False]))
+    return MixedGraph(dag.nodes, tuple(arcs[True]), tuple(arcs[False]), dag.latent)
 
 
 def members(graph: MixedGraph) -> Iterator[Dag]:
     """Every DAG of an equivalence class, lazily. The first directs each edge as listed, where it can."""
+    latent = graph.latent
     stack = [graph]
     while stack:
         checkpoint()
@@ -55,7 +56,7 @@ def members(graph: MixedGraph) -> Iterator[Dag]:
             edge, rest = graph.undirected[0], graph.undirected[1:]
             stack += [MixedGraph(graph.nodes, (*graph.directed, arc), rest) for arc in (edge[::-1], edge)]
         else:
-            yield Dag(graph.nodes, graph.directed)
+            yield Dag(graph.nodes, graph.directed, latent)
 
 
 def class_size(graph: MixedGraph, most: int = 1000) -> tuple[int, bool]:
@@ -109,7 +110,7 @@ def one_member(graph: MixedGraph) -> Dag:
         for other in adjacent[node]:
             if not children[other]:
                 heapq.heappush(sinks, (unfit(other), place[other], other))
-    return Dag(graph.nodes, arcs)
+    return Dag(graph.nodes, arcs, graph.latent)
 
 
 def differing_pairs(first: Dag | MixedGraph, second: Dag | MixedGraph) -> list[Arc]:

@@ -66,7 +66,7 @@ def minimal_imap(dag: Dag | Network, ordering: Names) -> Dag:
         needed = reached_indices(dag, [dag.index(node)], earlier) & earlier
         arcs += [(parent, node) for parent in dag.names(sorted(needed))]
         earlier.add(dag.index(node))
-    return Dag(dag.nodes, arcs)
+    return Dag(dag.nodes, arcs, dag.latent)
 
 
 def _simplified(

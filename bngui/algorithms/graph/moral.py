@@ -30,7 +30,7 @@ def marriages(dag: Dag) -> dict[Arc, list[str]]:
 def moral_graph(dag: Dag | Network) -> MixedGraph:
     """Join the parents of each node, and drop the directions."""
     dag = as_dag(dag)
-    return MixedGraph(dag.nodes, (), (*dag.arcs, *marriages(dag)))
+    return MixedGraph(dag.nodes, (), (*dag.arcs, *marriages(dag)), dag.latent)
 
 
 @dataclass(frozen=True)

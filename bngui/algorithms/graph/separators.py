@@ -46,6 +46,7 @@ class _Cuts:
         xs, ys, _ = role_indices(dag, x, y)
         self._dag, self._x, self._y = dag, _bits(xs), _bits(ys)
         self._uncuttable = _bits(node_indices(dag, hidden, "hidden")) | self._x | self._y
+        self._uncuttable |= _bits(map(dag.index, dag.latent))
         self._around = dict.fromkeys(sorted(xs | ys | reach(dag.parent_indices, xs | ys)), 0)
         for node in self._around:
             family = (node, *dag.parent_indices[node])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bngui.analyses.independence.asked import Asked
 from bngui.core.mixed_graph import MixedGraph
-from bngui.document.question import Role
+from bngui.document.question import NodeSet, Role
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Tone
 from bngui.figures.placing.tiling import tiled
@@ -119,4 +119,4 @@ class Kind:
     solve: Callable[[Asked], Answer]
     roles: tuple[Role, ...] = ()
     needs: tuple[Role, ...] = ()
-    picks: Role | None = None
+    picks: NodeSet | None = None

@@ -9,7 +9,7 @@ from bngui.core.dag import Arc, Dag
 from bngui.core.network import Network
 from bngui.core.wording import listing
 from bngui.document.drawing import Drawing
-from bngui.document.question import ROLES, Question, Role
+from bngui.document.question import ROLES, Question, Role, holders
 from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
 
 INDEPENDENT = "⊥"
@@ -36,6 +36,9 @@ class Asked:
     @property
     def dag(self) -> Dag:
         return self.network.dag
+
+    def nodes(self, role: Role) -> tuple[str, ...]:
+        return holders(self.dag, self.question, role)
 
     def label(self, node: str) -> str:
         return self.drawing.label(node)
@@ -67,13 +70,13 @@ class Asked:
 
     def about(self, x: Iterable[str], y: Iterable[str] = (), given: Iterable[str] = ()) -> "Asked":
         """Another question of the same graph."""
-        question = Question(x=tuple(x), y=tuple(y), given=tuple(given), hidden=self.question.hidden)
+        question = Question(x=tuple(x), y=tuple(y), given=tuple(given))
         return Asked(self.network, self.drawing, question)
 
     @cached_property
     def role_marks(self) -> dict[str, NodeMark]:
         roles = [role for role in reversed(ROLES) if role in self.roles]
-        return {node: ROLE_MARKS[role] for role in roles for node in self.question.nodes(role)}
+        return {node: ROLE_MARKS[role] for role in roles for node in self.nodes(role)}
 
     def overlay(
         self,

@@ -45,16 +45,14 @@ def separator_rules(asked: Asked) -> Answer:
     if len(question.x) + len(question.y) > 2:
         words = "The separator rules speak of one pair. Keep one node in X and one in Y."
         return Answer(asked, prompt, "Choose one pair", words, Picture(asked.overlay()))
-    nodes = tuple(node for node in dag.nodes if node not in question.hidden)
+    nodes = tuple(node for node in dag.nodes if node not in dag.latent)
     labels = [asked.label(node) for node in nodes]
     known, x, y = KnownFromGraph(dag, nodes), nodes.index(question.x[0]), nodes.index(question.y[0])
     others = [z for z in range(len(nodes)) if z not in (x, y)]
     excluded = exclusions(_rules(Effect.NO_MEMBER), known, x, y, mask_of(others))
     left = [z for z in others if z not in excluded]
     idle = exclusions(_rules(Effect.NO_PIVOT), known, x, y, mask_of(left))
-    found = list(
-        islice(minimal_separators(dag, question.x, question.y, hidden=question.hidden), _MOST_COUNTED)
-    )
+    found = list(islice(minimal_separators(dag, question.x, question.y), _MOST_COUNTED))
     holder = {node: some for some in reversed(found) for node in some}
 
     def survivor(z: int) -> Item:
@@ -95,7 +93,7 @@ def separator_rules(asked: Asked) -> Answer:
 
 
 def triples(asked: Asked) -> Answer:
-    visible = tuple(node for node in asked.dag.nodes if node not in asked.question.hidden)
+    visible = tuple(node for node in asked.dag.nodes if node not in asked.dag.latent)
     first = list(islice(non_transitive_triples(asked.dag, visible), _MOST_COUNTED + 1))
 
     def draw(triple: Triple) -> Picture:

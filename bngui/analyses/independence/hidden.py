@@ -20,7 +20,7 @@ _KINDS = {
 
 
 def hidden_nodes(asked: Asked) -> Answer:
-    hidden = asked.question.hidden
+    hidden = asked.dag.latent
     found = list(bonds(asked.dag, hidden))
     marks = {bond: _KINDS[bond.kind][2] for bond in found}
     overlay = replace(

@@ -23,7 +23,8 @@ _FIRST, _SECOND, _MINIMAL = "This graph", "The second graph", "The minimal I-map
 def second_graph(dag: Dag, question: Question) -> Dag:
     if question.second_graph is None:
         return dag
-    return Dag(dag.nodes, (arc for arc in question.second_graph if arc[0] in dag and arc[1] in dag))
+    arcs = [arc for arc in question.second_graph if arc[0] in dag and arc[1] in dag]
+    return Dag(dag.nodes, arcs, dag.latent)
 
 
 def full_ordering(dag: Dag, question: Question) -> tuple[str, ...]:

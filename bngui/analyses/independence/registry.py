@@ -104,7 +104,7 @@ def answer(network: Network, drawing: Drawing, question: Question) -> Answer:
     """Answer `question`, or say what it still needs."""
     kind = kind_of(question)
     asked = Asked(network, drawing, question, kind.roles)
-    lacking = [role for role in kind.needs if not question.nodes(role)]
+    lacking = [role for role in kind.needs if not asked.nodes(role)]
     if not network.nodes:
         verdict, words = (
             "Draw a graph",

@@ -51,7 +51,7 @@ def blanket(asked: Asked) -> Answer:
         )
     else:
         words = f"Given {asked.names(members)}, no other node tells anything more about {name}."
-    if unseen := members.intersection(asked.question.hidden):
+    if unseen := members.intersection(asked.dag.latent):
         words += f" But {asked.names(unseen)} {agreeing(unseen)} hidden, and cannot be observed."
     return Answer(
         asked,

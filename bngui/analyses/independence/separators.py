@@ -25,13 +25,13 @@ SEPARATOR = NodeMark(Tone.WARN, badge="!", tag="observe")
 class _Sets:
     """The minimal separators of X and Y in `graph`. The first few are counted, and sorted by size."""
 
-    def __init__(self, asked: Asked, graph: Dag, hidden: Collection[str]) -> None:
+    def __init__(self, asked: Asked, graph: Dag, forbidden: Collection[str] = ()) -> None:
         x, y = asked.question.x, asked.question.y
         self._asked, self._graph = asked, graph
-        self._every = partial(minimal_separators, graph, x, y, hidden=hidden)
+        self._every = partial(minimal_separators, graph, x, y, hidden=forbidden)
         self.first = sorted(islice(self._every(), MOST_COUNTED + 1), key=len)
         self._complete = len(self.first) <= MOST_COUNTED
-        smallest = None if self._complete else smallest_separator(graph, x, y, hidden=hidden)
+        smallest = None if self._complete else smallest_separator(graph, x, y, hidden=forbidden)
         if smallest is not None:
             self.first = [smallest, *(some for some in self.first if some != smallest)]
 
@@ -62,7 +62,7 @@ class _Sets:
 def separators(asked: Asked) -> Answer:
     dag, question = asked.dag, asked.question
     x, y, given = question.x, question.y, question.given
-    sets = _Sets(asked, dag, question.hidden)
+    sets = _Sets(asked, dag)
     prompt = f"Which sets separate {asked.names(x)} from {asked.names(y)}?"
     if not sets.first:
         words = _why_inseparable(asked, dag, "separates them")
@@ -93,7 +93,7 @@ def adjustment(asked: Asked) -> Answer:
     question = asked.question
     x, y, given = question.x, question.y, question.given
     door = BackDoor(asked.dag, x, y)
-    sets = _Sets(asked, door.graph, {*question.hidden, *door.forbidden})
+    sets = _Sets(asked, door.graph, door.forbidden)
 
     def draw(members: Collection[str]) -> Picture:
         biasing = list(islice(paths(door.graph, x, y, members), MOST_DRAWN))
@@ -119,6 +119,8 @@ def adjustment(asked: Asked) -> Answer:
         words = f"Adjusting for {asked.names(given)} gives {effect}."
     elif valid:
         words = f"No back door is open: {effect} needs no adjustment."
+    elif unseen := set(asked.dag.latent).intersection(given):
+        words = f"{asked.names(unseen)} {agreeing(unseen)} hidden, and cannot be adjusted for. {remedy}"
     elif spoilers := door.forbidden.intersection(given):
         words = f"Do not adjust for {asked.names(spoilers)}: {agreeing(spoilers, 'it lies', 'they lie')} "
         words += f"on or below a causal path. {remedy}"
@@ -148,4 +150,4 @@ def _why_inseparable(asked: Asked, graph: Dag, failing: str) -> str:
     for arc in graph.arcs:
         if x.intersection(arc) and y.intersection(arc):
             return f"Nothing can block the arc {asked.arrow(arc)}. No set {failing}."
-    return f"No set of {'visible ' if asked.question.hidden else ''}nodes {failing}."
+    return f"No set of {'visible ' if asked.dag.latent else ''}nodes {failing}."

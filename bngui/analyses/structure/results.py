@@ -86,7 +86,12 @@ def reference_score(data: Dataset, drawn: Dag, settings: SearchSettings) -> tupl
 
 
 def adopted(document: Document, network: Network, drawing: Drawing) -> Document:
-    """The document with a learned network, placed as in `drawing`. A sample keeps its truth."""
+    """The document with a learned network, placed as in `drawing`. A sample keeps its truth.
+
+    A node that was latent stays so, since a search knows nothing of the mark.
+    """
+    latent = [node for node in document.network.dag.latent if node in network.dag]
+    network = network.with_graph(network.dag.with_latent([*latent, *network.dag.latent]))
     document = document.with_network(network)
     places = {node: drawing.positions[node] for node in network.nodes if node in drawing.positions}
     return replace(document, drawing=document.drawing.moved(places))

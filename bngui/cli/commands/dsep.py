@@ -1,6 +1,7 @@
 """`bngui dsep`: a d-separation verdict with its reasons."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -13,15 +14,18 @@ from bngui.analyses.independence.separation import METHODS, asked_paths
 from bngui.cli.options import ListCommand, json_option
 from bngui.cli.output import print_json, print_table
 from bngui.core.dag import Dag
+from bngui.core.errors import SettingError, warn
+from bngui.core.wording import listing
+from bngui.document.document import Document
 from bngui.document.drawing import Drawing
-from bngui.document.question import Question
-from bngui.formats.networks import read_network
+from bngui.document.question import NODE_SETS, Question, Role
+from bngui.formats.networks import read_document
 
 
 @click.command(cls=ListCommand)
 @click.argument("net")
-@click.argument("x")
-@click.argument("y")
+@click.argument("x", required=False)
+@click.argument("y", required=False)
 @click.option("--given", multiple=True, metavar="NODE ...", help="The observed nodes.")
 @click.option(
     "--method",
@@ -42,17 +46,28 @@ from bngui.formats.networks import read_network
 )
 @json_option
 def command(
-    net: str, x: str, y: str, given: tuple[str, ...], method: str, limit: int, numbers: bool, as_json: bool
+    net: str,
+    x: str | None,
+    y: str | None,
+    given: tuple[str, ...],
+    method: str,
+    limit: int,
+    numbers: bool,
+    as_json: bool,
 ) -> None:
     """Say whether X and Y are d-separated, and why.
 
     X and Y are nodes, or several joined by commas: `bngui dsep example:asia asia,smoke xray --given either`.
+    Without them, the file's own question is asked: DAGitty's exposure, outcome and adjusted nodes.
     """
-    network = read_network(net)
+    document = read_document(net)
+    network = document.network
     dag = network.dag
-    question = Question(
-        x=node_list(dag, [x]), y=node_list(dag, [y]), given=node_list(dag, given), method=method
-    )
+    xs = [] if x is None else [x]
+    ys = [] if y is None else [y]
+    question = replace(posed(document, xs, ys, given), method=method)
+    if y is None and not (question.x and question.y):
+        raise SettingError(f"Name both X and Y, as in: bngui dsep {net} A B")
     separated = d_separated(dag, question.x, question.y, question.given)
     result = answer(network, Drawing(), question)
     figures = _numbers(result) if numbers else None
@@ -73,6 +88,31 @@ def command(
         click.echo(f"\n{figures['text']}\n")
         rows = figures["probabilities"].items()
         print_table(["probability", "value"], [(name, "–" if p is None else f"{p:.4f}") for name, p in rows])
+
+
+def posed(
+    document: Document,
+    x: Collection[str],
+    y: Collection[str],
+    given: Collection[str],
+    needs: Collection[Role] = (),
+) -> Question:
+    """The question that the arguments put, completed from the file's own.
+
+    With neither X nor Y, all three sets start as the file has them. Otherwise the file supplies only a set
+    that the question `needs`, so that a question that is spelt out means the same on any file.
+    """
+    dag = document.network.dag
+    own = document.question
+    question = Question(x=node_list(dag, x), y=node_list(dag, y), given=node_list(dag, given))
+    named = {*question.x, *question.y, *question.given}
+    takes_all = not (x or y)
+    for role in NODE_SETS:
+        if not question.nodes(role) and (takes_all or role in needs):
+            question = question.with_role(role, [node for node in own.nodes(role) if node not in named])
+    if unseen := [node for node in question.given if node in dag.latent]:
+        warn(f"The graph says that {listing(unseen)} cannot be observed.")
+    return question
 
 
 def node_list(dag: Dag, arguments: Iterable[str]) -> tuple[str, ...]:

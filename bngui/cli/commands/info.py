@@ -37,6 +37,7 @@ def _facts(document: Document) -> dict[str, object]:
         "description": document.description,
         "nodes": network.nodes,
         "arcs": network.dag.arcs,
+        "latent": network.dag.latent,
         "states": dict(network.all_states),
         "labels": dict(document.drawing.labels),
         "parameters": count
@@ -56,6 +57,7 @@ def _print_summary(document: Document) -> None:
         "label": [" ".join(document.drawing.labels.get(node, "").split()) for node in network.nodes],
         "states": [_abridged(network.states(node)) for node in network.nodes],
         "parents": [", ".join(network.dag.parents(node)) for node in network.nodes],
+        "latent": ["yes" if node in network.dag.latent else "" for node in network.nodes],
     }
     shown = {heading: cells for heading, cells in columns.items() if any(cells)}
     if shown:

@@ -9,7 +9,7 @@ import click
 from bngui.algorithms.inference.findings import parse_evidence
 from bngui.analyses.independence.registry import KINDS, answer
 from bngui.analyses.independence.separation import METHODS
-from bngui.cli.commands.dsep import node_list
+from bngui.cli.commands.dsep import node_list, posed
 from bngui.cli.options import ListCommand, Output, json_option, picture_suffix
 from bngui.cli.output import print_json
 from bngui.cli.qt import start_qt
@@ -18,7 +18,8 @@ from bngui.core.mixed_graph import MixedGraph
 from bngui.core.wording import counted, listing
 from bngui.document.document import Document
 from bngui.document.lesson import Scene
-from bngui.document.question import Question
+from bngui.document.question import Question, holders
+from bngui.editing.roles import with_role
 from bngui.figures.figure import Figure
 from bngui.figures.placing.layout import with_places
 from bngui.formats.networks import read_document
@@ -32,7 +33,7 @@ _SIDES = (200, 8000)
 @click.option("--x", multiple=True, metavar="NODE ...", help="The nodes of X.")
 @click.option("--y", multiple=True, metavar="NODE ...", help="The nodes of Y.")
 @click.option("--given", multiple=True, metavar="NODE ...", help="The observed nodes.")
-@click.option("--hidden", multiple=True, metavar="NODE ...", help="Nodes that cannot be observed.")
+@click.option("--hidden", multiple=True, metavar="NODE ...", help="More nodes that cannot be observed.")
 @click.option("--question", "kind", type=click.Choice(list(KINDS)), help="By default, d-separation.")
 @click.option("--method", type=click.Choice(list(METHODS)), default="paths", help="How steps explain it.")
 @click.option("--step", type=click.IntRange(1, 100_000), help="Show only this path or step, counting from 1.")
@@ -74,7 +75,7 @@ def command(
     """Draw a graph, with the answer to a question marked on it and a legend.
 
     For example: `bngui render example:asia --x asia --y smoke --given xray -o figure.svg`. With no question,
-    the plain graph is drawn.
+    the plain graph is drawn. A question with neither --x nor --y takes its nodes from the file.
     """
     start_qt(display=False)
     from PySide6.QtCore import QSizeF
@@ -85,9 +86,8 @@ def command(
     frame = QSizeF(*_frame(size)) if size else None
     document = with_places(read_document(net))
     dag = document.network.dag
-    xs, ys, zs, unseen = (node_list(dag, nodes) for nodes in (x, y, given, hidden))
-    question = Question(kind or "separation", xs, ys, zs, unseen, method)
-    asking = bool(question != Question() or kind or step or unanswered)
+    document = with_role(document, "hidden", (*dag.latent, *node_list(dag, hidden)))
+    asking = bool(x or y or given or kind or method != "paths" or step or unanswered)
     if sum(map(bool, (asking, probabilities or evidence, scenes or clicks))) > 1:
         raise SettingError("Draw one thing at a time: a question, the probabilities, or the scenes.")
     written = [output]
@@ -99,9 +99,11 @@ def command(
     elif probabilities or evidence:
         save_figure(_probabilities(document, evidence), output, frame)
     elif asking:
+        kind = kind or "separation"
+        question = replace(posed(document, x, y, given, KINDS[kind].needs), kind=kind, method=method)
         save_figure(_answered(document, question, step, unanswered), output, frame)
     else:
-        save_figure(Figure(MixedGraph.of(dag), document.drawing), output, frame)
+        save_figure(Figure(MixedGraph.of(document.network.dag), document.drawing), output, frame)
     if as_json:
         print_json({"written": written})
     else:
@@ -133,7 +135,8 @@ def _probabilities(document: Document, findings: tuple[str, ...]) -> Figure:
 
 def _answered(document: Document, question: Question, step: int | None, unanswered: bool) -> Figure:
     kind = KINDS[question.kind]
-    if lacking := [f"--{role}" for role in kind.needs if not question.nodes(role)]:
+    dag = document.network.dag
+    if lacking := [f"--{role}" for role in kind.needs if not holders(dag, question, role)]:
         raise SettingError(f"The question “{question.kind}” needs {listing(lacking)}.")
     question = replace(
         question, second_graph=document.question.second_graph, ordering=document.question.ordering

@@ -49,10 +49,13 @@ def _question(graph: StatedGraph) -> Question:
         clashing = [node for node in graph.marked(mark) if roles.setdefault(node, role) != role]
         if clashing:
             warn(f"A node has one role at most, so [{mark}] was left out for {listing(clashing)}.")
+    unseen = [node for node in graph.marked("latent") if roles.get(node) == "adjusted"]
+    if unseen:
+        warn(f"A latent node cannot be observed, so {listing(unseen)} will not be adjusted for.")
     return Question(
         x=tuple(node for node, role in roles.items() if role == "exposure"),
         y=tuple(node for node, role in roles.items() if role == "outcome"),
-        given=tuple(node for node, role in roles.items() if role == "adjusted"),
+        given=tuple(node for node, role in roles.items() if role == "adjusted" and node not in unseen),
     )
 
 
@@ -63,7 +66,7 @@ def marks_of(document: Document, node: str) -> list[str]:
         "exposure": question.x,
         "outcome": question.y,
         "adjusted": question.given,
-        "latent": (*document.network.dag.latent, *question.hidden),
+        "latent": document.network.dag.latent,
     }
     return [mark for mark, nodes in holders.items() if node in nodes]
 

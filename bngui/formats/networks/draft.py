@@ -6,7 +6,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -142,7 +142,7 @@ class Draft:
             network=network,
             drawing=drawing,
             evidence=Evidence({n.name: n.finding for n in nodes if n.finding in n.states}),
-            question=replace(self.question, hidden=network.dag.latent),
+            question=self.question,
         )
 
     def _network(self) -> Network:

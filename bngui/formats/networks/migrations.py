@@ -57,11 +57,24 @@ def cells_read_as_in_version_1(document: Json) -> Json:
     return document
 
 
+def latent_marks_from_questions(document: Json) -> Json:
+    """Version 1 listed the hidden nodes in the question: the document's, and each scene's own."""
+    for owner in (document, *objects_at(document, "lesson", "scenes")):
+        question = owner.get("question")
+        if not isinstance(question, dict) or not isinstance(question.get("hidden"), list):
+            continue
+        hidden = {str(name) for name in question["hidden"]}
+        for node in objects_at(owner, "network"):
+            if str(node.get("name")) in hidden:
+                node["latent"] = True
+                hidden.remove(str(node["name"]))
+        if not hidden:
+            del question["hidden"]
+    return document
+
+
 MIGRATIONS: dict[int, tuple[Callable[[Json], Json], ...]] = {
-    2: (
-        intervals_from_state_names,
-        cells_read_as_in_version_1,
-    ),
+    2: (intervals_from_state_names, cells_read_as_in_version_1, latent_marks_from_questions),
 }
 """For each version, the changes that lead to it from the one before, in order."""
 

@@ -178,7 +178,7 @@ def _check(document: Document) -> None:
     """What sits beside the network must fit it, since the rest of the program relies on that."""
     network, drawing, question = document.network, document.drawing, document.question
     by_node = (drawing.positions, drawing.labels, drawing.notes, drawing.colours)
-    for names in (*by_node, question.x, question.y, question.given, question.hidden):
+    for names in (*by_node, question.x, question.y, question.given):
         for node in names:
             network.dag.index(node)
     for evidence in (document.evidence, *document.cases.values()):

@@ -30,6 +30,7 @@ _QUESTIONS = {
 }
 _ROOM = (90.0, 42.0)  # for a generated node, with a tag under it
 _MOST_REASONS = 8
+_MOST_SETS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ class Exercise:
         problem, label = self.problem, self.drawing.label
         if problem.kind == "separator":
             pair = f"{label(problem.x)} from {label(problem.y)}"
-            return f"Find a set of nodes that d-separates {pair}, or say that there is none."
+            nodes = "visible nodes" if problem.dag.latent else "nodes"
+            return f"Find a set of {nodes} that d-separates {pair}, or say that there is none."
         if problem.kind == "reversible":
             at = f" at {label(problem.x)}" if problem.x else ""
             return f"Which arcs{at} can be reversed, alone or with others, without changing any independence?"
@@ -116,7 +118,10 @@ class Exercise:
             if found.tone is Tone.GOOD:  # one open path settles it
                 shown, items = items[0], items[:1] if trap is not Trap.SECOND_PATH else _contrasted(items)
         elif kind == "separator" and items:
-            shown, words = items[0], "Any set that blocks every path is right. These have no member to spare."
+            shown = items[0]
+            words = "Any set that blocks every path is right. These have no member to spare."
+            verdict = " or ".join(item.title for item in items[:_MOST_SETS_NAMED])
+            verdict += ", among others" if len(items) > _MOST_SETS_NAMED else ""
         reasons = list(map(Reason.of, items[:_MOST_REASONS]))
         reasons += (
             [Reason(f"Only the first {_MOST_REASONS} are listed.")] if len(items) > _MOST_REASONS else []

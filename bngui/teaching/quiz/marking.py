@@ -7,6 +7,7 @@ from itertools import islice
 from bngui.algorithms.graph.blanket import markov_blanket
 from bngui.algorithms.graph.equivalence import cpdag, members
 from bngui.algorithms.graph.separation import d_separated
+from bngui.algorithms.graph.separators import minimal_separators
 from bngui.analyses.independence.answer import Answer, Item
 from bngui.analyses.independence.asked import agreeing
 from bngui.analyses.independence.equivalence import REVERSED
@@ -49,8 +50,12 @@ def _separation(exercise: Exercise, reply: Reply) -> Marked:
 def _separator(exercise: Exercise, reply: Reply) -> Marked:
     dag, x, y, chosen = exercise.problem.dag, exercise.problem.x, exercise.problem.y, reply.nodes
     if not reply.yes:
-        return Marked(dag.has_arc(x, y) or dag.has_arc(y, x), exercise.solution())
-    found, asked = _tried(exercise, [y], chosen), exercise.asked
+        return Marked(next(minimal_separators(dag, [x], [y]), None) is None, exercise.solution())
+    asked = exercise.asked
+    if unseen := chosen.intersection(dag.latent):
+        verdict = f"{asked.names(unseen)} {agreeing(unseen)} hidden, and cannot be observed"
+        return Marked(False, replace(exercise.solution(), verdict=verdict))
+    found = _tried(exercise, [y], chosen)
     if not d_separated(dag, [x], [y], chosen):
         return Marked(False, _refuted(found, found.notation, f"This path is open {asked.condition(chosen)}."))
     words = found.words

@@ -173,7 +173,7 @@ class _Setter:
         x, *inner, y = self._walk(dag)
         below = [child for node in inner for child in dag.children(node)]
         near = [*inner, *inner, *below, *below, *dag.parents(x), *dag.parents(y)]
-        pool = [node for node in dict.fromkeys(self._shuffled(near)) if node not in (x, y)]
+        pool = [node for node in dict.fromkeys(self._shuffled(near)) if node not in (x, y, *dag.latent)]
         given = dag.in_order(pool[: self._between(0, self._level.most_given)])
         if d_separated(dag, [x], [y], given) != separated or y in _neighbours(dag, x):
             return Problem("separation", dag, x, y, given), (False,)
@@ -191,7 +191,7 @@ class _Setter:
         problem, least = Problem("separator", dag, x, y), min(map(len, found), default=-1)
         if turn % 6 in (2, 5):  # now and then, nothing need be observed, or nothing helps
             return problem, (True, least == (0 if turn % 6 == 2 else -1))
-        everything_fails = not d_separated(dag, [x], [y], set(dag.nodes) - {x, y})
+        everything_fails = not d_separated(dag, [x], [y], set(dag.nodes) - {x, y, *dag.latent})
         return problem, (
             least > 0,
             least >= (self._level.most_given + 1) // 2,

@@ -3,8 +3,7 @@
 from bngui.algorithms.data.profiles import Match, matches
 from bngui.algorithms.data.suggestions import Suggestion, suggestions
 from bngui.analyses.rows import Loaded
-from bngui.core.dag import Dag
-from bngui.core.network import Network
+from bngui.core.node import Node
 from bngui.core.wording import counted, listing
 from bngui.data.dataset import Column
 from bngui.data.matching import quoted
@@ -135,7 +134,5 @@ class MatchPage(DataPage):
         old = document.network
         states = {each.name: each.states for each in self._spare if each.name not in old.dag}
         with self.bench.reporting():
-            network = Network(
-                Dag((*old.nodes, *states), old.dag.arcs), {**old.all_states, **states}, old.cpts
-            )
+            network = old.with_nodes(Node(name, domain) for name, domain in states.items())
             self.bench.edit("Add columns as nodes", document.with_network(network))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from bngui.algorithms.inference.findings import describe_all
 from bngui.core.evidence import Evidence
+from bngui.core.network import Network
 from bngui.core.wording import shortened
 from bngui.document.data_source import Recipe
 from bngui.models.data_model import DataModel
@@ -60,7 +61,8 @@ class SampleForm(QWidget):
             self.seed.set_value(recipe.seed)
             self.conditional.setChecked(bool(recipe.evidence))
         self._shown = recipe
-        differs = truth is not None and truth != document.network
+        # Hiding a node changes no probability.
+        differs = truth is not None and _all_visible(truth) != _all_visible(document.network)
         self._form.setRowVisible(self.origin, differs)
         if not differs:
             self.origin.set_value("document")
@@ -86,3 +88,7 @@ class SampleForm(QWidget):
             self.draw()
         else:
             super().keyPressEvent(event)
+
+
+def _all_visible(network: Network) -> Network:
+    return network.with_graph(network.dag.with_latent(())) if network.dag.latent else network

@@ -13,6 +13,7 @@ from bngui.core.mixed_graph import MixedGraph
 from bngui.core.wording import listing
 from bngui.data.dataset import Dataset
 from bngui.document.drawing import Drawing
+from bngui.editing.roles import with_role_toggled
 from bngui.figures.placing.layout import placed
 from bngui.models.discovery_model import Inputs, Outcome
 from bngui.models.workbench import Workbench
@@ -185,7 +186,7 @@ class DiscoveryPage(Page):
 
     def _show_hidden(self) -> None:
         can_hide, canvas, document = self.settings.can_hide, self.result.canvas, self.bench.document
-        hidden = list(map(document.drawing.label, document.question.hidden))
+        hidden = list(map(document.drawing.label, document.network.dag.latent))
         self.hidden.setVisible(can_hide)
         self.hidden.setText(
             f"Hidden: {listing(hidden)}" if hidden else "To hide a node, point at it and press H."
@@ -203,7 +204,7 @@ class DiscoveryPage(Page):
         if node in document.network.dag:
             self.bench.edit(
                 f"Hide or show {document.drawing.label(node)}",
-                replace(document, question=document.question.toggled("hidden", [node])),
+                with_role_toggled(document, "hidden", [node]),
             )
 
     def _type_example(self) -> None:

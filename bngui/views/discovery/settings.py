@@ -87,7 +87,7 @@ class Settings(QFrame):
 
     def follow(self, document: Document) -> None:
         """Show the fields and the rules that belong to the source."""
-        self._hidden = self.can_hide and bool(document.question.hidden)
+        self._hidden = self.can_hide and bool(document.network.dag.latent)
         self._form.setRowVisible(self.alpha, not self.exact)
         self._rest.setRowVisible(self.statistic, not self.exact)
         for name, switch in self.switches.items():
@@ -111,7 +111,7 @@ class Settings(QFrame):
             self.method.value == "rules",
             self.alpha.value,
             self.statistic.value,
-            document.question.hidden if self.can_hide else (),
+            document.network.dag.latent if self.can_hide else (),
             document.constraints,
             None if self.max_order.whole == _NO_LIMIT else self.max_order.whole,
             {} if self.source.value == "facts" else document.drawing.labels,

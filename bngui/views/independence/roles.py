@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from bngui.analyses.independence.asked import ROLE_MARKS, Asked
 from bngui.analyses.independence.registry import KINDS
-from bngui.document.question import Question, Role
+from bngui.document.question import Question, Role, holders
+from bngui.editing.roles import with_role_toggled
 from bngui.figures.overlay import Tone
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
@@ -41,13 +42,14 @@ def edit_question(bench: Workbench, text: str, question: Question) -> None:
 
 
 def toggle_role(bench: Workbench, role: Role, nodes: tuple[str, ...]) -> None:
-    edit_question(bench, f"Change {ROLE_WORDS[role].name}", bench.document.question.toggled(role, nodes))
+    with bench.reporting():
+        bench.edit(f"Change {ROLE_WORDS[role].name}", with_role_toggled(bench.document, role, nodes))
 
 
 def choose_by_name(bench: Workbench, role: Role, near: QWidget) -> None:
     document = bench.document
-    holders = document.question.nodes(role)
-    texts = {node: f"{document.drawing.label(node)}  ✓ (release)" for node in holders}
+    chosen = holders(document.network.dag, document.question, role)
+    texts = {node: f"{document.drawing.label(node)}  ✓ (release)" for node in chosen}
     texts |= {node: document.drawing.label(node) for node in document.network.nodes if node not in texts}
     pick(near, f"{ROLE_WORDS[role].action}…", texts, lambda node: toggle_role(bench, role, (node,)))
 
@@ -71,7 +73,7 @@ class RoleFields(QWidget):
 
     def show_roles(self, asked: Asked, needed: tuple[Role, ...]) -> None:
         for role, field in self.fields.items():
-            nodes = asked.question.nodes(role)
+            nodes = asked.nodes(role)
             self._form.setRowVisible(
                 field, role in asked.roles and bool(role != "hidden" or nodes or role in needed)
             )

@@ -141,7 +141,7 @@ class GraphPane(_TextPane):
         self.setFocusProxy(self.text)
 
     def written(self, document: Document) -> str:
-        return graph_text(document.network.dag, document.question.hidden)
+        return graph_text(document.network.dag)
 
     def agrees(self, typed: Document, document: Document) -> bool:
         return says_the_same(typed, document)
@@ -167,7 +167,7 @@ class SecondGraphPane(_TextPane):
         self.setLayout(column(title, self.text, self.error, hint, spacing=5))
 
     def written(self, document: Document) -> str:
-        return graph_text(second_graph(document.network.dag, document.question))
+        return graph_text(second_graph(document.network.dag, document.question).with_latent(()))
 
     def agrees(self, typed: Document, document: Document) -> bool:
         second = second_graph(document.network.dag, document.question)

@@ -154,7 +154,7 @@ class Presenter(QWidget):
         if role := kind_of(question).picks:
             self.bench.selection.select()
             self._ask(question.with_role(role, [node]))
-        elif node not in (*question.x, *question.y, *question.hidden):
+        elif node not in (*question.x, *question.y, *self.bench.document.network.dag.latent):
             self._toggle("given", node)
 
     def _state_clicked(self, node: str, state: str) -> None:

@@ -21,7 +21,7 @@ def ask(text, kind="separation", labels=None, **fields):
     fields = {
         key: tuple(v.split()) if isinstance(v, str) and key != "method" else v for key, v in fields.items()
     }
-    dag = Dag.parse(text)
+    dag = Dag.parse(text).with_latent(fields.pop("hidden", ()))
     return answer(
         Network(dag), placed(MixedGraph.of(dag), Drawing(labels=labels or {})), Question(kind, **fields)
     )
@@ -40,9 +40,9 @@ def tags(figure):
 )
 def test_every_kind_draws_only_what_its_figure_holds(kind, method):
     for seed in range(12):
-        dag = some_dag(seed, 7, 0.15 + seed / 20)
+        dag = some_dag(seed, 7, 0.15 + seed / 20).with_latent(["N4"])
         question = Question(
-            kind, ("N0",), ("N1", "N2")[: seed % 3], ("N3",)[: seed % 2], ("N4",), method,
+            kind, ("N0",), ("N1", "N2")[: seed % 3], ("N3",)[: seed % 2], method,
             some_dag(seed + 1, 7).arcs, ("N5", "N2"),
         )  # fmt: skip
         result = answer(Network(dag), placed(MixedGraph.of(dag)), question)
@@ -214,8 +214,7 @@ def test_hidden_nodes_leave_bonds():
 
 def test_roles_exclude_each_other_and_follow_edits():
     question = Question(x=("A",), y=("B",), second_graph=(("A", "B"), ("B", "C")), ordering=("C", "A"))
-    assert question.toggled("given", ["A", "C"]) == replace(question, x=(), given=("A", "C"))
-    assert question.toggled("y", ["B"]).y == ()
+    assert question.with_role("given", ["A", "C"]) == replace(question, x=(), given=("A", "C"))
     document = Document(network=Network(Dag.parse("A; B; C")), question=question)
     after = document.with_network(Network(Dag.parse("Z; B")), {"A": "Z"}).question
     assert after == Question(x=("Z",), y=("B",), second_graph=(("Z", "B"),), ordering=("Z",))

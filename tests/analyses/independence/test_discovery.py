@@ -14,8 +14,9 @@ from tests.support import some_dag, some_network
 COPY, EVEN = [[0.9, 0.1], [0.2, 0.8]], [0.5, 0.5]
 
 
-def ask(subject, kind, **roles):
+def ask(subject, kind, hidden="", **roles):
     network = Network(Dag.parse(subject)) if isinstance(subject, str) else subject
+    network = network.with_graph(network.dag.with_latent(list(hidden)))
     found = answer(network, Drawing(), Question(kind, **{role: tuple(n) for role, n in roles.items()}))
     for item in found.items():
         item.draw()

@@ -111,7 +111,7 @@ def test_colours_survive(tmp_path, suffix):
 
 
 def test_dagitty_keeps_roles_and_says_what_it_drops(tmp_path):
-    question = Question(x=("tub",), y=("smoke",), given=("dysp",), hidden=("either",))
+    question = Question(x=("tub",), y=("smoke",), given=("dysp",))
     with pytest.warns(BnguiWarning, match="DAGitty cannot hold the probabilities, state names, labels"):
         write_document(replace(example_document("asia"), question=question), tmp_path / "a.dagitty")
     assert read_document(tmp_path / "a.dagitty").question == question

@@ -7,6 +7,7 @@ from bngui import Dag, Document, Network
 from bngui.analyses.independence.path_marks import BLOCKED, OPEN
 from bngui.analyses.independence.registry import KINDS
 from bngui.document.question import Question
+from bngui.editing.roles import with_role
 from tests.algorithms.graph.test_paths import diamonds
 from tests.analyses.independence.test_numbers import XOR
 
@@ -18,9 +19,9 @@ def page(ui):
     return ui.open("example:three-connections", PAGE)
 
 
-def ask(ui, kind="separation", x="", y="", given="", **more):
+def ask(ui, kind="separation", x="", y="", given="", hidden=(), **more):
     question = Question(kind, tuple(x.split()), tuple(y.split()), tuple(given.split()), **more)
-    ui.bench.edit("Ask", replace(ui.document, question=question))
+    ui.bench.edit("Ask", with_role(replace(ui.document, question=question), "hidden", hidden))
     ui.settle()
 
 
@@ -167,6 +168,18 @@ def test_a_listed_separator_can_be_observed(ui, page):
     click_row(ui, 1)
     ui.press("Observe it")
     assert ui.document.question.given == ("B", "C")
+
+
+def test_hiding_marks_the_graph_and_bars_observing(ui, page):
+    ask(ui, x="B", y="C")
+    ui.hover(page.canvas, page.canvas.place_of("A"))
+    ui.keys("H")
+    assert ui.document.network.dag.latent == ("A",)
+    assert page.answers.answer.asked.dag.latent == ("A",)
+    click_button(ui, "A", "given")
+    assert ui.document.question.given == ()
+    ui.keys("Ctrl+Z")
+    assert ui.document.network.dag.latent == ()
 
 
 def test_every_question_can_be_chosen_and_walked(ui, page):

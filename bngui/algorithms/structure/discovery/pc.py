@@ -83,9 +83,9 @@ def oracle_for(source: Source, statistic: str = "g2", hidden: Names = ()) -> Ora
             data.select(n for n in data.names if n not in unseen) if unseen else data, statistic
         )
     if isinstance(source, Dag):
-        return GraphOracle(source, hidden)
+        return GraphOracle(source, (*hidden, *source.latent))
     if isinstance(source, Network):
-        return DistributionOracle(source, hidden)
+        return DistributionOracle(source, (*hidden, *source.dag.latent))
     if hidden:
         raise SettingError("Only a table, a graph or a network has something to hide. Leave `hidden` out.")
     return FactsOracle(source) if isinstance(source, str) else source
