@@ -64,3 +64,8 @@ from .formats.tables import read_data as read_data
 from .formats.tables import write_data as write_data
 
 __version__: str
+from .algorithms.structure.bootstrap import bootstrap as bootstrap
+from .analyses.running import analyse as analyse
+from .analyses.running import document_data as document_data
+from .editing.documents import open_document as open_document
+from .formats.networks.native import document_from as document_from

@@ -101,7 +101,7 @@ JUST_PAST = {
     "elements are nested": lambda: parse_document("<BIF>" + "<a>" * DEEP),
     "at most 3,000": lambda: bngui.learn_structure(wide(3_001)),
     "most 2,000": lambda: bngui.pc(wide(2_001)),
-    "100 completions": lambda: bngui.learn_structure(cases(), completions=101),
+    "completions” is a whole number from 1 to 100": lambda: bngui.learn_structure(cases(), completions=101),
     "limit is 20[.]": lambda: bngui.pc("\n".join(f"N0 ⊥ {name}" for name in names(21)[1:])).finish(),
     "5,000 facts": lambda: bngui.pc("\n".join(f"A ⊥ {name}" for name in names(5_001))),
     "201": lambda: bngui.cross_validate(classes(201), "y"),

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 import click
 
 from bngui.core.run import Run, Step
+from bngui.core.table import Table
 
 _PLAIN_SIGNS = {
     "→": "->", "←": "<-", "↔": "<->", "–": "-", "—": "-", "−": "-", "“": '"', "”": '"', "’": "'", "…": "...",
@@ -37,6 +38,14 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         gaps = (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
         fitted = zip(row, gaps, numeric, strict=True)
         click.echo("  ".join(gap + cell if right else cell + gap for cell, gap, right in fitted).rstrip())
+
+
+def print_result_table(table: Table, titled: bool = False) -> None:
+    """A table of results, with an empty line after it."""
+    if titled:
+        click.echo(table.title.translate(_CONTROLS))
+    print_table([field.heading for field in table.fields], map(table.shown_row, range(len(table.rows))))
+    click.echo(table.note + "\n" if table.note else "")
 
 
 def print_json(value: object) -> None:

@@ -125,11 +125,12 @@ class Table:
     def keys(self) -> list[str]:
         return [field.key for field in self.fields]
 
+    def row_values(self, place: int) -> list[Value]:
+        return [field.value(entry) for field, entry in zip(self.fields, self.rows[place], strict=True)]
+
     def values(self) -> list[list[Value]]:
         """Every row, at full precision."""
-        return [
-            [field.value(entry) for field, entry in zip(self.fields, row, strict=True)] for row in self.rows
-        ]
+        return [self.row_values(place) for place in range(len(self.rows))]
 
     def records(self) -> list[dict[str, Value]]:
         keys = self.keys

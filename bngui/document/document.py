@@ -11,6 +11,7 @@ from bngui.core.drawable import Drawable
 from bngui.core.evidence import Evidence
 from bngui.core.network import Network
 from bngui.core.wording import counted, shortened
+from bngui.document.analyses import Provenance, SavedAnalysis
 from bngui.document.constraints import Constraints
 from bngui.document.data_source import DataSource
 from bngui.document.drawing import Drawing
@@ -40,6 +41,8 @@ class Document(Drawable):
     constraints: Constraints = field(default_factory=Constraints)
     study: Study = field(default_factory=Study)
     facts: str = ""
+    analyses: Mapping[str, SavedAnalysis] = field(default_factory=dict)
+    made_by: Provenance | None = None
 
     def with_network(
         self,
@@ -60,6 +63,8 @@ class Document(Drawable):
             data=self.data.following(change),
             constraints=self.constraints.following(change),
             study=self.study.following(change),
+            analyses={name: saved.following(change) for name, saved in self.analyses.items()},
+            made_by=self.made_by and self.made_by.following(change),
         )
 
     def __repr__(self) -> str:

@@ -15,11 +15,15 @@ INSPECTOR_WIDTH = 340
 
 @dataclass(frozen=True)
 class PageEntry:
-    """A page's tab. `location` is ``module:Class``; it is imported when the page is first shown."""
+    """A page's tab. `location` is ``module:Class``; it is imported when the page is first shown.
+
+    The class takes the workbench, and then the `arguments`.
+    """
 
     title: str
     location: str
     tip: str = ""
+    arguments: tuple[str, ...] = ()
 
 
 class Panel(QFrame):

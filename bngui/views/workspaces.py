@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bngui.analyses.registry import ANALYSES
 from bngui.views import (
     classify,
     compare,
@@ -22,7 +23,18 @@ class Workspace:
     title: str
     icon: str
     tip: str
-    pages: tuple[PageEntry, ...]
+    own_pages: tuple[PageEntry, ...]
+
+    @property
+    def pages(self) -> tuple[PageEntry, ...]:
+        """Its hand-made pages, and then those of the analyses that ask for a tab here."""
+        tabs = {name: entry.tab.partition("/") for name, entry in ANALYSES.items()}
+        plain = [
+            PageEntry(title, "bngui.views.analysis.page:PlainAnalysisPage", arguments=(name,))
+            for name, (workspace, _, title) in tabs.items()
+            if workspace == self.title
+        ]
+        return (*self.own_pages, *plain)
 
 
 WORKSPACES = (

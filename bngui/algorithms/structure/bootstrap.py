@@ -1,8 +1,12 @@
 """How sure each arc is: the share of resamples in which the search finds it (Friedman and others, 1999)."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,18 +14,40 @@ from bngui.algorithms.graph.equivalence import one_member
 from bngui.algorithms.structure.directions import reversible_arcs
 from bngui.algorithms.structure.learn import learnable, run_search
 from bngui.algorithms.structure.settings import SearchSettings
+from bngui.core import options
 from bngui.core.dag import Arc, Dag, reach
-from bngui.core.errors import SettingError
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
 from bngui.core.seeds import generator, spawn_seeds
+from bngui.core.table import Field, Table, Tabular
+from bngui.core.wording import counted
+from bngui.data.coercion import Data, as_dataset
 from bngui.data.dataset import Dataset
 from bngui.document.constraints import Constraints
 
 MAX_RESAMPLES = 100_000
 SURE_DIRECTION = 0.6
 """Below this share of the votes, the data do not tell an edge's direction."""
+
+_FIELDS = (
+    Field("from", "From", holds_nodes=True),
+    Field("to", "To", holds_nodes=True),
+    Field("strength", "Strength", ".0%", "The share of the resamples whose graph joins the two nodes"),
+    Field(
+        "direction", "Direction", ".0%", "The share of those that point this way. At 50% the data do not tell"
+    ),
+)
+
+
+@dataclass(frozen=True)
+class BootstrapSettings(SearchSettings):
+    """A search, and how often to repeat it."""
+
+    resamples: int = options.whole(100, "Resamples", "How many times to search.", low=1, high=MAX_RESAMPLES)
+    threshold: float = options.number(
+        0.5, "Threshold", "The least strength of an arc in the averaged graph.", high=1, presentation=True
+    )
 
 
 @dataclass(frozen=True)
@@ -38,15 +64,31 @@ class Strength:
         return self.strength >= threshold - 1e-9
 
 
-@dataclass(frozen=True)
-class Strengths:
-    """The votes of the first `resamples` resamples, by arc. `drawn` counts arcs as the graphs had them."""
+@dataclass(frozen=True, repr=False)
+class Strengths(Tabular):
+    """The votes of the first `resamples` resamples, by arc. `drawn` counts arcs as the graphs had them.
+
+    `dag` is the averaged graph, of the arcs whose strength is `threshold` or more.
+    """
 
     nodes: tuple[str, ...]
     resamples: int
     votes: Mapping[Arc, float]
     drawn: Mapping[Arc, int]
     constraints: Constraints
+    threshold: float = BootstrapSettings.threshold
+
+    def at(self, threshold: float) -> Self:
+        """The same votes, read with another threshold."""
+        return replace(self, threshold=threshold)
+
+    def table(self) -> Table:
+        """Every pair that some resample joins, strongest first."""
+        return Table("Arc strengths", _FIELDS, [astuple(arc) for arc in self.arcs()])
+
+    def __repr__(self) -> str:
+        edges = counted(len(self.arcs(self.threshold)), "edge")
+        return f"<Strengths: {edges} in {self.threshold:.0%} or more of {counted(self.resamples, 'graph')}>"
 
     def of(self, arc: Arc) -> Strength:
         votes = self.votes.get(arc, 0)
@@ -63,7 +105,8 @@ class Strengths:
         found = [arc for arc in likelier if arc.reaches(threshold)]
         return sorted(found, key=lambda arc: (-arc.strength, -arc.direction, arc.tail, arc.head))
 
-    def dag(self, threshold: float = 0.5) -> Dag:
+    @cached_property
+    def dag(self) -> Dag:
         """The averaged graph, which obeys the constraints.
 
         Arcs of sure direction are kept, strongest first, unless they close a cycle or pass the parent
@@ -72,7 +115,7 @@ class Strengths:
         index = {node: i for i, node in enumerate(self.nodes)}
         parents: list[list[int]] = [[] for _ in self.nodes]
         limit = len(self.nodes) if self.constraints.max_parents is None else self.constraints.max_parents
-        chosen = self.arcs(threshold)
+        chosen = self.arcs(self.threshold)
         sure = [(arc.tail, arc.head) for arc in chosen if arc.direction >= SURE_DIRECTION]
         unsure = tuple((arc.tail, arc.head) for arc in chosen if arc.direction < SURE_DIRECTION)
 
@@ -92,12 +135,46 @@ class Strengths:
         return Dag(self.nodes, kept)
 
 
-def bootstrap(data: Dataset, settings: SearchSettings, resamples: int = 100) -> Run[Strengths]:
-    """Draw the rows again with replacement, search, and count the arcs. Each step adds one resample."""
-    if not 1 <= resamples <= MAX_RESAMPLES:
-        raise SettingError(
-            f"The number of resamples is from 1 to {MAX_RESAMPLES:,}; it cannot be {resamples}."
-        )
+@options.takes(BootstrapSettings)
+def bootstrap(data: Data, resamples: int = BootstrapSettings.resamples, **settings: Any) -> Run[Strengths]:
+    """How sure the data make each arc: the share of resampled tables in which a search finds it.
+
+    One learned graph hides how much of it is chance. The bootstrap draws the rows again with replacement,
+    as if the study had been repeated, searches on each such table, and counts the arcs.
+
+    Parameters
+    ----------
+    data
+        The cases.
+    resamples
+        How many tables to draw.
+    **options
+
+    Returns
+    -------
+    Run
+        A step for each resample. It has ``.to_frame()``, with the columns from, to, strength and direction,
+        and the averaged ``.dag`` of the arcs that reach its ``.threshold``.
+
+    Examples
+    --------
+    >>> import bngui
+    >>> data = bngui.sample(bngui.example("sprinkler"), 2000, seed=1)
+    >>> last = bootstrap(data, resamples=10, search="tabu", seed=1).finish()
+    >>> last
+    <Strengths: 4 edges in 50% or more of 10 graphs>
+
+    References
+    ----------
+    N. Friedman, M. Goldszmidt and A. Wyner (1999). Data analysis with Bayesian networks: a bootstrap
+    approach. Proceedings of the 15th Conference on Uncertainty in Artificial Intelligence, 196–205.
+    """
+    return run_bootstrap(as_dataset(data), BootstrapSettings.of_keywords(resamples=resamples, **settings))
+
+
+def run_bootstrap(data: Dataset, settings: BootstrapSettings) -> Run[Strengths]:
+    """`bootstrap`, with the keywords as one value."""
+    resamples = settings.resamples
     run_search(data, settings)  # its errors come now, not in mid-run
     data = learnable(data)
     knowledge = settings.constraints.within(data.names)
@@ -115,7 +192,7 @@ def bootstrap(data: Dataset, settings: SearchSettings, resamples: int = 100) -> 
             for arc in dag.arcs:
                 for way in (arc, arc[::-1]) if arc in open_edges else (arc, arc):
                     votes[way] = votes.get(way, 0) + 0.5
-            yield Strengths(data.names, done, dict(votes), dict(drawn), knowledge)
+            yield Strengths(data.names, done, dict(votes), dict(drawn), knowledge, settings.threshold)
 
     return Run(steps(), total=resamples)
 

@@ -1,47 +1,61 @@
 """The options of a structure search, as one checked value."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-import numpy as np
-
-from bngui.algorithms.structure.criteria import parse_criterion
+from bngui.algorithms.structure.criteria import CRITERIA, parse_criterion
 from bngui.algorithms.structure.searches import SEARCHES
+from bngui.core import options
 from bngui.core.dag import Dag
-from bngui.core.errors import SettingError
 from bngui.core.network import Network
-from bngui.core.wording import no_such
 from bngui.document.constraints import Constraints
 
 TIE_BREAK = 1e-6
 MAX_COMPLETIONS = 100
 
 
-@dataclass(frozen=True)
-class SearchSettings:
-    """The keywords of `learn_structure`, which explains them."""
+_CRITERIA = ", ".join(c.name + (f":{c.parameter.symbol}" if c.parameter else "") for c in CRITERIA.values())
 
-    search: str = "best"
-    score: str = "bic"
-    seed: int | None = 0
-    prior: Network | None = None
-    start: Dag | None = None
-    constraints: Constraints = field(default_factory=Constraints)
-    offset: float = TIE_BREAK
-    patience: int | None = None
-    rounds: int = 10
-    completions: int | None = None
+
+@dataclass(frozen=True)
+class SearchSettings(options.Settings):
+    """What can be chosen about a search for a high score."""
+
+    search: str = options.choice(
+        "best",
+        "Search",
+        "How to move from graph to graph.",
+        {search.name: (search.label, search.summary) for search in SEARCHES.values()},
+    )
+    score: str = options.text("bic", "Criterion", f"What makes one graph better than another: {_CRITERIA}.")
+    seed: int | None = options.seed(folded=True)
+    prior: Network | None = options.value(Network, None, "Prior", "The prior network of the criterion bde.")
+    start: Dag | None = options.value(
+        Dag, None, "Start from", "The graph to set out from, if not from no arcs.", folded=True
+    )
+    constraints: Constraints = options.value(
+        Constraints, Constraints(), "Constraints", "What is known about the arcs.", part="constraints"
+    )
+    offset: float = options.number(
+        TIE_BREAK,
+        "Random offset",
+        "Each arc gets a random offset up to this size. It ranks near-ties, and never enters a score.",
+        folded=True,
+    )
+    patience: int | None = options.whole(
+        None, "Patience", "Stop after this many tries in a row that bring nothing better.", low=1, folded=True
+    )
+    rounds: int = options.whole(
+        10, "Rounds", "With missing values: the most rounds of structural EM.", low=1, folded=True
+    )
+    completions: int | None = options.whole(
+        None,
+        "Completions",
+        "With missing values: how often each row is filled in at random in a round.",
+        low=1,
+        high=MAX_COMPLETIONS,
+        folded=True,
+    )
 
     def __post_init__(self) -> None:
-        if self.search not in SEARCHES:
-            raise SettingError(no_such("search", self.search, SEARCHES))
+        super().__post_init__()
         parse_criterion(self.score)
-        if not 0 <= self.offset < np.inf:
-            raise SettingError(f"The random offset is a number, 0 or more; it cannot be {self.offset}.")
-        for name in ("patience", "rounds", "completions"):
-            count = getattr(self, name)
-            if count is not None and (not isinstance(count, int | np.integer) or count < 1):
-                raise SettingError(f"“{name}” is a whole number, 1 or more; it cannot be {count!r}.")
-        if (self.completions or 0) > MAX_COMPLETIONS:
-            raise SettingError(
-                f"At most {MAX_COMPLETIONS} completions of each row can be drawn. Ask for fewer."
-            )

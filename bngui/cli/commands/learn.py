@@ -152,8 +152,8 @@ def _by_score(
     report: dict[str, object] = {"criterion": settings.score, "seed": settings.seed, "rows": data.n_rows}
     strengths = None
     if options["resamples"]:
-        strengths = finish(bootstrap(data, settings, options["resamples"]), "Resampling")
-        dag = strengths.dag(options["threshold"])
+        strengths = finish(bootstrap(data, options["resamples"], **settings.keywords()), "Resampling")
+        dag = strengths.at(options["threshold"]).dag
         score = score_of(dag, data, settings.score, prior=settings.prior)
         report["strengths"] = [vars(arc) for arc in strengths.arcs()]
     else:

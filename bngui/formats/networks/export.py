@@ -23,6 +23,7 @@ _WORDING = {
     "question": "X, Y and observed roles",
     "cases": "named cases",
     "lesson": "scenes",
+    "made_by": "note of which analysis made the network",
     "study": "classifier study",
 }
 _SIGNS = {

@@ -42,11 +42,44 @@ def decode(content: bytes) -> Document:
     return read(decode_text(content))
 
 
-def write(document: Document) -> str:
+def plain_document(document: Document) -> dict[str, Any]:
+    """What the file holds, as dicts and lists. A part that is as in a new document is left out."""
     blank = _plain(Document())
     parts = {key: part for key, part in _plain(document).items() if part != blank[key]}
+    return {"format": _SIGNATURE, "version": VERSION, **parts}
+
+
+def document_from(parts: Mapping[str, Any]) -> Document:
+    """Build a document from the dicts and lists that its `.bngui` file holds as JSON.
+
+    Copy as Python uses it to spell out a network or a table that is in no file.
+
+    Examples
+    --------
+    >>> network = [{"name": "coin", "states": ["heads", "tails"], "table": [[0.5, 0.5]]}]
+    >>> document_from({"format": "bngui", "version": 2, "network": network}).network.states("coin")
+    ('heads', 'tails')
+    """
     try:
-        text = readable_json({"format": _SIGNATURE, "version": VERSION, **parts}) + "\n"
+        text = msgspec.json.encode(parts).decode()
+    except TypeError as error:
+        raise FormatError(f"a document holds only dicts, lists, text and numbers: {error}.") from None
+    return read(text)
+
+
+def plain(value: object) -> Any:
+    """Any part of a document, exactly as it reads back from JSON."""
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=_to_plain))
+
+
+def from_plain(value: Any, kind: Any) -> Any:
+    """The inverse of `plain`, for a value of the type `kind`."""
+    return msgspec.convert(value, kind, dec_hook=_from_plain, str_keys=True)
+
+
+def write(document: Document) -> str:
+    try:
+        text = readable_json(plain_document(document)) + "\n"
     except UnicodeEncodeError as error:  # a file's name may be in another encoding
         name = error.object[:200].encode(errors="replace").decode()
         raise FormatError(f"“{name}” is not valid text, so it cannot be saved. Rename it.") from None
@@ -58,7 +91,7 @@ def read(text: str) -> Document:
     _check_size(text)
     parts = _parse(text)
     try:
-        document = msgspec.convert(parts, Document, dec_hook=_from_plain, str_keys=True)
+        document: Document = from_plain(parts, Document)
         _check(document)
     except msgspec.ValidationError as error:
         if isinstance(error.__cause__, BnguiError):  # msgspec wraps any ValueError that a part raises

@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
 
+from bngui.analyses.inputs import Inputs, provenance_text
 from bngui.core.wording import counted
 from bngui.figures.overlay import Tone
+from bngui.models.data_model import DataModel
+from bngui.models.latest import Latest
 from bngui.models.workbench import Workbench
 from bngui.views.page import Panel
 from bngui.views.widgets.boxes import STRETCH, Disclosure, column, form, scrolling
@@ -22,6 +25,11 @@ class AboutPanel(Panel):
         super().__init__(bench)
         self._title, self._size, self._description = label(role="title"), label(role="small"), label()
         self._try_this, self._how = Note(), label(role="muted")
+        self.made_by = label(role="muted")
+        self._data = bench.shared(DataModel)
+        self._provenance: Latest[str] = Latest(bench.jobs, self)
+        self._provenance.changed.connect(self._show_provenance)
+        self.follow(self._data.changed)
         self.title_field, self.description_field = QLineEdit(), TextArea("What this network is about")
         self.title_field.editingFinished.connect(self._edit_title)
         self.description_field.changed.connect(self._edit_description)
@@ -30,7 +38,11 @@ class AboutPanel(Panel):
         )
         heading = column(self._title, self._size, spacing=2)
         self.setLayout(
-            column(scrolling(heading, self._description, self._try_this, self._how, editing, STRETCH))
+            column(
+                scrolling(
+                    heading, self._description, self.made_by, self._try_this, self._how, editing, STRETCH
+                )
+            )
         )
         self.follow(bench.model.file_changed)
 
@@ -49,6 +61,16 @@ class AboutPanel(Panel):
         self._how.setText(_HOW_TO_EXPLORE if network.nodes else _HOW_TO_DRAW)
         self.title_field.setText(document.title)
         self.description_field.set_value(document.description)
+        if document.made_by is None:
+            self._provenance.clear()
+            self._show_provenance()
+        else:
+            inputs = Inputs(document, self._data.dataset)
+            self._provenance.follow((document.made_by, inputs.rows), lambda: provenance_text(inputs))
+
+    def _show_provenance(self) -> None:
+        self.made_by.setText(self._provenance.value or "")
+        self.made_by.setVisible(bool(self._provenance.value))
 
     def _edit_title(self) -> None:
         self.bench.edit("Change title", replace(self.bench.document, title=self.title_field.text().strip()))

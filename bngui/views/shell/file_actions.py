@@ -17,6 +17,7 @@ from bngui.formats import networks, tables
 from bngui.formats.examples import PREFIX
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
+from bngui.views.analysis.report import export_report
 from bngui.views.shell.questions import ask_about_changed_file, ask_about_unsaved_work
 from bngui.views.widgets.actions import add_action, add_separator
 from bngui.views.widgets.committing import after_typing
@@ -55,6 +56,14 @@ class FileActions(QObject):
             self._export,
             menu="File",
             tip="For another program: BIF, NET, XDSL and more",
+        )
+        add_action(
+            window,
+            "Export a report…",
+            lambda: export_report(bench, window),
+            icon="file-document-outline",
+            menu="File",
+            tip="One HTML file with every analysis that the document keeps",
         )
         bench.open_requested.connect(self.open_source)
         self._list_recent()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from bngui.models.workbench import Workbench
-from bngui.views.page import Page
+from bngui.views.page import Page, PageEntry
 from bngui.views.workspaces import WORKSPACES, Workspace
 
 
@@ -19,7 +19,7 @@ class Pages(QStackedWidget):
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._bench = bench
-        self._made: dict[str, Page] = {}
+        self._made: dict[PageEntry, Page] = {}
         self._last_tab: dict[str, int] = {}
         self.workspace: Workspace | None = None
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
@@ -56,10 +56,10 @@ class Pages(QStackedWidget):
         self._last_tab[self.workspace.title] = tab
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(tab)
-        location = self.workspace.pages[tab].location
-        if location not in self._made:
-            module, _, name = location.partition(":")
-            self._made[location] = getattr(importlib.import_module(module), name)(self._bench)
-            self.addWidget(self._made[location])
-        self.setCurrentWidget(self._made[location])
+        entry = self.workspace.pages[tab]
+        if entry not in self._made:
+            module, _, name = entry.location.partition(":")
+            self._made[entry] = getattr(importlib.import_module(module), name)(self._bench, *entry.arguments)
+            self.addWidget(self._made[entry])
+        self.setCurrentWidget(self._made[entry])
         self.switched.emit()

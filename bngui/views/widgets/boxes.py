@@ -39,12 +39,16 @@ def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, field in fields:
-        caption = label(name, "muted", wrap=False)
-        if isinstance(field, QWidget):
-            field.setAccessibleName(name)
-            caption.setToolTip(field.toolTip())
-        layout.addRow(caption, field)
+        add_field(layout, name, field)
     return layout
+
+
+def add_field(layout: QFormLayout, name: str, field: QWidget | QLayout) -> None:
+    caption = label(name, "muted", wrap=False)
+    if isinstance(field, QWidget):
+        field.setAccessibleName(name)
+        caption.setToolTip(field.toolTip())
+    layout.addRow(caption, field)
 
 
 def frame(layout: QLayout | None = None, role: FrameRole = "plain") -> QFrame:

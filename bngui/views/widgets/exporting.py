@@ -6,11 +6,13 @@ from pathlib import Path
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from bngui.core.table import Table
 from bngui.figures.cells import Grid
 from bngui.figures.charts import Chart, save_chart
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Tone
 from bngui.formats.files import write_atomically
+from bngui.formats.tables.results import write_table
 from bngui.formats.tables.spreadsheet import csv_text
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.export import PICTURE_FILTERS, save_figure
@@ -52,6 +54,10 @@ def export_grid(bench: Workbench, parent: QWidget, grid: Grid, name: str) -> Non
         write_atomically(path, csv_text(grid.plain()))
 
     export(bench, parent, "Export table", name, {"CSV": ["*.csv"]}, write)
+
+
+def export_result_table(bench: Workbench, parent: QWidget, table: Table, name: str) -> None:
+    export(bench, parent, "Export table", name, {"CSV": ["*.csv"]}, lambda path: write_table(table, path))
 
 
 def export_table(bench: Workbench, table: ResultTable, name: str) -> None:

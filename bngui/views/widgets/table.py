@@ -1,6 +1,8 @@
 """A table of results, which sorts nothing, edits nothing, and copies and exports as text."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import (
@@ -16,6 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from bngui.core.table import Table
+from bngui.core.wording import Label
 from bngui.figures.cells import Cell, Grid, is_number
 from bngui.figures.overlay import Tone
 from bngui.formats.tables.spreadsheet import guarded
@@ -38,6 +42,7 @@ class ResultTable(QTableView):
         self.table = RowTable(self)
         self._stretch_column = stretch_column
         self._widths: list[int] = []
+        self.source = Table("", (), ())
         self.setModel(self.table)
         self.setItemDelegate(_CellLook(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -48,6 +53,12 @@ class ResultTable(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setMinimumSectionSize(20)
         self.selectionModel().currentRowChanged.connect(self._chosen)
+
+    def show_table(self, table: Table | None, label: Label = str) -> None:
+        """Show a table of results, with its nodes called by `label`."""
+        self.source = table or Table("", (), ())
+        header = [Cell(field.heading, reason=field.help) for field in self.source.fields]
+        self.set_rows(header, _ShownRows(self.source, label))
 
     def set_rows(self, header: Sequence[str | Cell], rows: Sequence[Sequence[str | Cell]]) -> None:
         self.table.set_rows(header, rows)
@@ -94,6 +105,20 @@ class ResultTable(QTableView):
     def _chosen(self, current: Index) -> None:
         if current.isValid():
             self.row_chosen.emit(current.row())
+
+
+class _ShownRows(Sequence[list[Cell]]):
+    """A table's rows as text. Only those that come into sight are formatted."""
+
+    def __init__(self, table: Table, label: Label) -> None:
+        self._count = len(table.rows)
+        self._row = lru_cache(maxsize=200)(partial(table.shown_row, label=label))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._row(range(self._count)[place])
 
 
 class _CellLook(QStyledItemDelegate):

@@ -201,18 +201,18 @@ def test_the_bootstrap_is_sure_of_a_collider_and_leaves_a_lone_edge_open():
     a, b, d, noise = rng.random((4, 1000)) < 0.5
     flips = rng.random((2, 1000)) < 0.05
     frame = pd.DataFrame({"A": a, "B": b, "C": (a | b) ^ flips[0], "D": d, "E": d ^ flips[1], "F": noise})
-    strengths = bootstrap(Dataset.from_frame(frame), SearchSettings(patience=2), 20).finish()
+    strengths = bootstrap(Dataset.from_frame(frame), 20, patience=2).finish()
     found = {frozenset((arc.tail, arc.head)): (arc.strength, arc.direction) for arc in strengths.arcs(0.8)}
     assert found.keys() == {frozenset("AC"), frozenset("BC"), frozenset("DE")}
     assert found[frozenset("DE")] == pytest.approx((1, 0.5), abs=0.1)
-    assert strengths.dag(0.8).parents("C") in [("A", "B"), ("B", "A")]
+    assert strengths.at(0.8).dag.parents("C") in [("A", "B"), ("B", "A")]
 
 
 def test_the_averaged_graph_has_no_cycle_and_no_collider_that_the_votes_lack():
     cycle = {("A", "B"): 10, ("B", "C"): 9, ("C", "A"): 8}
-    assert Strengths(tuple("ABC"), 10, cycle, {}, Constraints()).dag().arcs == (("A", "B"), ("B", "C"))
+    assert Strengths(tuple("ABC"), 10, cycle, {}, Constraints()).dag.arcs == (("A", "B"), ("B", "C"))
     chain = {("A", "B"): 5.5, ("B", "A"): 4.5, ("C", "B"): 5.5, ("B", "C"): 4.5}
-    averaged = Strengths(tuple("ABC"), 10, chain, {}, Constraints()).dag()
+    averaged = Strengths(tuple("ABC"), 10, chain, {}, Constraints()).dag
     assert structural_hamming_distance(averaged, Dag.parse("A -> B -> C")) == 0
 
 

@@ -7,8 +7,12 @@ from typing import get_args, get_type_hints
 import pytest
 
 from bngui import Constraints, Costs, Dag, Document, Evidence, Forgetting, Network, Way, read_document
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.result import restored
+from bngui.analyses.structure.bootstrap import Bootstrap
 from bngui.data.reading_options import ReadingOptions
 from bngui.data.renaming import Renaming
+from bngui.document.analyses import SavedAnalysis
 from bngui.document.data_source import CellEdit, Coding, DataSource, Imputation, Recipe
 from bngui.document.drawing import Annotation, Drawing
 from bngui.document.lesson import Lesson, Scene, View
@@ -130,6 +134,17 @@ def test_version_2_keeps_how_its_table_was_read():
         path="towns.csv", options=options, fingerprint="0123456789abcdef" * 2, decimal_comma=True
     )
     assert read_document(FOLDER / "version_2_table.bngui") == Document(data=data)
+
+
+def test_version_2_keeps_its_analyses_and_their_results():
+    document = read_document(FOLDER / "version_2_analyses.bngui")
+    analysis = Bootstrap.of(document)
+    assert analysis == Bootstrap(search="tabu", resamples=4)
+    result = restored(analysis, Inputs.of(document), document.analyses["bootstrap"].result)
+    assert result.table().values() == [["wet", "rain", 1.0, 0.5]]
+    assert (document.made_by.analysis, document.made_by.edited) == ("bootstrap", True)
+    unknown = SavedAnalysis({"digits": 3}, {"target": ("wet",)}, {"state": ("wet", "yes")}, finished=True)
+    assert document.analyses["from-a-later-release"] == unknown
 
 
 def test_every_field_is_in_some_saved_file():

@@ -190,18 +190,18 @@ def test_twenty_seeds_give_different_graphs_that_can_be_watched(ui, page):
 
 def test_the_threshold_thins_the_bootstrap_graph(ui, page):
     page = ui.go("Structure/Bootstrap")
-    page.count.setValue(20)
-    ui.press("Run 20 resamples")
+    page.form.fields["resamples"].setValue(20)
+    ui.press("Run")
     sizes = []
     for key in ("Home", "End"):
         page.threshold.slider.setFocus()
         ui.keys(key)
-        sizes.append(len(page.pane.canvas.figure.graph.edges))
+        sizes.append(len(page.view.canvas.figure.graph.edges))
     assert sizes[0] > sizes[1] > 0
     ui.press("Use this network")
     assert len(ui.document.network.dag.arcs) == sizes[1]
     ui.choose("Sample again")
-    assert page.hint.isVisible()
+    assert "Out of date" in page.tools.note.text
 
 
 def test_the_words_use_the_labels_of_the_canvas_and_files_the_names(ui, tmp_path):

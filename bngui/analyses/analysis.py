@@ -1,0 +1,214 @@
+"""An analysis: one thing that a user can ask of a document, as a frozen value of settings.
+
+A subclass declares its settings (see `core.options`), says how to take its `steps`, and says what a step
+means: a verdict, reasons, illustrations and tables. Everything else is written once, for all analyses:
+
+==========  ==============================================================================
+window      `models.analysis_model` runs it and knows when it is stale; `views.analysis`
+command     `cli.analysis_command` makes its options and prints its result
+library     `bngui.analyse`
+document    `Analysis.of` and `Analysis.stored_in`; `Result.saved` and `Result.adopted_in`
+sharing     `analyses.script` writes Python, and `analyses.report` HTML
+==========  ==============================================================================
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self
+
+from bngui.analyses.inputs import Inputs, inputs_fingerprint
+from bngui.core.errors import SettingError
+from bngui.core.network import Network
+from bngui.core.options import Option, Settings, options_of
+from bngui.core.run import Run, Step
+from bngui.core.table import Table
+from bngui.document.analyses import SavedAnalysis
+from bngui.document.document import Document
+
+if TYPE_CHECKING:
+    from bngui.analyses.script import Script
+    from bngui.figures.illustration import Illustration
+
+Need = Literal["network", "rows", "document"]
+
+
+@dataclass(frozen=True)
+class Analysis(Settings, Generic[Step]):
+    """The base of every analysis. List a new one in `analyses.registry`.
+
+    Attributes
+    ----------
+    name
+        Its key in the registry, in a saved file and in the command.
+    title, purpose
+        A heading, and a sentence or two on what it is for.
+    pace
+        A "quick" analysis follows its inputs unasked. A "stepped" one is watched through the transport.
+        A "slow" one waits for Run, and its result is saved.
+    needs
+        What it cannot do without. "document" means that it also reads more than the network and the rows,
+        which it then adds in `reads`.
+    function
+        The public function that takes `needs` and then the settings as keywords, if there is one.
+    step_type
+        For a slow analysis, the type of a step, from which a saved one is rebuilt.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    purpose: ClassVar[str]
+    pace: ClassVar[Literal["quick", "stepped", "slow"]] = "quick"
+    needs: ClassVar[tuple[Need, ...]] = ("network",)
+    function: ClassVar[str] = ""
+    step_type: ClassVar[Any] = None
+
+    # What every analysis says for itself. None of it may touch Qt, and all of it may be slow.
+
+    def steps(self, inputs: Inputs) -> Run[Step]:
+        """The work. The same settings and inputs give the same steps."""
+        raise NotImplementedError
+
+    def verdict(self, step: Step, inputs: Inputs) -> str:
+        """The answer, in a sentence."""
+        raise NotImplementedError
+
+    def methods(self, inputs: Inputs) -> str:
+        """How the answer is reached, in words that could stand in a paper's section on methods."""
+        raise NotImplementedError
+
+    # What an analysis may add.
+
+    def reasons(self, step: Step, inputs: Inputs) -> Sequence[str]:
+        """Why the verdict holds, and what to beware of: a sentence or two each."""
+        return ()
+
+    def illustrations(self, step: Step, inputs: Inputs) -> Sequence[Illustration]:
+        """Its graphs and charts, the main one first."""
+        return ()
+
+    def tables(self, step: Step, inputs: Inputs) -> Sequence[Table]:
+        """Its numbers, the main table first."""
+        return ()
+
+    def record(self, step: Step, inputs: Inputs) -> Mapping[str, object]:
+        """What ``--json`` prints besides the verdict, the settings and the tables."""
+        return {}
+
+    def learned(self, step: Step, inputs: Inputs) -> Network | None:
+        """The network that it hands over, ready for use, if it learns one."""
+        return None
+
+    def adopted(self, document: Document, network: Network, inputs: Inputs) -> Document:
+        """`document` with the network that was handed over."""
+        return document.with_network(network)
+
+    def reads(self, inputs: Inputs) -> tuple[object, ...]:
+        """All that the steps depend on besides the settings. While it stays equal, so do they."""
+        parts = {"network": inputs.network, "rows": inputs.rows}
+        return tuple(part for need, part in parts.items() if need in self.needs)
+
+    def adapted(self, inputs: Inputs) -> Self:
+        """Saved settings made to fit the present inputs: a target chosen, a vanished column dropped."""
+        return self
+
+    def applies(self, name: str) -> bool:
+        """Whether the setting `name` does anything, given the others. A form hides one that does not."""
+        return True
+
+    @classmethod
+    def first_view(cls, document: Document) -> Self:
+        """What the window shows until something is chosen: the defaults, unless others teach better."""
+        return cls.of(document)
+
+    @classmethod
+    def is_in(cls, document: Document) -> bool:
+        """Whether the document keeps this analysis, so that its report has a section on it."""
+        return cls.name in document.analyses
+
+    def python(self, script: Script) -> str:
+        """An expression of public calls whose value is the last step."""
+        return script.call_of(self)
+
+    def saved_step(self, step: Step) -> object:
+        """What to keep of a slow run's last step, as a value of `step_type`."""
+        return step
+
+    def restored_step(self, saved: Any, inputs: Inputs) -> Step:
+        """The inverse of `saved_step`, on the same inputs."""
+        step: Step = saved
+        return step
+
+    # What is the same for all of them.
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        """The settings that `document` keeps, with the defaults for the rest."""
+        saved = document.analyses.get(cls.name) or SavedAnalysis()
+        keywords = {}
+        for name, option in options_of(cls).items():
+            if option.part:
+                keywords[name] = getattr(document, option.part)
+            elif name in saved.nodes:
+                names = saved.nodes[name]
+                keywords[name] = next(iter(names), "") if option.kind == "node" else names
+            elif name in saved.states:
+                keywords[name] = saved.states[name][1]
+            elif name in saved.settings:
+                keywords[name] = _from_saved(option, saved.settings[name])
+        return cls(**keywords)
+
+    def saved(self) -> SavedAnalysis:
+        """The settings as plain data, without those that other parts of the document keep."""
+        from bngui.formats.networks.native import plain
+
+        settings, nodes, states = {}, {}, {}
+        for name, option in options_of(type(self)).items():
+            value = getattr(self, name)
+            if option.kind in ("node", "nodes"):
+                nodes[name] = tuple(filter(None, [value] if option.kind == "node" else value))
+            elif option.kind == "state":
+                states[name] = (getattr(self, option.of), value)
+            elif not option.part:
+                settings[name] = plain(value)
+        return SavedAnalysis(settings, nodes, states)
+
+    def stored_in(self, document: Document) -> Document:
+        """`document` with these settings, as its latest analysis. An earlier result stays."""
+        others = dict(document.analyses)
+        earlier = others.pop(self.name, SavedAnalysis())
+        saved = replace(self.saved(), finished=earlier.finished, result=earlier.result)
+        options = options_of(type(self))
+        parts = {option.part: getattr(self, name) for name, option in options.items() if option.part}
+        return replace(document, analyses={**others, self.name: saved}, **parts)
+
+    def presentation(self) -> dict[str, Any]:
+        """The settings that change only how a finished run is read."""
+        options = options_of(type(self))
+        return {name: getattr(self, name) for name, option in options.items() if option.presentation}
+
+    def key(self, inputs: Inputs) -> tuple[object, ...]:
+        """All that the steps depend on. A result is stale exactly when its key is not the present one."""
+        options = options_of(type(self))
+        settings = {name: getattr(self, name) for name, option in options.items() if not option.presentation}
+        # Leaving out the defaults keeps saved results good when an analysis gains a setting.
+        chosen = {name: value for name, value in settings.items() if value != options[name].default}
+        return (self.name, chosen, *self.reads(inputs))
+
+    def fingerprint(self, inputs: Inputs) -> str:
+        """The key as text, to compare across runs of the program."""
+        return inputs_fingerprint(*self.key(inputs))
+
+
+def _from_saved(option: Option, value: Any) -> Any:
+    if option.kind != "value" or value is None:
+        return value
+    import msgspec
+
+    from bngui.formats.networks.native import from_plain
+
+    try:
+        return from_plain(value, option.type)
+    except msgspec.ValidationError as error:
+        raise SettingError(f"The saved setting “{option.label}” is damaged: {error}.") from None

@@ -1,0 +1,42 @@
+"""Every analysis. A new one is a module with a subclass of `Analysis`, and one line here."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bngui.core.errors import SettingError
+from bngui.core.wording import no_such
+
+if TYPE_CHECKING:
+    from bngui.analyses.analysis import Analysis
+
+
+class Entry(NamedTuple):
+    """`location` is ``module:Class`` in this package, imported when first needed.
+
+    `tab`, as ``"Workspace/Title"``, gives the analysis a page that is made from its declarations. One with
+    a hand-made page leaves it empty.
+    """
+
+    location: str
+    tab: str = ""
+
+
+ANALYSES: dict[str, Entry] = {
+    # Of a graph
+    # Of a network's probabilities
+    # Learning the tables
+    # Learning the arcs
+    "bootstrap": Entry("structure.bootstrap:Bootstrap"),
+    # Comparing criteria
+    # Classifying
+}
+
+
+def analysis_named(name: str) -> type[Analysis[Any]]:
+    if not isinstance(name, str) or name not in ANALYSES:
+        raise SettingError(no_such("analysis", name, ANALYSES))
+    module, _, class_name = ANALYSES[name].location.partition(":")
+    kind: type[Analysis[Any]] = getattr(importlib.import_module(f"{__package__}.{module}"), class_name)
+    return kind

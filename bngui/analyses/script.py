@@ -1,0 +1,161 @@
+"""An analysis as a Python script of public calls, which gives the same result on any machine.
+
+The inputs are written in the plainest way that is exact: an example by its name, a table by its path, a
+sample by its recipe, a saved document by its file, and anything else spelled out in the script itself.
+Users' text enters only through `repr`, so it cannot become code.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+import pprint
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from enum import Enum
+from typing import Any
+
+import bngui
+from bngui.analyses.analysis import Analysis
+from bngui.analyses.inputs import Inputs
+from bngui.core.dag import Dag
+from bngui.core.network import Network
+from bngui.core.options import options_of
+from bngui.document.data_source import DataSource
+from bngui.document.document import Document
+from bngui.document.drawing import Drawing
+from bngui.formats.examples import example, example_names
+from bngui.formats.networks.native import plain, plain_document
+
+_WIDTH = 100
+
+
+class Script:
+    """Lines of Python about one document. `path` is its file, if that holds the document as it is now."""
+
+    def __init__(self, inputs: Inputs, path: str = "") -> None:
+        self.inputs = inputs
+        self.document = inputs.document
+        self._path = path
+        self._definitions: dict[str, str] = {}
+
+    def text(self, analyses: Iterable[Analysis[Any]]) -> str:
+        """The whole script. It leaves the last step of the last analysis in ``result``."""
+        blocks = [f"# {each.title}\nresult = {each.python(self)}\nprint(result)" for each in analyses]
+        definitions = "\n".join(f"{name} = {value}" for name, value in self._definitions.items())
+        return "\n\n".join(filter(None, ["import bngui", definitions, *blocks])) + "\n"
+
+    def call_of(self, analysis: Analysis[Any]) -> str:
+        """The usual call: the analysis's own public function, or else `analyse`."""
+        options = options_of(type(analysis))
+        keywords = analysis.keywords()
+        if "document" in analysis.needs:
+            own = {name: value for name, value in keywords.items() if not options[name].part}
+            return self.call("analyse", [repr(analysis.name), self.whole_document()], own) + ".finish().step"
+        if analysis.function:
+            arguments = [self.network() if need == "network" else self.data() for need in analysis.needs]
+            return self.call(analysis.function, arguments, keywords) + ".finish()"
+        arguments = [repr(analysis.name)]
+        if "network" in analysis.needs:
+            arguments.append(self.network())
+        if "rows" in analysis.needs:
+            arguments.append(f"data={self.data()}")
+        return self.call("analyse", arguments, keywords) + ".finish().step"
+
+    def call(self, function: str, arguments: Iterable[str], keywords: Mapping[str, object]) -> str:
+        """A call of a public name. `arguments` are Python already; `keywords` are values."""
+        parts = [*arguments, *(f"{name}={self.literal(value)}" for name, value in keywords.items())]
+        if len(line := ", ".join(parts)) + len(function) < _WIDTH - 30:
+            return f"bngui.{function}({line})"
+        return f"bngui.{function}(\n" + "".join(f"    {part},\n" for part in parts) + ")"
+
+    def network(self) -> str:
+        """The name of a variable that holds the document's network."""
+        return self._defined("net", self._network_text(self.document.network))
+
+    def data(self) -> str:
+        """The name of a variable that holds the document's rows."""
+        if "data" not in self._definitions:
+            self._defined("data", self._data_text(self.document.data))
+        return "data"
+
+    def whole_document(self) -> str:
+        """The name of a variable that holds the document."""
+        if self._path:
+            return self._defined("document", f"bngui.open_document({self._path!r})")
+        labels = Drawing(labels=self.document.drawing.labels)
+        needed = replace(self.document, drawing=labels, lesson=Document().lesson, analyses={}, made_by=None)
+        return self._defined("document", _spelled_out(replace(needed, description="", try_this="")))
+
+    def literal(self, value: object) -> str:
+        """Python for a plain value, a graph, a network, or a dataclass with a public name."""
+        match value:
+            case Network() if value is self.inputs.truth:
+                return f"{self.data()}.truth"
+            case Network():
+                return self.network() if value == self.document.network else self._network_text(value)
+            case Dag():
+                return f"{self.network()}.dag" if value == self.document.network.dag else f"bngui.{value!r}"
+            case Enum():
+                return repr(value.value)
+            case float() if not math.isfinite(value):
+                return f"float({str(value)!r})"
+            case Mapping():
+                return (
+                    "{" + ", ".join(f"{self.literal(k)}: {self.literal(v)}" for k, v in value.items()) + "}"
+                )
+            case list() | tuple():
+                items = ", ".join(map(self.literal, value))
+                return f"({items},)" if len(value) == 1 else f"({items})"
+        if dataclasses.is_dataclass(value):
+            name = type(value).__name__
+            assert hasattr(bngui, name), f"{name} is not public, so its analysis must need the document"
+            fields = (f"{key}={self.literal(part)}" for key, part in _unusual_fields(value).items())
+            return f"bngui.{name}({', '.join(fields)})"
+        return repr(value)
+
+    def _defined(self, name: str, value: str) -> str:
+        self._definitions.setdefault(name, value)
+        return name
+
+    def _network_text(self, network: Network) -> str:
+        for name in example_names():
+            if network == example(name):
+                return f"bngui.example({name!r})"
+        if self._path and network == self.document.network:
+            return f"{self.whole_document()}.network"
+        return _spelled_out(Document(network=network)) + ".network"
+
+    def _data_text(self, source: DataSource) -> str:
+        is_as_it_came = source == replace(source.origin, decimal_comma=source.decimal_comma)
+        if is_as_it_came and source.path:
+            return self.call("read_data", [repr(source.path)], _unusual_fields(source.options))
+        if is_as_it_came and (recipe := source.sample):
+            keywords = {
+                "missing": recipe.missing,
+                "given": recipe.evidence.findings,
+                "do": recipe.evidence.interventions,
+            }
+            chosen = {name: value for name, value in keywords.items() if value}
+            is_drawn = recipe.network == self.document.network
+            truth = self.network() if is_drawn else self._defined("truth", self._network_text(recipe.network))
+            arguments = [truth, str(recipe.rows)]
+            return self.call("sample", arguments, chosen | {"seed": recipe.seed})
+        holder = self.whole_document() if self._path else _spelled_out(Document(data=source))
+        return f"bngui.document_data({holder})"
+
+
+def _spelled_out(document: Document) -> str:
+    parts = pprint.pformat(plain(plain_document(document)), width=_WIDTH, compact=True, sort_dicts=False)
+    return f"bngui.document_from(\n{parts}\n)"
+
+
+def _unusual_fields(value: Any) -> dict[str, object]:
+    """The fields of a dataclass that differ from their defaults."""
+    found = {}
+    for field in dataclasses.fields(value):
+        factory = field.default_factory
+        default = field.default if factory is dataclasses.MISSING else factory()
+        if getattr(value, field.name) != default:
+            found[field.name] = getattr(value, field.name)
+    return found

@@ -1,0 +1,83 @@
+"""How sure the data make each arc."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bngui.algorithms.parameters.fit import fit
+from bngui.algorithms.structure.bootstrap import BootstrapSettings, Strength, Strengths, run_bootstrap
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.structure.learning import ScoreBased, layout_of
+from bngui.analyses.structure.pictures import strength_figure
+from bngui.core.dag import Dag
+from bngui.core.network import Network
+from bngui.core.run import Run
+from bngui.core.table import Cell, Field, Table, Value
+from bngui.core.tone import Tone
+from bngui.core.wording import counted
+from bngui.figures.illustration import Illustration
+
+
+@dataclass(frozen=True)
+class Bootstrap(ScoreBased[Strengths], BootstrapSettings):
+    name = "bootstrap"
+    title = "Arc strength"
+    purpose = (
+        "The bootstrap draws the rows again with replacement and searches each time. An arc's strength is "
+        "the share of those graphs that have it."
+    )
+    pace = "slow"
+    function = "bootstrap"
+    step_type = Strengths
+
+    def steps(self, inputs: Inputs) -> Run[Strengths]:
+        return run_bootstrap(inputs.data, self.resolved(inputs))
+
+    def verdict(self, step: Strengths, inputs: Inputs) -> str:
+        edges = counted(len(step.arcs(self.threshold)), "edge")
+        return f"{edges} in {self.threshold:.0%} or more of {counted(step.resamples, 'graph')}."
+
+    def reasons(self, step: Strengths, inputs: Inputs) -> Sequence[str]:
+        dropped = len(step.arcs(self.threshold)) - len(step.at(self.threshold).dag.arcs)
+        return [
+            "A thicker line is surer. One with no arrowhead points either way about equally often.",
+            f"A network must leave out {dropped:,} of them, for a cycle or the parent limit." * (dropped > 0),
+        ]
+
+    def illustrations(self, step: Strengths, inputs: Inputs) -> Sequence[Illustration]:
+        figure = strength_figure(step.nodes, step.arcs(self.threshold), layout_of(inputs))
+        return [Illustration("Arc strengths", figure)]
+
+    def tables(self, step: Strengths, inputs: Inputs) -> Sequence[Table]:
+        table = step.table()
+        truth = inputs.truth.dag if inputs.truth else None
+        rows = [self._marked(arc, truth) for arc in step.arcs()]
+        judged = [Field("in_truth", "In the truth", help="Whether the true graph joins the two nodes")]
+        return [replace(table, fields=[*table.fields, *(judged if inputs.truth else [])], rows=rows)]
+
+    def record(self, step: Strengths, inputs: Inputs) -> Mapping[str, object]:
+        dag = step.at(self.threshold).dag
+        return {"nodes": dag.nodes, "arcs": dag.arcs, "strengths": [vars(arc) for arc in step.arcs()]}
+
+    def learned(self, step: Strengths, inputs: Inputs) -> Network:
+        return fit(step.at(self.threshold).dag, inputs.data)
+
+    def methods(self, inputs: Inputs) -> str:
+        return (
+            f"Arc strengths come from {counted(self.resamples, 'bootstrap resample')} of the rows (Friedman, "
+            f"Goldszmidt and Wyner, 1999), and the graph keeps those of {self.threshold:g} or more. "
+            + self.search_text(inputs)
+        )
+
+    def _marked(self, arc: Strength, truth: Dag | None) -> list[Value | Cell]:
+        is_kept = arc.reaches(self.threshold)
+        tone = Tone.PLAIN if is_kept else Tone.MUTED
+        row: list[Value | Cell] = [
+            Cell(value=arc.tail, tone=tone),
+            Cell(value=arc.head, tone=tone),
+            Cell(value=arc.strength, tone=Tone.ACCENT, bold=is_kept, wash=0.6 * arc.strength),
+            Cell(value=arc.direction, tone=tone),
+        ]
+        if truth is not None:
+            is_joined = truth.has_arc(arc.tail, arc.head) or truth.has_arc(arc.head, arc.tail)
+            row.append(Cell(value=is_joined, tone=Tone.GOOD if is_joined else Tone.BAD))
+        return row

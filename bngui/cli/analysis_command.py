@@ -1,0 +1,88 @@
+"""Running an analysis in a subcommand: its inputs, its printed result and its output file."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bngui.analyses.analysis import Analysis
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.result import Result, results
+from bngui.analyses.running import chosen, with_result
+from bngui.cli.analysis_options import flag_of
+from bngui.cli.options import Output
+from bngui.cli.output import finish, print_json, print_result_table
+from bngui.core.errors import DataError
+from bngui.core.options import options_of
+from bngui.data.reading_options import ReadingOptions
+from bngui.document.document import Document
+from bngui.editing.documents import open_document, save_document
+from bngui.formats.networks.registry import NATIVE, format_for_writing
+from bngui.formats.tables.results import write_table
+
+output_option = click.option(
+    "--output",
+    "-o",
+    type=Output(format_for_writing),
+    metavar="FILE",
+    help="Write the network. A .bngui file also keeps the analysis that made it.",
+)
+
+
+def opened(network: str | None, table: str | None, reading: ReadingOptions) -> Document:
+    """The document for a subcommand's NET and DATA. DATA is a table, or a document that has rows."""
+    document = open_document(network) if network else None
+    if table is None:
+        return document or Document()
+    holder = open_document(table)
+    if not holder.data:
+        raise DataError(f"{table} holds no rows. Give a table, or a document that was saved with its rows.")
+    if reading != ReadingOptions():
+        holder = replace(holder, data=replace(holder.data, options=reading))
+    return holder if document is None else replace(document, data=holder.data)
+
+
+def run_analysis(kind: type[Analysis[Any]], inputs: Inputs, settings: dict[str, Any]) -> Result[Any]:
+    """Run to the end, with the typed `settings` over the document's, and with progress on a terminal."""
+    analysis = chosen(kind, inputs, settings)
+    for name in settings:
+        if not analysis.applies(name):
+            flag = flag_of(name, options_of(kind)[name])
+            raise click.UsageError(f"{flag} does nothing beside the other options. Leave it out.")
+    return finish(results(analysis, inputs), kind.title)
+
+
+def print_result(result: Result[Any], as_json: bool, most_tables: int | None = None, **more: object) -> None:
+    """The tables, and under them the verdict and its reasons. `more` joins the JSON."""
+    if as_json:
+        print_json(result.record() | more)
+        return
+    tables = [table for table in result.tables if table.rows][:most_tables]
+    for table in tables:
+        print_result_table(table, titled=len(tables) > 1)
+    click.echo("\n".join([result.verdict, *result.reasons]))
+
+
+def write_result(result: Result[Any], path: str) -> None:
+    """By the extension: the whole document, the main table, a report, or the network in any format."""
+    document, suffix = result.inputs.document, Path(path).suffix.lower()
+    if suffix == ".csv":
+        write_table(result.table(), path)
+    elif suffix in (".html", ".htm"):
+        from bngui.analyses.report import write_report
+
+        write_report(result.inputs, [(type(result.analysis), result)], path)
+    else:
+        document = with_result(document, result)
+        if format_for_writing(path) is not NATIVE:  # no other format holds what was asked
+            document = replace(document, data=Document().data, analyses={}, made_by=None)
+        save_document(document, path)
+
+
+def result_suffix(path: str) -> None:
+    """Refuse a name that `write_result` cannot write."""
+    if Path(path).suffix.lower() not in (".csv", ".html", ".htm"):
+        format_for_writing(path)

@@ -1,0 +1,65 @@
+"""`bngui analyse`: any analysis that the window offers, with options made from its declarations."""
+
+from typing import Any
+
+import click
+
+from bngui.analyses.registry import ANALYSES, analysis_named
+from bngui.analyses.running import inputs_for
+from bngui.cli.analysis_command import opened, print_result, result_suffix, run_analysis, write_result
+from bngui.cli.analysis_options import setting_options
+from bngui.cli.data_options import data_options
+from bngui.cli.options import ListCommand, Output, json_option
+from bngui.data.reading_options import ReadingOptions
+
+
+class _Analyses(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(ANALYSES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        kind = analysis_named(cmd_name)
+        takes_rows = "rows" in kind.needs
+
+        def analyse(
+            file: str,
+            settings: dict[str, Any],
+            output: str | None,
+            as_json: bool,
+            data: str | None = None,
+            reading: ReadingOptions | None = None,
+        ) -> None:
+            reading = reading or ReadingOptions()
+            if takes_rows and data is None:
+                document = opened(None, file, reading)
+            else:
+                document = opened(file, data, reading)
+            result = run_analysis(kind, inputs_for(kind, document), settings)
+            if output:
+                write_result(result, output)
+            print_result(result, as_json)
+
+        outputs = "Write a .bngui document, an .html report, the main table as .csv, or the network."
+        decorators: list[Any] = [
+            click.command(cmd_name, cls=ListCommand, help=kind.purpose, short_help=kind.title),
+            click.argument("file"),
+            *([click.argument("data", required=False)] if takes_rows else []),
+            click.option("--output", "-o", type=Output(result_suffix), metavar="FILE", help=outputs),
+            setting_options(kind),
+            *([data_options] if takes_rows else []),
+            json_option,
+        ]
+        made: Any = analyse
+        for decorate in reversed(decorators):
+            made = decorate(made)
+        command: click.Command = made
+        return command
+
+
+@click.group(cls=_Analyses)
+def command() -> None:
+    """Run any analysis that the window offers.
+
+    FILE is a document, a network or a table, and DATA a table to go with a network. A document brings its
+    own rows and settings, and the options overrule them.
+    """

@@ -1,0 +1,380 @@
+"""One analysis in one window: its settings, whether it is running, and whether its result still holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from bngui.analyses.analysis import Analysis
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.result import Result, restored
+from bngui.core.errors import BnguiError
+from bngui.core.options import options_of
+from bngui.core.progress import checkpoint
+from bngui.core.run import Step
+from bngui.core.tone import Tone
+from bngui.document.analyses import SavedResult
+from bngui.document.document import Document
+from bngui.models.data_model import DataModel
+from bngui.models.latest import Latest
+from bngui.models.stepper import Stepper
+from bngui.models.workbench import Workbench
+
+Kind = TypeVar("Kind", bound=Analysis[Any])
+
+
+class State(Enum):
+    NO_NETWORK = auto()
+    NO_ROWS = auto()
+    READY = auto()  # a slow analysis that has not been run
+    RUNNING = auto()
+    DONE = auto()
+    STALE = auto()  # its result is from earlier settings or inputs
+    STOPPED = auto()
+    FAILED = auto()
+
+
+@dataclass
+class _Attempt(Generic[Step]):
+    """One run, with what it was given and how far it has come."""
+
+    analysis: Analysis[Step]
+    inputs: Inputs
+    key: object
+    step: Step | None = None
+    count: int = 0
+    total: int | None = None
+    finished: bool = False
+    error: BnguiError | None = None
+    saved: SavedResult | None = None
+
+
+class AnalysisModel(QObject, Generic[Kind, Step]):
+    """The settings live in the document, so they are saved and undone like any other edit.
+
+    A view calls `follow` when it refreshes, so nothing starts while it is out of sight, and draws `result`
+    when `changed` fires. For a stepped analysis, `stepper` holds the history and `result` is of its current
+    step. Several pages share one model through a subclass and ``bench.shared``.
+    """
+
+    changed = Signal()
+
+    def __init__(self, bench: Workbench, kind: type[Kind]) -> None:
+        super().__init__(bench)
+        self.bench = bench
+        self.kind = kind
+        self.data = bench.shared(DataModel)
+        self.stepper: Stepper[Step] = Stepper(bench.jobs, kind.title, self)
+        self._running = bench.jobs.slot(kind.title, self)
+        self._adopting = bench.jobs.slot("Fitting the CPTs", self)
+        self._described: Latest[Result[Step]] = Latest(bench.jobs, self)
+        self._restored: Latest[_Attempt[Step] | None] = Latest(bench.jobs, self)
+        self._attempt: _Attempt[Step] | None = None
+        self._read: tuple[Document, Kind, BnguiError | None] | None = None
+        self._hurry = False
+        self._running.cancelled.connect(self.changed)
+        self._described.changed.connect(self.changed)
+        self._restored.changed.connect(self._take_restored)
+        self.stepper.changed.connect(self._take_step)
+        bench.model.replaced.connect(self._forget)
+
+    # What a view reads.
+
+    @property
+    def analysis(self) -> Kind:
+        """The present settings, fitted to the present inputs."""
+        chosen, _ = self._chosen()
+        inputs = self.inputs
+        return chosen if inputs is None else chosen.adapted(inputs)
+
+    @property
+    def inputs(self) -> Inputs | None:
+        """`None` while something that the analysis needs is lacking."""
+        if self._lack() is not None:
+            return None
+        loaded = self.data.loaded
+        if self.kind.needs == ("network",) or self.data.dataset is None or loaded is None:
+            return Inputs(self.bench.document)
+        return Inputs(self.bench.document, loaded.data, loaded.unfilled)
+
+    @property
+    def result(self) -> Result[Step] | None:
+        """The latest result, with its words, pictures and tables worked out. `state` says if it holds."""
+        return self._described.value
+
+    @property
+    def error(self) -> BnguiError | None:
+        _, unreadable = self._chosen()
+        if unreadable or self._attempt is None or self._is_stale():
+            return unreadable
+        return self._attempt.error or self.stepper.error or self._described.error
+
+    @property
+    def progress(self) -> tuple[int, int | None]:
+        """The steps taken, and the most that there will be, where that is known."""
+        return (self._attempt.count, self._attempt.total) if self._attempt else (0, None)
+
+    @property
+    def state(self) -> State:
+        attempt = self._attempt
+        if (lack := self._lack()) is not None:
+            # A result stays in sight while new rows are on their way, or the page would flicker.
+            return State.RUNNING if self.data.loading and self.result is not None else lack
+        if self.error is not None:
+            return State.FAILED
+        if self._running.running or self._restored.pending:
+            return State.RUNNING
+        if attempt is None:
+            return State.STALE if self._saved_result() else State.READY
+        if self._is_stale():
+            return State.STALE
+        if not attempt.finished and self.kind.pace != "stepped":
+            return State.STOPPED
+        return State.RUNNING if self.result is None else State.DONE
+
+    @property
+    def is_kept(self) -> bool:
+        return self.kind.is_in(self.bench.document)
+
+    # What a view does.
+
+    def follow(self) -> None:
+        """Catch up with the document: run again, bring back a saved result, or only draw again."""
+        inputs = self.inputs
+        if inputs is None or self._chosen()[1] is not None:
+            self._wait_for_inputs()
+        elif self._attempt is not None and not self._is_stale():
+            self._attempt.inputs = inputs  # labels and places may be new
+        elif self.kind.pace != "slow":
+            self.run()
+        elif not self._running.running and (saved := self._saved_result()):
+            self._restore(inputs, saved)
+        self._describe()
+        self.changed.emit()
+
+    def choose(self, text: str = "", **settings: Any) -> None:
+        """Change some settings, as one undo step. Changes of one number in a row, as in a drag, are one."""
+        option = options_of(self.kind)[next(iter(settings))]
+        is_dragged = option.presentation or option.kind in ("whole", "number", "text")
+        merge = (self.kind.name, *settings) if is_dragged else None
+        with self.bench.reporting():
+            chosen = replace(self.analysis, **settings)
+            if chosen == self.analysis:
+                return
+            self.bench.edit(text or f"Change “{option.label}”", chosen.stored_in(self.bench.document), merge)
+        self.changed.emit()  # a form shows the old value again if the new one was refused
+
+    def keep(self, kept: bool = True) -> None:
+        """Put the analysis in the document, and so in its report, or take it out."""
+        document = self.bench.document
+        if kept and self.kind.name not in document.analyses:
+            self.bench.edit(f"Keep “{self.kind.title}”", self.analysis.stored_in(document))
+            self._save_result()
+        elif not kept:
+            others = {name: each for name, each in document.analyses.items() if name != self.kind.name}
+            self.bench.edit(f"Discard “{self.kind.title}”", replace(document, analyses=others))
+
+    def run(self) -> None:
+        """Start afresh on the present settings and inputs."""
+        inputs = self.inputs
+        if inputs is None:
+            return
+        analysis = self.analysis
+        attempt: _Attempt[Step] = _Attempt(analysis, inputs, analysis.key(inputs))
+        earlier, self._attempt = self._attempt, attempt
+        if self.kind.pace == "stepped":
+            self._prepare_steps(attempt, is_first=earlier is None)
+            return
+        self._restored.clear()
+        self._running.stream(
+            lambda: _work(attempt),
+            lambda steps: self._take_steps(attempt, steps),
+            lambda: self._finish(attempt),
+            lambda error: self._fail(attempt, error),
+        )
+        if self.kind.pace == "slow":
+            self.keep()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        self._running.cancel()
+        self.changed.emit()
+
+    def adopt(self) -> None:
+        """Make the network that the result hands over the document's, as one undo step."""
+        if (result := self.result) is not None:
+            self._adopting.call(lambda: (result.network, result.provenance), lambda _: self._use(result))
+
+    # For a subclass.
+
+    def prepared(self, result: Result[Step]) -> Result[Step]:
+        """Work out, on a worker, the parts of `result` that the views will read."""
+        _ = result.verdict, result.reasons, result.illustrations, result.tables
+        return result
+
+    # The rest is private.
+
+    def _chosen(self) -> tuple[Kind, BnguiError | None]:
+        """The document's settings. If a file holds bad ones, the defaults and the reason."""
+        document = self.bench.document
+        if self._read is None or self._read[0] is not document:
+            read = self.kind.of if self.kind.name in document.analyses else self.kind.first_view
+            try:
+                self._read = (document, read(document), None)
+            except BnguiError as error:
+                self._read = (document, self.kind(), error)
+        return self._read[1:]
+
+    def _lack(self) -> State | None:
+        if "rows" in self.kind.needs and self.data.dataset is None:
+            return State.NO_ROWS
+        if "network" in self.kind.needs and not self.bench.document.network.nodes:
+            return State.NO_NETWORK
+        return None
+
+    def _is_stale(self) -> bool:
+        inputs = self.inputs
+        return self._attempt is not None and (
+            inputs is None or self._attempt.key != self.analysis.key(inputs)
+        )
+
+    def _saved_result(self) -> SavedResult | None:
+        kept = self.bench.document.analyses.get(self.kind.name)
+        return kept.result if kept else None
+
+    def _wait_for_inputs(self) -> None:
+        if self.kind.pace != "slow" and not self.data.loading:
+            self._forget()
+
+    def _prepare_steps(self, attempt: _Attempt[Step], is_first: bool) -> None:
+        """Whoever had the end of a run in sight, or was waiting for it, gets the end of the new one."""
+        kept = self.bench.document.analyses.get(self.kind.name)
+        hurry = bool(kept and kept.finished) if is_first else self._hurry
+        self.stepper.prepare(lambda: attempt.analysis.steps(attempt.inputs), show_first=True)
+        self._hurry = hurry
+        if hurry:
+            self.stepper.run_to_end()
+
+    def _take_step(self) -> None:
+        stepper, attempt = self.stepper, self._attempt
+        if attempt is not None and stepper.current is not None:
+            attempt.step = stepper.current
+            attempt.count = stepper.position + 1
+            at_end = stepper.at_end and stepper.position > 0
+            self._hurry = at_end or stepper.moving
+            self._describe()
+            if at_end != attempt.finished and not self._is_stale():
+                attempt.finished = at_end
+                self._save_result()
+        self.changed.emit()
+
+    def _take_steps(self, attempt: _Attempt[Step], steps: list[Step]) -> None:
+        attempt.step = steps[-1]
+        attempt.count += len(steps)
+        self._describe()
+
+    def _finish(self, attempt: _Attempt[Step]) -> None:
+        attempt.finished = True
+        self._save_result()
+        self.changed.emit()
+
+    def _fail(self, attempt: _Attempt[Step], error: BnguiError) -> None:
+        attempt.error = error
+        attempt.step = None
+        self._described.clear()
+        self.changed.emit()
+
+    def _describe(self) -> None:
+        attempt = self._attempt
+        if attempt is None or attempt.step is None:
+            return
+        analysis = replace(attempt.analysis, **self.analysis.presentation())
+        result = Result(analysis, attempt.inputs, attempt.step)
+        inputs = attempt.inputs
+        looks = (inputs.document.drawing, inputs.layout, inputs.network)
+        self._described.follow((_Same(attempt.step), analysis, looks), lambda: self.prepared(result))
+
+    def _save_result(self) -> None:
+        """A result is no edit. It joins each version of the document that asks for it, with no undo step."""
+        attempt, name = self._attempt, self.kind.name
+        if attempt is None or self.kind.pace == "quick" or (self.kind.pace == "slow" and not attempt.saved):
+            return
+        present = self.bench.document
+        asked = attempt.analysis.saved()
+        is_stepped = self.kind.pace == "stepped"
+
+        def with_result(document: Document) -> Document:
+            is_present = document is present
+            if is_present and is_stepped and attempt.finished and name not in document.analyses:
+                document = self.analysis.stored_in(document)
+            kept = document.analyses.get(name)
+            if kept is None or not (
+                is_present or (kept.asks_the_same(asked) and document.data is present.data)
+            ):
+                return document
+            kept = replace(kept, finished=is_stepped and attempt.finished, result=attempt.saved)
+            return replace(document, analyses={**document.analyses, name: kept})
+
+        if with_result(present) != present:
+            self.bench.model.amend(with_result, saved_too=False)
+
+    def _restore(self, inputs: Inputs, saved: SavedResult) -> None:
+        analysis = self.analysis
+        key = analysis.key(inputs)
+
+        def restore() -> _Attempt[Step] | None:
+            result = restored(analysis, inputs, saved)
+            if result is None:
+                return None
+            return _Attempt(analysis, inputs, key, result.step, finished=True, saved=saved)
+
+        self._restored.follow((key, saved), restore)
+
+    def _take_restored(self) -> None:
+        if self._restored.error is not None:
+            self.bench.notify(f"{self.kind.title} must be run again: {self._restored.error}", Tone.WARN)
+        elif (attempt := self._restored.value) is not None:
+            self._restored.clear()
+            self._attempt = attempt
+            self._describe()
+        self.changed.emit()
+
+    def _use(self, result: Result[Step]) -> None:
+        bench = self.bench
+        bench.edit("Use the learned network", result.adopted_in(bench.document))
+        text = "The learned network is now the document's. Undo brings the old one back."
+        bench.notify(text, Tone.GOOD, "Explore it", lambda: bench.show_page("Network"))
+
+    def _forget(self) -> None:
+        self._attempt = None
+        self._hurry = False
+        self._running.cancel()
+        self._adopting.cancel()
+        self._described.clear()
+        self._restored.clear()
+        self.stepper.prepare(None)
+
+
+@dataclass(frozen=True, eq=False)
+class _Same:
+    """Makes a key compare a step by identity, since == cannot compare the arrays in one."""
+
+    value: object
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.value is self.value
+
+
+def _work(attempt: _Attempt[Step]) -> Iterator[Step]:
+    """The run, on a worker. A slow one is packed here too, so that it is ready to save when it ends."""
+    run = attempt.analysis.steps(attempt.inputs)
+    attempt.total = run.total
+    for step in run:
+        yield step
+        checkpoint(run.count / run.total if run.total else None)
+    if attempt.analysis.pace == "slow":
+        attempt.saved = Result(attempt.analysis, attempt.inputs, run.finish()).saved()

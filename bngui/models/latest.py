@@ -1,0 +1,61 @@
+"""A value that is worked out on a worker, and again only when what it depends on has changed."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from bngui.core.errors import BnguiError
+from bngui.models.jobs import Jobs
+
+_Value = TypeVar("_Value")
+_NOTHING = object()
+
+
+class Latest(QObject, Generic[_Value]):
+    """`value` stays until its successor arrives, so that nothing flickers. `changed` fires when it does.
+
+    Work under way is left to finish, and only the newest request waits behind it. Cancelling at each request
+    would starve a picture that follows a fast run.
+    """
+
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, owner: QObject, title: str = "") -> None:
+        super().__init__(owner)
+        self._slot = jobs.slot(title, self)
+        self._key: object = _NOTHING
+        self._waiting: Callable[[], _Value] | None = None
+        self.value: _Value | None = None
+        self.error: BnguiError | None = None
+
+    @property
+    def pending(self) -> bool:
+        """Whether `value` is about to be replaced."""
+        return self._slot.running
+
+    def follow(self, key: object, work: Callable[[], _Value]) -> None:
+        """Run `work`, unless `key`, which is all that it depends on, equals that of the last request."""
+        if key != self._key:
+            self._key = key
+            self._waiting = work
+            self._start()
+
+    def clear(self) -> None:
+        """Forget the value, and any that is on its way. This is silent."""
+        self._slot.cancel()
+        self._key = _NOTHING
+        self._waiting = None
+        self.value = None
+        self.error = None
+
+    def _start(self) -> None:
+        if self._waiting is not None and not self._slot.running:
+            self._slot.call(self._waiting, self._arrive, lambda error: self._arrive(None, error))
+            self._waiting = None
+
+    def _arrive(self, value: _Value | None, error: BnguiError | None = None) -> None:
+        self.value = value
+        self.error = error
+        self._start()
+        self.changed.emit()

@@ -1,0 +1,1 @@
+"""The page, the form and the tools that every analysis gets."""

@@ -1,0 +1,151 @@
+"""The commands and the status note of an analysis. They are the same on every page and panel."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from bngui.analyses.analysis import Analysis
+from bngui.analyses.result import Result
+from bngui.core.tone import Tone
+from bngui.figures.figure import Figure
+from bngui.figures.illustration import Illustration
+from bngui.models.analysis_model import AnalysisModel, State
+from bngui.views.widgets.actions import add_action, export_button
+from bngui.views.widgets.exporting import export_chart, export_picture, export_result_table
+from bngui.views.widgets.messages import Note
+from bngui.views.widgets.picker import pick
+
+
+class AnalysisTools:
+    """Actions that belong to `owner`, and so are in the menus while it is in sight.
+
+    Attributes
+    ----------
+    run, adopt
+        Run, for a slow analysis, and Use this network, for one that learns a network; otherwise `None`.
+    note
+        Says when the result is out of date or was stopped, and offers to run again.
+    """
+
+    def __init__(self, owner: QWidget, model: AnalysisModel[Any, Any]) -> None:
+        self._owner = owner
+        self._model = model
+        self._bench = model.bench
+        self._preparing = model.bench.jobs.slot("Preparing the export", owner)
+        self.note = Note()
+        self.run = None
+        self.adopt = None
+        if model.kind.pace == "slow":
+            self.run = add_action(owner, "Run", model.run, keys="F9", icon="play", menu="Run")
+        if model.kind.learned is not Analysis.learned:
+            purpose = "Make what was learned the document's network. Undo brings the old one back"
+            self.adopt = add_action(owner, "Use this network", model.adopt, icon="check", tip=purpose)
+        self.export_figure = add_action(owner, "Export a figure…", self._export_figure, icon="image-outline")
+        self.export_table = add_action(owner, "Export a table…", self._export_table, icon="table-arrow-right")
+        self.copy_python = add_action(
+            owner,
+            "Copy as Python",
+            self._copy_python,
+            icon="language-python",
+            tip="Copy a script that gives this result again",
+        )
+        self.keep = add_action(
+            owner,
+            "Keep in the report",
+            lambda: model.keep(not model.is_kept),
+            checked=False,
+            tip="Save this analysis in the document, and give it a section in the report",
+        )
+        model.changed.connect(self._show)
+        self._show()
+
+    def export_button(self, *more: QAction) -> QToolButton:
+        """The page's one button for files and scripts. `more` are its own exports."""
+        return export_button(self.export_figure, self.export_table, *more, self.copy_python, self.keep)
+
+    def _show(self) -> None:
+        model = self._model
+        state, has_result = model.state, self._result() is not None
+        for action in (self.adopt, self.export_figure, self.export_table):
+            if action is not None:
+                action.setEnabled(has_result)
+        for action in (self.run, self.copy_python, self.keep):
+            if action is not None:
+                action.setEnabled(model.inputs is not None)
+        self.keep.setChecked(model.is_kept)
+        if state is State.STALE and model.kind.pace == "slow":
+            text = "Out of date: the settings or the inputs have changed since this was run."
+            self.note.say(text, Tone.WARN, "Run again", model.run)
+        elif state is State.STOPPED:
+            done, total = model.progress
+            text = f"Stopped after {done:,} of {total:,} steps." if total else "Stopped."
+            self.note.say(text, Tone.WARN, "Run again", model.run)
+        else:
+            self.note.say("")
+
+    def _result(self) -> Result[Any] | None:
+        has_none = self._model.state in (State.NO_NETWORK, State.NO_ROWS, State.FAILED)
+        return None if has_none else self._model.result
+
+    def _export_figure(self) -> None:
+        self._pick_from("illustrations", "figure", self._save_illustration)
+
+    def _export_table(self) -> None:
+        self._pick_from("tables", "table", partial(export_result_table, self._bench, self._owner))
+
+    def _pick_from(self, part: str, noun: str, save: Callable[[Any, str], None]) -> None:
+        """Ask which one, if there are several. A part that no view has needed is worked out first."""
+        result = self._result()
+        if result is None:
+            return
+
+        def offer(items: Sequence[Any]) -> None:
+            by_title = {item.title: item for item in items}
+
+            def chosen(title: str) -> None:
+                save(by_title[title], _file_name(title))
+
+            if not by_title:
+                self._bench.notify(f"This result has no {noun}.", Tone.WARN)
+            elif len(by_title) == 1:
+                chosen(items[0].title)
+            else:
+                pick(self._owner, f"Which {noun}?", {title: title for title in by_title}, chosen)
+
+        self._preparing.call(lambda: getattr(result, part), offer)
+
+    def _save_illustration(self, illustration: Illustration, name: str) -> None:
+        content = illustration.content
+        if isinstance(content, Figure):
+            export_picture(self._bench, self._owner, "Export a figure", name, lambda: content)
+        else:
+            export_chart(self._bench, self._owner, content, name, illustration.size)
+
+    def _copy_python(self) -> None:
+        """The script is of the result in sight, even one that is out of date."""
+        result, files = self._result(), self._bench.model
+        analysis = result.analysis if result else self._model.analysis
+        inputs = result.inputs if result else self._model.inputs
+        if inputs is None:
+            return
+        is_on_disk = not files.has_unsaved_work and self._model.state is State.DONE
+        path = str(files.file.path) if files.file is not None and is_on_disk else ""
+
+        def write() -> str:
+            from bngui.analyses.script import Script
+
+            return Script(inputs, path).text([analysis])
+
+        def copy(script: str) -> None:
+            QGuiApplication.clipboard().setText(script)
+            self._bench.notify("Copied a Python script that gives this result again.", Tone.GOOD)
+
+        self._preparing.call(write, copy)
+
+
+def _file_name(title: str) -> str:
+    return re.sub(r"\W+", "-", title.lower()).strip("-")

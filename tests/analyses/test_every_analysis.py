@@ -1,0 +1,123 @@
+"""What holds for every analysis in the registry, at every door."""
+
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+
+import bngui
+from bngui.analyses.analysis import Analysis
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.registry import ANALYSES, analysis_named
+from bngui.analyses.result import Result, restored, results
+from bngui.analyses.running import with_result
+from bngui.analyses.script import Script
+from bngui.core.options import options_of
+from bngui.document.data_source import DataSource, Recipe
+from bngui.editing.documents import save_document
+
+pytestmark = pytest.mark.filterwarnings("ignore::bngui.BnguiWarning")
+
+# Settings that keep each run short, and that are not the defaults, so that losing one would show.
+SETTINGS = {
+    # Of a graph
+    # Of a network's probabilities
+    # Learning the tables
+    # Learning the arcs
+    "bootstrap": {"resamples": 4, "search": "hill-climbing", "score": "bde:5", "threshold": 0.7, "seed": 3},
+    # Comparing criteria
+    # Classifying
+}
+
+
+def asia_with_rows():
+    document = bngui.read_document("example:asia")
+    sample = DataSource(Recipe(document.network, 300, 0.05, 2))
+    return replace(document, data=sample, evidence=bngui.Evidence({"xray": "yes"}))
+
+
+@pytest.fixture(scope="module", params=ANALYSES)
+def result(request):
+    kind = analysis_named(request.param)
+    inputs = Inputs.of(asia_with_rows())
+    analysis = replace(kind.of(inputs.document), **SETTINGS[request.param]).adapted(inputs)
+    inputs = replace(inputs, document=analysis.stored_in(inputs.document))
+    return results(analysis, inputs).finish()
+
+
+def content(result):
+    """As text, in which NaN equals itself."""
+    return repr((result.verdict, [(table.keys, table.values()) for table in result.tables]))
+
+
+def test_it_is_declared_in_full(result):
+    kind = type(result.analysis)
+    assert analysis_named(kind.name) is kind
+    assert not set(options_of(kind)) & {*dir(Analysis), *Analysis.__annotations__}
+    assert all(option.label and option.help.endswith((".", "?")) for option in options_of(kind).values())
+    assert result.verdict.endswith((".", "?"))
+    assert result.method.endswith(".")
+    assert result.illustrations or result.tables
+    assert len(repr(result.step)) < 2000
+
+
+def test_its_tables_are_tidy_and_hold_numbers(result):
+    assert len({table.title for table in result.tables}) == len(result.tables)
+    for table in result.tables:
+        assert len(set(table.keys)) == len(table.keys)
+        for row in table.values():
+            for field, value in zip(table.fields, row, strict=True):
+                assert value is None or isinstance(value, str | bool) != bool(field.format), (field, value)
+
+
+def test_it_is_the_same_after_saving_and_reopening(result, tmp_path):
+    kept = with_result(result.inputs.document, result)
+    document = replace(result.inputs.document, analyses=kept.analyses)
+    save_document(document, tmp_path / "work.bngui")
+    reopened = bngui.open_document(tmp_path / "work.bngui")
+    assert reopened == document
+    inputs = Inputs.of(reopened)
+    analysis = type(result.analysis).of(reopened).adapted(inputs)
+    assert analysis == result.analysis
+    if analysis.pace == "slow":
+        saved = reopened.analyses[analysis.name].result
+        assert content(restored(analysis, inputs, saved)) == content(result)
+        other = Inputs.of(replace(reopened, data=DataSource(replace(reopened.data.sample, seed=9))))
+        assert analysis.reads(other) == analysis.reads(inputs) or restored(analysis, other, saved) is None
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_its_script_gives_the_result_again(result, saved, tmp_path):
+    path = tmp_path / "work.bngui"
+    save_document(result.inputs.document, path)
+    script = Script(result.inputs, str(path) if saved else "").text([result.analysis])
+    assert [line for line in script.splitlines() if line.startswith(("import ", "from "))] == ["import bngui"]
+    names = {}
+    exec(compile(script, "script", "exec"), names)
+    assert content(Result(result.analysis, result.inputs, names["result"])) == content(result)
+
+
+def test_the_command_repeats_it(result, command, tmp_path):
+    path = tmp_path / "work.bngui"
+    save_document(result.inputs.document, path)
+    name = result.analysis.name
+    status, printed, error = command("analyse", name, path, "--json", "-o", tmp_path / "main.csv")
+    assert status == 0, error
+    assert json.loads(printed)["verdict"] == result.verdict
+    with (tmp_path / "main.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = list(csv.reader(file))
+    for written, values in zip(rows, result.table().values(), strict=True):
+        numbers = [
+            (float(text), v) for text, v in zip(written, values, strict=True) if type(v) is float and text
+        ]
+        assert all(read == value for read, value in numbers)
+    assert header == result.table().keys
+
+    status, printed, error = command("run", path, "-o", tmp_path / "report.html")
+    assert status == 0, error
+    assert result.verdict in printed
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert page.count("<img") > len(result.illustrations)
+    assert "<script" not in page
+    assert command("analyse", name, "--help")[0] == 0

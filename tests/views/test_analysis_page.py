@@ -1,0 +1,79 @@
+"""What every analysis gets in the window, tried on the bootstrap."""
+
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from bngui.analyses.registry import ANALYSES
+from bngui.models.analysis_model import State
+from bngui.views.network.about_panel import AboutPanel
+
+
+@pytest.fixture
+def page(ui):
+    page = ui.open("example:asia", "Structure/Bootstrap")
+    ui.press("Sample 1,000 rows")
+    page.form.fields["resamples"].setValue(6)
+    ui.press("Run")
+    return page
+
+
+def test_a_setting_is_undone_and_the_result_holds_again(ui, page):
+    before = page.model.result.step
+    page.form.fields["search"].setCurrentIndex(0)
+    ui.settle()
+    assert (page.model.state, "Out of date" in page.tools.note.text) == (State.STALE, True)
+    ui.keys("Ctrl+Z")
+    assert (page.model.state, page.tools.note.text) == (State.DONE, "")
+    assert page.form.fields["search"].value == "best"
+    assert page.model.result.step is before
+
+
+def test_an_undone_second_run_brings_back_the_first_result(ui, page):
+    first = page.model.result.table().values()
+    page.form.fields["seed"].setValue(5)
+    ui.press("Run")
+    assert page.model.result.table().values() != first
+    ui.keys("Ctrl+Z")
+    assert (page.model.state, page.model.result.table().values()) == (State.DONE, first)
+
+
+def test_a_slow_result_is_there_after_reopening_with_no_run(ui, page, tmp_path, monkeypatch):
+    rows = page.model.result.table().values()
+    ui.choose("Save as", file=tmp_path / "work.bngui")
+    ui.open("example:sprinkler")
+    monkeypatch.setattr(page.model.kind, "steps", None)
+    ui.open(tmp_path / "work.bngui", "Structure/Bootstrap")
+    assert (page.model.state, page.model.result.table().values()) == (State.DONE, rows)
+    assert page.form.fields["resamples"].value() == 6
+    assert not page.bench.model.has_unsaved_work
+
+
+def test_the_copied_script_gives_the_same_numbers(ui, page):
+    ui.choose("Copy as Python")
+    script = QGuiApplication.clipboard().text()
+    assert "bngui.bootstrap(data, resamples=6)" in script
+    names = {}
+    exec(script, names)
+    assert names["result"].votes == page.model.result.step.votes
+
+
+def test_the_document_knows_what_made_its_network(ui, page):
+    ui.press("Use this network")
+    assert (ui.document.made_by.analysis, ui.document.made_by.edited) == ("bootstrap", False)
+    assert page.model.state is State.DONE
+    ui.choose("Sample again")
+    about = ui.go("Network").findChild(AboutPanel)
+    assert "6 bootstrap resamples" in about.made_by.text()
+    assert about.made_by.text().endswith("The rows have changed since.")
+    ui.keys("Ctrl+Z", "Ctrl+Z")
+    assert ui.document.made_by is None
+
+
+def test_one_line_in_the_registry_gives_an_analysis_a_page(ui, monkeypatch):
+    monkeypatch.setitem(ANALYSES, "bootstrap", ANALYSES["bootstrap"]._replace(tab="Compare/Plain"))
+    page = ui.open("example:asia", "Compare/Plain")
+    ui.press("Sample 1,000 rows")
+    page.form.fields["resamples"].setValue(3)
+    ui.press("Run")
+    assert page.verdict.text().endswith("of 3 graphs.")
+    assert page.view.canvas.figure.graph.edges
