@@ -41,13 +41,18 @@ def _vertigo() -> Iterator[Row]:
 
 
 def _beside_weka() -> Iterator[Row]:
-    like_weka = {"naive-bayes": {}, "tan": {"missing": "central", "pseudo_count": 0.5}}
-    for name, published in WEKA.items():
+    as_wekas_tan = {"missing": "central", "pseudo_count": 0.5}
+    for name, (naive_bayes, tan) in WEKA.items():
         data = bngui.read_data(CORPUS / "data" / f"{name}.arff")
-        for (classifier, options), theirs in zip(like_weka.items(), published, strict=True):
+        contenders = (
+            ("naive-bayes", {}, naive_bayes),
+            ("tan", as_wekas_tan, tan),
+            ("tan:corrected", as_wekas_tan, tan),
+        )
+        for classifier, options, theirs in contenders:
             results = bngui.cross_validate(data, None, [classifier], repeats=10, seed=1, **options).finish()
             ours = 100 * results[classifier].accuracy
-            note = f"{ours:.1f}% against Weka's {theirs}%"
+            note = f"{ours:.1f}% against Weka's {theirs}%" + (" for TAN" if ":" in classifier else "")
             yield Row(f"accuracy of {classifier}, 10 × 10 folds: {name}", holds=ours >= theirs - 1, note=note)
 
 

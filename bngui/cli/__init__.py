@@ -65,6 +65,8 @@ def main(arguments: list[str] | None = None) -> None:
                 sys.exit(status or 0)
         except click.Abort:
             _tell("interrupted.")
+            if arguments is None:  # the process is ours, so do not wait for a worker that is compiling
+                os._exit(INTERRUPTED)
             sys.exit(INTERRUPTED)
         except click.UsageError as error:
             asked = error.ctx.command_path if error.ctx else "bngui"
