@@ -11,7 +11,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
@@ -69,8 +69,8 @@ class Job:
             self.error = error
 
     def run_errand(self) -> None:
-        """On the GUI thread: do what the worker waits for, if anything."""
-        if self.errands and not self.monitor.cancelled:
+        """On the GUI thread: do what the worker waits for. A cancelled one may still have to tidy up."""
+        if self.errands:
             function, future = self.errands.popleft()
             try:
                 future.set_result(function())
@@ -89,8 +89,6 @@ def on_gui_thread(function: Callable[[], _Result]) -> _Result:
         return function()
     future: Future[_Result] = Future()
     job.errands.append((function, future))
-    while not wait([future], timeout=_FRAME).done:
-        checkpoint()
     return future.result()
 
 
@@ -205,9 +203,11 @@ class Jobs(QObject):
         jobs, self._jobs = self._jobs, []
         for job in jobs:
             job.monitor.cancelled = True
+        deadline = time.monotonic() + 10
         for job in jobs:
-            if job.thread is not None:
-                job.thread.join(timeout=10)
+            while job.thread is not None and job.thread.is_alive() and time.monotonic() < deadline:
+                job.run_errand()
+                job.thread.join(timeout=_MOMENT)
 
     def _catch(self, job: Job) -> None:
         """Give a quick job a moment, so that its result is in the same frame as the click that caused it."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from bngui.figures.placing.arrange import ACROSS, DOWN, aligned, distributed, sn
 from bngui.views.page import INSPECTOR_WIDTH
 from bngui.views.theme import icon
 from bngui.views.widgets.actions import Menu, add_action, add_separator
+from bngui.views.widgets.keys import DELETE, Key, Standard
 from bngui.views.widgets.picker import pick
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class EditActions(QObject):
         def action(
             text: str,
             perform: Callable[[], object],
-            keys: str | list[str] = "",
+            keys: Key | Sequence[Key] = (),
             icon: str = "",
             when: Callable[[], object] | None = None,
             tip: str = "",
@@ -43,20 +44,20 @@ class EditActions(QObject):
         ) -> QAction:
             on_focus = menu == "Edit"
             made = add_action(
-                canvas, text, perform, keys=keys or (), icon=icon, tip=tip, menu=menu, on_focus=on_focus
+                canvas, text, perform, keys=keys, icon=icon, tip=tip, menu=menu, on_focus=on_focus
             )
             if when is not None:
                 self._conditions[made] = when
             return made
 
-        self.cut = action("Cut", self._cut, "Ctrl+X", "content-cut", nodes(1))
-        self.copy = action("Copy", self._copy, "Ctrl+C", "content-copy", nodes(1))
-        self.paste = action("Paste", self._paste, "Ctrl+V", "content-paste")
+        self.cut = action("Cut", self._cut, Standard.Cut, "content-cut", nodes(1))
+        self.copy = action("Copy", self._copy, Standard.Copy, "content-copy", nodes(1))
+        self.paste = action("Paste", self._paste, Standard.Paste, "content-paste")
         self.duplicate = action("Duplicate", editor.duplicate, "Ctrl+D", "content-duplicate", nodes(1))
         self.delete = action(
-            "Delete", editor.delete, ["Del", "Backspace"], "trash-can-outline", lambda: not selection.empty
+            "Delete", editor.delete, DELETE, "trash-can-outline", lambda: not selection.empty
         )
-        self.select_all = action("Select all", editor.select_all, "Ctrl+A")
+        self.select_all = action("Select all", editor.select_all, Standard.SelectAll)
         add_separator(canvas, "Edit")
         self.add_node = action(
             "Add node",

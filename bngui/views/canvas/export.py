@@ -1,4 +1,4 @@
-"""Writing pictures to files. Any thread may do so."""
+"""Writing pictures to files. A worker may do so: it hands each page to the GUI thread to paint."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -19,7 +19,8 @@ from bngui.figures.fonts import TEXT_FAMILY
 from bngui.figures.svg import FONTS, figure_svg
 from bngui.figures.tikz import tikz_document
 from bngui.formats.files import write_atomically
-from bngui.views.canvas.picture import Painting, Picture, fitted_picture, painted_image
+from bngui.models.jobs import on_gui_thread
+from bngui.views.canvas.picture import Painting, Picture, fitted_picture, painted_image, plain_size
 
 PICTURE_FILTERS = {"PDF": ["*.pdf"], "SVG": ["*.svg"], "PNG": ["*.png"], "TikZ for LaTeX": ["*.tex"]}
 _SUFFIXES = [patterns[0][1:] for patterns in PICTURE_FILTERS.values()]
@@ -42,14 +43,15 @@ def save_figure(figure: Figure, path: str | Path, size: QSizeF | None = None) ->
 
 def picture_bytes(figure: Figure, suffix: str, size: QSizeF | None = None) -> bytes:
     """What `save_figure` writes."""
-    frame = (size.width(), size.height()) if size else None
+    frame = None if size is None else plain_size(size)
     if suffix == ".tex":
         return tikz_document([figure], frame).encode()
     if suffix == ".svg":
         svg = figure_svg(figure, frame, fill=frame is not None)
         return f'<?xml version="1.0" encoding="UTF-8"?>\n{svg}\n'.encode()
-    picture = fitted_picture(figure, size) if size else Picture(figure)
-    return _painted(suffix, [picture.paint], size or picture.natural_size, figure.caption)
+    picture = Picture(figure) if size is None else fitted_picture(figure, size)
+    page = on_gui_thread(lambda: size or picture.natural_size)
+    return _painted(suffix, [picture.paint], page, figure.caption)
 
 
 def page_paths(path: str | Path, count: int) -> list[Path]:
@@ -71,24 +73,45 @@ def save_pages(pages: Sequence[Painting], path: str | Path, size: QSizeF, title:
 
 
 def pdf_bytes(pages: Sequence[Painting], size: QSizeF, title: str = "") -> bytes:
-    def write(buffer: QBuffer) -> None:
-        writer = QPdfWriter(buffer)
-        writer.setTitle(title)
-        writer.setCreator("bngui")
-        writer.setResolution(PIXELS_PER_INCH)
-        exactly = QPageSize.SizeMatchPolicy.ExactMatch
-        writer.setPageSize(
-            QPageSize(size * (72 / PIXELS_PER_INCH), QPageSize.Unit.Point, matchPolicy=exactly)
-        )
-        writer.setPageMargins(QMarginsF())
-        with QPainter(writer) as painter:
-            for place, paint in enumerate(pages):
-                checkpoint(place / len(pages))
-                if place:
-                    writer.newPage()
-                paint(painter, QRectF(QPointF(), size))
+    pdf = on_gui_thread(partial(_Pdf, size, title))
+    try:
+        for place, paint in enumerate(pages):
+            checkpoint(place / len(pages))
+            on_gui_thread(partial(pdf.add_page, paint))
+    finally:
+        content = on_gui_thread(pdf.close)
+    return content
 
-    return _written(write)
+
+class _Pdf:
+    """A PDF file in memory, painted a page at a time so that the window goes on in between."""
+
+    def __init__(self, size: QSizeF, title: str) -> None:
+        self._buffer = QBuffer()
+        self._buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+        self._writer = QPdfWriter(self._buffer)
+        self._writer.setTitle(title)
+        self._writer.setCreator("bngui")
+        self._writer.setResolution(PIXELS_PER_INCH)
+        exactly = QPageSize.SizeMatchPolicy.ExactMatch
+        points = size * (72 / PIXELS_PER_INCH)
+        self._writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, matchPolicy=exactly))
+        self._writer.setPageMargins(QMarginsF())
+        self._painter = QPainter(self._writer)
+        self._frame = QRectF(QPointF(), size)
+        self._is_empty = True
+
+    def add_page(self, paint: Painting) -> None:
+        if not self._is_empty:
+            self._writer.newPage()
+        self._is_empty = False
+        paint(self._painter, QRectF(self._frame))
+
+    def close(self) -> bytes:
+        self._painter.end()
+        content = bytes(self._buffer.data().data())
+        del self._painter, self._writer, self._buffer  # here, or the worker would be the one to destroy them
+        return content
 
 
 def _painted(suffix: str, pages: Sequence[Painting], size: QSizeF, title: str) -> bytes:
@@ -115,7 +138,10 @@ def _write_svg(paint: Painting, size: QSizeF, title: str, buffer: QBuffer) -> No
 
 
 def _written(write: Callable[[QBuffer], object]) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    write(buffer)
-    return bytes(buffer.data().data())
+    def content() -> bytes:
+        buffer = QBuffer()
+        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+        write(buffer)
+        return bytes(buffer.data().data())
+
+    return on_gui_thread(content)

@@ -1,4 +1,7 @@
-"""A whole figure drawn with no scene, so on any thread: for files, thumbnails and the clipboard."""
+"""A whole figure drawn with no scene: for files, thumbnails and the clipboard.
+
+A worker may make a `Picture` and ask for its image: it routes the edges, and the GUI thread does the rest.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,6 +20,7 @@ from bngui.figures.placing.geometry import (
     token_route,
     zoom_to_fit,
 )
+from bngui.models.jobs import on_gui_thread
 from bngui.views.canvas import edge_painting as edges
 from bngui.views.canvas.annotation_painting import annotation_area, paint_annotation, paint_text, text_area
 from bngui.views.canvas.legend import legend_height, paint_legend
@@ -48,6 +52,9 @@ class Picture:
         self._edges = sorted(figure.edges(), key=lambda edge: edge.mark.prominence)
         ends = [edge.ends for edge in self._edges]
         self._routes = route_edges(self._boxes, ends, doubled_edges(ends))
+        on_gui_thread(self._outline)
+
+    def _outline(self) -> None:
         self._strokes = [
             edges.edge_strokes(self._routes[edge.ends], edge.directed, edge.mark, self.style)
             for edge in self._edges
@@ -62,7 +69,7 @@ class Picture:
             *(extent(look, self.style).translated(*self._boxes[n].centre) for n, look in self._looks.items()),
             *(strokes.line.boundingRect() + QMarginsF(4, 4, 4, 4) for strokes in self._strokes),
             *(area for area, _ in self._labels),
-            *map(annotation_area, figure.drawing.annotations),
+            *map(annotation_area, self.figure.drawing.annotations),
         ):
             self.bounds |= area
 
@@ -102,7 +109,8 @@ class Picture:
         painter.restore()
 
     def image(self, size: QSizeF | None = None, ratio: float = 2.0) -> QImage:
-        return painted_image(self.paint, size or self.natural_size, ratio, self.style.colours)
+        colours = self.style.colours
+        return on_gui_thread(lambda: painted_image(self.paint, size or self.natural_size, ratio, colours))
 
     def _text_height(self, width: float) -> float:
         height = legend_height(self.figure.overlay.legend, width)
@@ -144,4 +152,9 @@ def picture_style(figure: Figure, colours: Colours, zoom: float, weight: float =
 
 def fitted_picture(figure: Figure, size: QSizeF, colours: Colours = LIGHT) -> Picture:
     """A picture that stays as legible as it can in a frame of `size`."""
-    return Picture(figure, colours, zoom_to_fit(figure, (size.width(), size.height())))
+    return Picture(figure, colours, zoom_to_fit(figure, plain_size(size)))
+
+
+def plain_size(size: QSizeF) -> tuple[float, float]:
+    """The width and the height, for any thread."""
+    return on_gui_thread(lambda: (size.width(), size.height()))

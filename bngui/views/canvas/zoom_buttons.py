@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QToolButton
 from bngui.views.canvas.viewport import Viewport
 from bngui.views.theme import icon
 from bngui.views.widgets.boxes import row
+from bngui.views.widgets.keys import native
 
 ZOOM_STEP = 1.3
 
@@ -26,7 +27,7 @@ class ZoomButtons(QFrame):
         ):
             each = QToolButton()
             each.setIcon(icon(name))
-            each.setToolTip(f"{text} ({keys})")
+            each.setToolTip(f"{text} ({native(keys)})")
             each.setAccessibleName(text)
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             each.clicked.connect(perform)

@@ -18,6 +18,7 @@ from bngui.views.cpt.view import CptView
 from bngui.views.page import Panel
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import column
+from bngui.views.widgets.keys import REDO, Standard
 from bngui.views.widgets.messages import Hint, Note, Stack
 
 _HELP = "Drag a bar, or type 0.3, 30% or 1/3: the rest of the row adjusts."
@@ -119,9 +120,7 @@ class CptPanel(Panel):
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.setLayout(column(panel))
         window.resize(self.window().size() * 0.8)
-        add_action(window, "Undo in the table", self.bench.model.undo, keys="Ctrl+Z", menu="Edit")
-        add_action(
-            window, "Redo in the table", self.bench.model.redo, keys=["Ctrl+Shift+Z", "Ctrl+Y"], menu="Edit"
-        )
+        add_action(window, "Undo in the table", self.bench.model.undo, keys=Standard.Undo, menu="Edit")
+        add_action(window, "Redo in the table", self.bench.model.redo, keys=REDO, menu="Edit")
         panel.parents_lit.connect(self.parents_lit)
         window.show()

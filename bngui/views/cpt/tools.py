@@ -22,6 +22,7 @@ from bngui.figures.overlay import Tone
 from bngui.views.cpt.gate_dialog import GateDialog
 from bngui.views.cpt.view import CptView
 from bngui.views.widgets.actions import add_action, menu_button
+from bngui.views.widgets.keys import Standard
 
 Maker = Callable[[Network, str], Floats]
 RuleMaker = Callable[[Network, str], Floats | Gate]
@@ -52,7 +53,7 @@ class CptTools:
             owner, "Noisy-OR or noisy-MAX…", self._ask_gate, tip="Give one strength a cause"
         )
         self.paste = add_action(
-            view, "Paste cells", self._paste, keys="Ctrl+V", icon="content-paste", on_focus=True
+            view, "Paste cells", self._paste, keys=Standard.Paste, icon="content-paste", on_focus=True
         )
         self.paste_weights = add_action(view, "Paste and normalise", lambda: self._paste(normalise=True))
         self.forget = add_action(

@@ -15,6 +15,7 @@ from bngui.models.workbench import Workbench
 from bngui.views.cpt.grid import CptGrid
 from bngui.views.widgets.actions import add_action, button, menu_button
 from bngui.views.widgets.boxes import STRETCH, column, row
+from bngui.views.widgets.keys import Standard
 from bngui.views.widgets.text import OneLine, label, literal, set_tone
 
 _LONGEST_TITLE = 120
@@ -36,7 +37,7 @@ class CptView(QFrame):
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setFixedHeight(4 * self.sentence.fontMetrics().lineSpacing() + 6)
         self.copy = add_action(
-            self, "Copy cells", self._copy, keys="Ctrl+C", icon="content-copy", on_focus=True
+            self, "Copy cells", self._copy, keys=Standard.Copy, icon="content-copy", on_focus=True
         )
         self.copy_all = add_action(self, "Copy the table with its labels", lambda: self._copy(whole=True))
         self.heat = add_action(self, "Heat instead of bars", self._follow_heat, menu="View", checked=False)

@@ -19,6 +19,7 @@ from bngui.views.page import Panel
 from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.boxes import STRETCH, column, form, frame, scrolling
 from bngui.views.widgets.fields import Choice, Segments
+from bngui.views.widgets.keys import DELETE
 from bngui.views.widgets.messages import Hint, Stack
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import label
@@ -46,7 +47,7 @@ class EvidencePanel(Panel):
         self.table.horizontalHeader().hide()
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._retract = add_action(
-            self.table, "Retract this finding", self._retract_current, keys="Delete", on_focus=True
+            self.table, "Retract this finding", self._retract_current, keys=DELETE, on_focus=True
         )
         self.number = QLineEdit(placeholderText="Or type a number")
         self.number.setAccessibleName("Number")

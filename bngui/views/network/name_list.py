@@ -11,6 +11,7 @@ from bngui.core.intervals import Intervals
 from bngui.views.theme import theme
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, column, row
+from bngui.views.widgets.keys import DELETE
 from bngui.views.widgets.text import label
 
 _REMARK = Qt.ItemDataRole.UserRole
@@ -52,15 +53,17 @@ class NameList(QWidget):
         self._is_whole = False
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-        def action(text: str, perform: Callable[[], None], keys: str, icon: str) -> QAction:
+        def action(text: str, perform: Callable[[], None], keys: str | list[str], icon: str) -> QAction:
             return add_action(self, text.format(noun), perform, keys=keys, icon=icon, on_focus=True)
 
         if editable:
             self.list.setToolTip("Double-click a name, or press F2, to change it")
-        self.add = action("Add a {}", self._add if editable else self.addition_wanted.emit, "Ins", "plus")
+        self.add = action(
+            "Add a {}", self._add if editable else self.addition_wanted.emit, ["+", "Ins"], "plus"
+        )
         self.up = action("Move the {} up", lambda: self._move(-1), "Ctrl+Up", "arrow-up")
         self.down = action("Move the {} down", lambda: self._move(1), "Ctrl+Down", "arrow-down")
-        self.remove = action("Remove the {}", self._remove, "Del", "trash-can-outline")
+        self.remove = action("Remove the {}", self._remove, DELETE, "trash-can-outline")
         buttons = [button(each, "icon") for each in (self.add, self.up, self.down, self.remove)]
         self.setLayout(
             column(row(label(title, "heading"), STRETCH, *buttons, spacing=0), self.list, spacing=2)

@@ -12,6 +12,7 @@ from bngui.views.canvas.canvas import Canvas
 from bngui.views.canvas.picture import Picture
 from bngui.views.widgets.actions import Menu, add_action
 from bngui.views.widgets.exporting import export_picture
+from bngui.views.widgets.keys import Key, Standard
 from bngui.views.widgets.picker import pick
 
 
@@ -22,14 +23,16 @@ class CanvasActions(QObject):
         self._copying = bench.jobs.slot("Copying the picture", self)
 
         def action(
-            text: str, perform: Callable[[Canvas], object], keys: list[str], icon: str, menu: Menu
+            text: str, perform: Callable[[Canvas], object], keys: list[Key], icon: str, menu: Menu
         ) -> None:
             add_action(window, text, lambda: self._on_canvas(perform), keys=keys, icon=icon, menu=menu)
 
-        action("Zoom in", lambda c: c.zoom_by(1.3), ["Ctrl++", "Ctrl+="], "magnify-plus-outline", "View")
-        action("Zoom out", lambda c: c.zoom_by(1 / 1.3), ["Ctrl+-"], "magnify-minus-outline", "View")
+        action(
+            "Zoom in", lambda c: c.zoom_by(1.3), [Standard.ZoomIn, "Ctrl+="], "magnify-plus-outline", "View"
+        )
+        action("Zoom out", lambda c: c.zoom_by(1 / 1.3), [Standard.ZoomOut], "magnify-minus-outline", "View")
         action("Fit to view", Canvas.fit, ["Ctrl+0"], "fit-to-screen-outline", "View")
-        action("Find a node…", self._find, ["Ctrl+F"], "magnify", "View")
+        action("Find a node…", self._find, [Standard.Find], "magnify", "View")
         action("Export picture…", self._export, ["Ctrl+E"], "image-outline", "File")
         action("Copy picture", self._copy, ["Ctrl+Shift+C"], "", "File")
 

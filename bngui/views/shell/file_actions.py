@@ -23,6 +23,7 @@ from bngui.views.widgets.actions import add_action, add_separator
 from bngui.views.widgets.committing import after_typing
 from bngui.views.widgets.dialogs import ask_open_path, ask_save_path
 from bngui.views.widgets.exporting import export
+from bngui.views.widgets.keys import Standard
 from bngui.views.widgets.text import literal
 
 _NATIVE = {"bngui document": ["*" + NATIVE_SUFFIX]}
@@ -37,9 +38,9 @@ class FileActions(QObject):
         self._window, self._bench = window, bench
         self._opening = bench.jobs.slot("Opening", self)
         self._saving = bench.jobs.slot("Saving", self, awaited=True)
-        self.new = add_action(window, "New network", self._new, keys="Ctrl+N", icon="plus", menu="File")
+        self.new = add_action(window, "New network", self._new, keys=Standard.New, icon="plus", menu="File")
         self.open = add_action(
-            window, "Open…", self._choose, keys="Ctrl+O", icon="folder-open-outline", menu="File"
+            window, "Open…", self._choose, keys=Standard.Open, icon="folder-open-outline", menu="File"
         )
         self._recent = QMenu(window, toolTipsVisible=True)
         self._recent.aboutToShow.connect(self._list_recent)  # another window may have added to it
@@ -47,9 +48,9 @@ class FileActions(QObject):
         self.recent.setMenu(self._recent)
         add_separator(window, "File")
         self.save = add_action(
-            window, "Save", self._save, keys="Ctrl+S", icon="content-save-outline", menu="File"
+            window, "Save", self._save, keys=Standard.Save, icon="content-save-outline", menu="File"
         )
-        add_action(window, "Save as…", self._save_as, keys="Ctrl+Shift+S", menu="File")
+        add_action(window, "Save as…", self._save_as, keys=["Ctrl+Shift+S", Standard.SaveAs], menu="File")
         self.export = add_action(
             window,
             "Export network…",

@@ -2,11 +2,11 @@
 
 from importlib.metadata import version
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 
 from bngui.views.widgets.actions import offered_actions
 from bngui.views.widgets.boxes import column
+from bngui.views.widgets.keys import native
 from bngui.views.widgets.table import ResultTable
 
 _GESTURES = (
@@ -18,16 +18,15 @@ _GESTURES = (
     ("Select several", "Shift+click, or Shift+drag"),
     ("Pan and zoom", "Drag the canvas; turn the wheel"),
     ("Go from node to node", "Arrow keys (Shift adds)"),
-    ("Move the selection", "Drag, or Ctrl+arrow keys"),
 )
 
 
 def show_keys(window: QWidget) -> None:
     """The gestures, and every key that works on the current page."""
-    native = QKeySequence.SequenceFormat.NativeText
-    keyed = [(a.text().rstrip("…"), a.shortcut().toString(native)) for a in offered_actions(window)]
+    keyed = [(a.text().rstrip("…"), native(a.shortcut())) for a in offered_actions(window)]
     table = ResultTable()
-    table.set_rows(("To", "Use"), [*_GESTURES, *(entry for entry in keyed if entry[1])])
+    moving = ("Move the selection", f"Drag, or {native('Ctrl+Left')} and the other arrows")
+    table.set_rows(("To", "Use"), [*_GESTURES, moving, *(entry for entry in keyed if entry[1])])
     dialog = QDialog(window)
     dialog.setWindowTitle("Mouse and keys")
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

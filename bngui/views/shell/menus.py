@@ -4,10 +4,11 @@ from functools import partial
 from typing import get_args
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from bngui.views.widgets.actions import Menu, offered_actions
+from bngui.views.widgets.keys import native
 from bngui.views.widgets.picker import pick
 
 
@@ -88,6 +89,6 @@ def _entries(action: QAction) -> list[QAction]:
 
 
 def _described(action: QAction) -> str:
-    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    keys = native(action.shortcut())
     text = f"{action.property('menu') or 'File'} ›  {action.text().replace('&&', '&')}"
     return f"{text}   ({keys})" if keys else text

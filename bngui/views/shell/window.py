@@ -27,6 +27,7 @@ from bngui.views.theme import apply_theme
 from bngui.views.widgets.actions import add_action, add_separator, button
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame, row
 from bngui.views.widgets.committing import commit_typing
+from bngui.views.widgets.keys import REDO, Standard
 from bngui.views.widgets.text import OneLine, literal
 from bngui.views.workspaces import WORKSPACES
 
@@ -124,21 +125,31 @@ class MainWindow(QMainWindow):
             menu="View",
             checked=False,
         )
-        add_action(self, "Next tab", lambda: self.pages.turn(1), keys="Ctrl+PgDown", menu="View")
-        add_action(self, "Previous tab", lambda: self.pages.turn(-1), keys="Ctrl+PgUp", menu="View")
+        add_action(
+            self,
+            "Next tab",
+            lambda: self.pages.turn(1),
+            keys=[Standard.NextChild, "Ctrl+PgDown"],
+            menu="View",
+        )
+        add_action(
+            self,
+            "Previous tab",
+            lambda: self.pages.turn(-1),
+            keys=[Standard.PreviousChild, "Ctrl+PgUp"],
+            menu="View",
+        )
         return places
 
     def _add_actions(self) -> None:
         model = self.bench.model
         add_separator(self, "File")
         add_action(self, "New window", self.another, keys="Ctrl+Shift+N", menu="File")
-        add_action(self, "Close window", self.close, keys="Ctrl+W", menu="File")
-        leave = add_action(self, "Quit", self._quit, keys="Ctrl+Q", menu="File")
+        add_action(self, "Close window", self.close, keys=["Ctrl+W", Standard.Close], menu="File")
+        leave = add_action(self, "Quit", self._quit, keys=["Ctrl+Q", Standard.Quit], menu="File")
         leave.setMenuRole(QAction.MenuRole.QuitRole)
-        self.undo = add_action(self, "Undo", model.undo, keys="Ctrl+Z", icon="undo", menu="Edit")
-        self.redo = add_action(
-            self, "Redo", model.redo, keys=["Ctrl+Shift+Z", "Ctrl+Y"], icon="redo", menu="Edit"
-        )
+        self.undo = add_action(self, "Undo", model.undo, keys=Standard.Undo, icon="undo", menu="Edit")
+        self.redo = add_action(self, "Redo", model.redo, keys=REDO, icon="redo", menu="Edit")
         add_separator(self, "View")
         looks = QActionGroup(self)
         for look, text in _LOOKS.items():
@@ -153,7 +164,12 @@ class MainWindow(QMainWindow):
             menu="Help",
         )
         add_action(
-            self, "Mouse and keys", lambda: show_keys(self), keys="F1", icon="keyboard-outline", menu="Help"
+            self,
+            "Mouse and keys",
+            lambda: show_keys(self),
+            keys=[Standard.HelpContents, "F1"],
+            icon="keyboard-outline",
+            menu="Help",
         )
         about = add_action(self, "About bngui", lambda: show_about(self), menu="Help")
         about.setMenuRole(QAction.MenuRole.AboutRole)

@@ -16,6 +16,7 @@ from bngui.views.page import Panel
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, Disclosure, column, form, row
 from bngui.views.widgets.fields import Choice, NumberField
+from bngui.views.widgets.keys import DELETE
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import label
 
@@ -45,7 +46,7 @@ class ConstraintsEditor(Panel):
             self,
             "Remove the chosen constraint",
             self._remove,
-            keys="Del",
+            keys=DELETE,
             icon="delete-outline",
             on_focus=True,
         )

@@ -13,6 +13,7 @@ from bngui.figures.tikz import tikz_document
 from bngui.formats.files import write_atomically
 from bngui.teaching.slides import Slide, answer_place, scene_slides
 from bngui.views.canvas.export import picture_suffix, save_pages
+from bngui.views.canvas.picture import plain_size
 from bngui.views.teaching.slide_painting import paint_slide
 
 
@@ -31,6 +32,6 @@ def lesson_slides(scenes: Sequence[Scene], every_click: bool = False) -> list[Sl
 def save_slides(slides: Sequence[Slide], path: str | Path, size: QSizeF, title: str = "") -> list[Path]:
     """TikZ holds the pictures alone, for slides that are written in LaTeX. Returns the files written."""
     if picture_suffix(path) == ".tex":
-        write_atomically(path, tikz_document([s.picture() for s in slides], (size.width(), size.height())))
+        write_atomically(path, tikz_document([s.picture() for s in slides], plain_size(size)))
         return [Path(path)]
     return save_pages([partial(paint_slide, slide) for slide in slides], path, size, title)

@@ -22,6 +22,7 @@ from bngui.views.canvas.picture import Picture
 from bngui.views.theme import theme
 
 _THUMBNAIL = QSize(64, 48)
+_DRAWN_SIZE = QSizeF(_THUMBNAIL) * 5
 _Key = tuple[int, int, int, Colours]
 
 
@@ -88,4 +89,4 @@ def _thumbnails(scenes: Sequence[Scene], colours: Colours) -> Iterator[tuple[_Ke
         asked = Asked(scene.network, drawing, scene.question, kind_of(scene.question).roles)
         roles = replace(asked.overlay(), legend={})
         picture = Picture(Figure(graph, drawing, roles), colours, zoom=0.3)
-        yield _key(scene, colours), scene, picture.image(QSizeF(_THUMBNAIL) * 5, ratio=0.4)
+        yield _key(scene, colours), scene, picture.image(_DRAWN_SIZE, ratio=0.4)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QImage, QResizeEvent
+from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from bngui.document.lesson import Scene
@@ -27,6 +27,7 @@ from bngui.views.widgets.actions import add_action, add_separator, button, expor
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame, row, split
 from bngui.views.widgets.dialogs import ask_save_path
 from bngui.views.widgets.fields import Segments
+from bngui.views.widgets.keys import DELETE, native
 from bngui.views.widgets.messages import Hint, Stack
 from bngui.views.widgets.text import label
 
@@ -62,7 +63,8 @@ class ScenesPage(Page):
             "presentation-play",
             "No scenes yet",
             "A scene keeps a graph with its question and evidence. Set one up under Ask or in Network, and "
-            "press Ctrl+Shift+A. F5 then presents the scenes, with each answer hidden until you reveal it.",
+            f"press {native('Ctrl+Shift+A')}. F5 then presents the scenes, "
+            "with each answer hidden until you reveal it.",
             self.example_action("lesson", "Open the complete lesson"),
             self._teaching.add,
         )
@@ -99,7 +101,7 @@ class ScenesPage(Page):
         lesson, teaching = self.lesson, self._teaching
         self.present = add_action(
             self, "Present from this scene", teaching.resume.trigger, icon="presentation-play",
-            tip="Present from this scene (Shift+F5), or from the first (F5)",
+            tip=f"Present from this scene ({native('Shift+F5')}), or from the first (F5)",
         )  # fmt: skip
         self.add = add_action(
             self, "Add the open graph", lambda: teaching.add_scene(min(lesson.place + 1, len(lesson.scenes))),
@@ -126,7 +128,7 @@ class ScenesPage(Page):
             ),
             add_action(self, "Duplicate scene", self._duplicate, keys="Ctrl+D", icon="content-duplicate"),
             add_action(
-                self.list, "Delete scene", lesson.remove, keys="Del", icon="trash-can-outline", on_focus=True
+                self.list, "Delete scene", lesson.remove, keys=DELETE, icon="trash-can-outline", on_focus=True
             ),
         ]
         self.back = add_action(
@@ -165,7 +167,8 @@ class ScenesPage(Page):
         rescued = self.lesson.open_scene()
         self.bench.show_page("Independence/Ask" if subject == "answer" else "Network")
         text = (
-            f"This is the graph of scene {number}. When you have changed it, update the scene (Ctrl+Shift+U)."
+            f"This is the graph of scene {number}. When you have changed it, "
+            f"update the scene ({native('Ctrl+Shift+U')})."
         )
         text += " The graph that was open is now the last scene." if rescued else ""
         self.bench.notify(text, offer="Update the scene", accept=self._teaching.retake.trigger)
@@ -183,12 +186,9 @@ class ScenesPage(Page):
         bench.jobs.slot("Preparing the slides", self).call(lambda: lesson_slides(scenes, every_click), write)
 
     def _copy(self) -> None:
-        def copied(image: QImage) -> None:
-            QGuiApplication.clipboard().setImage(image)
-            self.bench.notify("The slide is on the clipboard.", Tone.GOOD)
-
-        paint = partial(painted_image, partial(paint_slide, self.view.slide), SLIDE_SIZES[self.shape.value])
-        self.bench.jobs.slot("Copying the slide", self).call(paint, copied)
+        image = painted_image(partial(paint_slide, self.view.slide), SLIDE_SIZES[self.shape.value])
+        QGuiApplication.clipboard().setImage(image)
+        self.bench.notify("The slide is on the clipboard.", Tone.GOOD)
 
 
 class _Screen(QFrame):

@@ -1,5 +1,7 @@
 """Writing an exercise sheet and its solutions: as PDF, which needs no LaTeX, or as LaTeX."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -12,6 +14,7 @@ from bngui.core.errors import FormatError
 from bngui.core.progress import checkpoint
 from bngui.figures.colours import LIGHT
 from bngui.formats.files import write_atomically
+from bngui.models.jobs import on_gui_thread
 from bngui.teaching.quiz.sheet import MARGIN, PAPERS, Entry, Sheet, sheet_latex, solutions_path
 from bngui.views.canvas.export import pdf_bytes
 from bngui.views.canvas.pens import CENTRE, pen, write
@@ -54,17 +57,25 @@ class _Block(NamedTuple):
 
 
 def sheet_pdf(sheet: Sheet) -> bytes:
-    size = QSizeF(*PAPERS[sheet.paper])
-    room = QRectF(QPointF(), size) - QMarginsF(MARGIN, MARGIN, MARGIN, MARGIN)
+    size = on_gui_thread(lambda: QSizeF(*PAPERS[sheet.paper]))
+    room = on_gui_thread(lambda: QRectF(QPointF(), size) - QMarginsF(MARGIN, MARGIN, MARGIN, MARGIN))
     pages: list[list[tuple[float, _Block]]] = [[]]
-    top = room.top() + _HEADING
-    for number, entry in enumerate(sheet.entries, 1):
+
+    def place(number: int, entry: Entry) -> None:
+        """Under the last exercise, or else at the top of a new page."""
         block = _block(number, entry, room.width(), room.height() - _HEADING)
-        if top + block.height > room.bottom() + _GAP and pages[-1]:
-            pages.append([])
-            top = room.top()
+        top = room.top() + _HEADING
+        if pages[-1]:
+            last_top, last = pages[-1][-1]
+            top = last_top + last.height
+            if top + block.height > room.bottom() + _GAP:
+                pages.append([])
+                top = room.top()
         pages[-1].append((top, block))
-        top += block.height
+
+    for number, entry in enumerate(sheet.entries, 1):
+        checkpoint()
+        on_gui_thread(partial(place, number, entry))
 
     def paint(number: int, painter: QPainter, frame: QRectF) -> None:
         if number == 1:
@@ -83,7 +94,6 @@ def sheet_pdf(sheet: Sheet) -> bytes:
 
 
 def _block(number: int, entry: Entry, width: float, most_height: float) -> _Block:
-    checkpoint()
     room = QSizeF(*entry.room)
     picture = Picture(entry.figure, zoom=0.7)
     room.setHeight(min(room.height(), picture.height_at(room.width(), largest_zoom=0.85)))

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from bngui.models.row_table import tip as tooltip
 from bngui.views import theme
 from bngui.views.widgets.committing import after_typing
+from bngui.views.widgets.keys import Key, key_sequences, native
 
 Menu = Literal["File", "Edit", "View", "Arrange", "Workspace", "Run", "Help"]
 
@@ -19,7 +20,7 @@ def add_action(
     text: str,
     perform: Callable[[], object],
     *,
-    keys: str | Sequence[str] = (),
+    keys: Key | Sequence[Key] = (),
     icon: str = "",
     tip: str = "",
     menu: Menu = "Workspace",
@@ -37,7 +38,7 @@ def add_action(
     action.setProperty("menu", menu)
     action.setProperty("icon_name", icon)
     action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS would guess from the text, and move the entry
-    action.setShortcuts([QKeySequence(key) for key in ([keys] if isinstance(keys, str) else keys)])
+    action.setShortcuts(key_sequences(keys))
     if on_focus:
         action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
     if icon:
@@ -45,7 +46,7 @@ def add_action(
     if checked is not None:
         action.setCheckable(True)
         action.setChecked(checked)
-    shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    shortcut = native(action.shortcut())
     action.setToolTip(tooltip((tip or text.rstrip("…")) + (f" ({shortcut})" if shortcut else "")))
     action.triggered.connect(lambda: perform() if at_once else after_typing(owner, perform))
     owner.addAction(action)

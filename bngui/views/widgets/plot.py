@@ -24,6 +24,17 @@ class PlotPoint:
 
 
 @dataclass(frozen=True)
+class _Rendering:
+    """What the worker hands over, with nothing of Qt in it."""
+
+    pixels: bytes
+    width: int
+    height: int
+    ratio: float
+    axes: list[tuple[Any, Any]]
+
+
+@dataclass(frozen=True)
 class _Picture:
     image: QImage
     axes: list[tuple[Any, Any]]  # each one's extent in pixels, and its map from pixels to data
@@ -125,19 +136,22 @@ class Plot(QWidget):
         colours, size, ratio = theme.colours, (self.width(), self.height()), self.devicePixelRatio()
         self._slot.call(lambda: _render(chart, colours, size, ratio), self._show)
 
-    def _show(self, picture: _Picture) -> None:
-        self._picture, self._slow = picture, False
+    def _show(self, rendering: _Rendering) -> None:
+        image = QImage(
+            rendering.pixels, rendering.width, rendering.height, QImage.Format.Format_RGBA8888
+        ).copy()
+        image.setDevicePixelRatio(rendering.ratio)
+        self._picture = _Picture(image, rendering.axes)
+        self._slow = False
         self.update()
         if self._outdated:
             self._redraw()
 
 
-def _render(chart: Chart, colours: Colours, size: tuple[int, int], ratio: float) -> _Picture:
+def _render(chart: Chart, colours: Colours, size: tuple[int, int], ratio: float) -> _Rendering:
     with drawn(chart, colours, size, ratio) as sheet:
         from matplotlib.backends.backend_agg import FigureCanvasAgg
 
         pixels, (width, height) = FigureCanvasAgg(sheet).print_to_buffer()  # type: ignore[no-untyped-call]
         axes = [(each.bbox.frozen(), each.transData.inverted().frozen()) for each in sheet.axes]
-    image = QImage(pixels, width, height, QImage.Format.Format_RGBA8888).copy()
-    image.setDevicePixelRatio(ratio)
-    return _Picture(image, axes)
+    return _Rendering(pixels, width, height, ratio, axes)
