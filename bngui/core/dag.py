@@ -1,4 +1,26 @@
-"""The directed acyclic graph."""
+"""The directed acyclic graph, which is the structure of a Bayesian network.
+
+Each node is a variable. An arc A → B makes A a *parent* of B, and B a *child* of A. Following arcs forwards
+leads to a node's *descendants*, and backwards to its *ancestors*. No node is its own ancestor: that is what
+*acyclic* means, and it lets the nodes be listed with every parent before its children. The joint distribution
+is then a product with one factor for each node, P(node | its parents).
+
+What a graph claims lies in the arcs that it lacks: each missing arc is an independence, which
+`bngui.d_separated` reads off. A *latent* node is part of the model, but can never be observed.
+
+Examples
+--------
+>>> dag = Dag.parse("Rain -> Wet <- Sprinkler; Wet -> Slippery")
+>>> dag.parents("Wet")
+('Rain', 'Sprinkler')
+>>> dag.order
+('Rain', 'Sprinkler', 'Wet', 'Slippery')
+
+References
+----------
+Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems: Networks of Plausible Inference*. Morgan
+Kaufmann.
+"""
 
 from __future__ import annotations
 
@@ -30,8 +52,35 @@ _USAGE = (
 class Dag(Drawable):
     """Named nodes and arcs between them, with no cycle. An edit returns a new graph.
 
-    A node's parents keep the order of the arcs, because the axes of its CPT follow it.
-    `parent_indices`, `child_indices` and `order_indices` give the same graph by position in `nodes`.
+    Parameters
+    ----------
+    nodes
+        The names, all different.
+    arcs
+        Pairs of names: (parent, child). A node's parents keep the order of the arcs, because the axes of its
+        table follow it.
+    latent
+        The nodes that cannot be observed.
+
+    Attributes
+    ----------
+    nodes, arcs, latent
+        As given, in tuples. `latent` is in the order of `nodes`.
+    parent_indices, child_indices, order_indices
+        The same graph by position in `nodes`, for inner loops.
+
+    Raises
+    ------
+    CycleError
+        If the arcs form a cycle. The message spells it out.
+
+    Examples
+    --------
+    >>> dag = Dag(["A", "B", "C"], [("A", "B")])
+    >>> dag.with_arc("B", "C").arcs
+    (('A', 'B'), ('B', 'C'))
+    >>> dag.arcs
+    (('A', 'B'),)
     """
 
     __slots__ = ("_index", "arcs", "child_indices", "latent", "nodes", "order_indices", "parent_indices")
@@ -56,16 +105,48 @@ class Dag(Drawable):
         parents: list[list[int]] = [[] for _ in self.nodes]
         children: list[list[int]] = [[] for _ in self.nodes]
         for tail, head in self.arcs:
-            i, j = self.index(tail), self.index(head)
-            parents[j].append(i)
-            children[i].append(j)
+            parent = self.index(tail)
+            child = self.index(head)
+            parents[child].append(parent)
+            children[parent].append(child)
         self.parent_indices: Adjacency = tuple(map(tuple, parents))
         self.child_indices: Adjacency = tuple(map(tuple, children))
         self.order_indices: tuple[int, ...] = self._sort()
 
     @classmethod
     def parse(cls, text: str) -> Dag:
-        """Read DAGitty's syntax, such as ``A -> C <- B; C -> D; E``."""
+        """Read a graph in DAGitty's syntax.
+
+        Parameters
+        ----------
+        text
+            Statements, between semicolons or line breaks. ``A -> B <- C`` is two arcs, and ``A -> {B C}`` an
+            arc to each of a group. ``U [latent]`` marks a node, and ``A <-> B`` stands for a latent common
+            parent. A name with blanks or signs needs double quotes.
+
+        Returns
+        -------
+        Dag
+            With the nodes in the order of their first mention.
+
+        Raises
+        ------
+        FormatError
+            If any part of the text is not understood, or could mean two graphs. The message gives the line.
+
+        Examples
+        --------
+        >>> Dag.parse('rain -> "soil-moisture" -> crop').nodes
+        ('rain', 'soil-moisture', 'crop')
+        >>> Dag.parse("A <-> B")
+        Dag(['A', 'B', 'U_A_B'], [('U_A_B', 'A'), ('U_A_B', 'B')], latent=['U_A_B'])
+
+        References
+        ----------
+        Textor, J., van der Zander, B., Gilthorpe, M. S., Liśkiewicz, M. and Ellison, G. T. H. (2016).
+        Robust causal inference using directed acyclic graphs: the R package ‘dagitty’. *International
+        Journal of Epidemiology* 45, 1887–1894.
+        """
         as_text(text, "text")
         from bngui.formats.graph_text import parse_graph_text
 
@@ -73,7 +154,19 @@ class Dag(Drawable):
 
     @classmethod
     def from_networkx(cls, graph: nx.DiGraph[Any]) -> Dag:
-        """The graph of a networkx `DiGraph`. A node whose attribute ``latent`` is true is latent."""
+        """The graph that a networkx `DiGraph` holds.
+
+        Parameters
+        ----------
+        graph
+            Its nodes are named by their `str`. One whose attribute ``latent`` is true is latent.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> Dag.from_networkx(nx.DiGraph([(1, 2)]))
+        Dag(['1', '2'], [('1', '2')])
+        """
         import networkx as nx
 
         if not isinstance(graph, nx.DiGraph):
@@ -92,12 +185,15 @@ class Dag(Drawable):
             raise GraphError(no_such("node", node, self.nodes)) from None
 
     def names(self, indices: Iterable[int]) -> tuple[str, ...]:
+        """The nodes at these places in `nodes`."""
         return tuple([self.nodes[i] for i in indices])
 
     def parents(self, node: str) -> tuple[str, ...]:
+        """The nodes with an arc into `node`, in the order of its table's axes."""
         return self.names(self.parent_indices[self.index(node)])
 
     def children(self, node: str) -> tuple[str, ...]:
+        """The nodes with an arc from `node`."""
         return self.names(self.child_indices[self.index(node)])
 
     def family(self, node: str) -> tuple[str, ...]:
@@ -105,6 +201,7 @@ class Dag(Drawable):
         return (*self.parents(node), node)
 
     def has_arc(self, tail: str, head: str) -> bool:
+        """Whether the graph holds the arc `tail` → `head`. It does not if either node is unknown."""
         return head in self and self._index.get(tail) in self.parent_indices[self._index[head]]
 
     @property
@@ -117,15 +214,33 @@ class Dag(Drawable):
         return tuple(sorted(nodes, key=self.index))
 
     def ancestors(self, nodes: Names) -> set[str]:
-        """Every node with a directed path of at least one arc to one of `nodes`."""
+        """Every node with a directed path of at least one arc to one of `nodes`.
+
+        Examples
+        --------
+        >>> sorted(Dag.parse("A -> B -> C -> D").ancestors({"C"}))
+        ['A', 'B']
+        """
         return set(self.names(reach(self.parent_indices, map(self.index, as_names(nodes, "nodes")))))
 
     def descendants(self, nodes: Names) -> set[str]:
-        """Every node with a directed path of at least one arc from one of `nodes`."""
+        """Every node with a directed path of at least one arc from one of `nodes`.
+
+        Examples
+        --------
+        >>> sorted(Dag.parse("A -> B -> C -> D").descendants({"B"}))
+        ['C', 'D']
+        """
         return set(self.names(reach(self.child_indices, map(self.index, as_names(nodes, "nodes")))))
 
     def directed_path(self, start: str, ends: Iterable[str]) -> tuple[str, ...] | None:
-        """A shortest directed path from `start` to one of `ends`, if there is one."""
+        """A shortest directed path from `start` to one of `ends`, or `None` if there is none.
+
+        Examples
+        --------
+        >>> Dag.parse("A -> B -> C -> D; B -> D").directed_path("A", ["D"])
+        ('A', 'B', 'D')
+        """
         goals = set(map(self.index, ends))
         came_from = {self.index(start): -1}
         queue = deque(came_from)
@@ -143,32 +258,53 @@ class Dag(Drawable):
         return None
 
     def with_node(self, node: str) -> Dag:
+        """The graph with one more node, which has no arcs."""
         return Dag((*self.nodes, node), self.arcs, self.latent)
 
     def with_arc(self, tail: str, head: str) -> Dag:
-        if way_back := self.directed_path(head, [tail]):
+        """The graph with the arc `tail` → `head`. A `CycleError` names the cycle that it would close."""
+        way_back = self.directed_path(head, [tail])
+        if way_back:
             raise CycleError((tail, *way_back))
         return Dag(self.nodes, (*self.arcs, (tail, head)), self.latent)
 
     def with_latent(self, nodes: Names) -> Dag:
-        """The same graph, in which `nodes` are latent and no others."""
+        """The same graph, in which `nodes` are latent and no others.
+
+        Examples
+        --------
+        >>> Dag.parse("X <- U -> Y").with_latent({"U"}).latent
+        ('U',)
+        """
         return Dag(self.nodes, self.arcs, nodes)
 
     def without_arcs(self, arcs: Iterable[Arc]) -> Dag:
+        """The graph without these arcs. Every node stays."""
         gone = set(arcs)
         return Dag(self.nodes, (arc for arc in self.arcs if arc not in gone), self.latent)
 
     def subgraph(self, nodes: Names) -> Dag:
+        """These nodes, and the arcs between them.
+
+        A path through a node that is left out is lost, so the result may claim more independencies.
+
+        Examples
+        --------
+        >>> Dag.parse("A -> B -> C").subgraph({"A", "C"})
+        Dag(['A', 'C'], [])
+        """
         kept = set(as_names(nodes, "nodes"))
         arcs = [arc for arc in self.arcs if kept.issuperset(arc)]
         return Dag(self.in_order(kept), arcs, kept.intersection(self.latent))
 
     def renamed(self, names: Mapping[str, str]) -> Dag:
+        """The same graph under other names. `names` gives the new name of each node that changes."""
         new = {node: names.get(node, node) for node in self.nodes}
         arcs = [(new[tail], new[head]) for tail, head in self.arcs]
         return Dag(new.values(), arcs, [new[node] for node in self.latent])
 
     def to_networkx(self) -> nx.DiGraph[str]:
+        """The graph as a networkx `DiGraph`. A latent node has the attribute ``latent=True``."""
         import networkx as nx
 
         graph: nx.DiGraph[str] = nx.DiGraph()
@@ -178,12 +314,14 @@ class Dag(Drawable):
         return graph
 
     def _sort(self) -> tuple[int, ...]:
+        """Kahn's topological sort: take a node whose parents have all been taken, until none is left."""
         waiting = [len(parents) for parents in self.parent_indices]
         ready = [i for i, count in enumerate(waiting) if not count]
         order = []
         while ready:
-            order.append(heapq.heappop(ready))
-            for child in self.child_indices[order[-1]]:
+            node = heapq.heappop(ready)
+            order.append(node)
+            for child in self.child_indices[node]:
                 waiting[child] -= 1
                 if not waiting[child]:
                     heapq.heappush(ready, child)
@@ -198,7 +336,8 @@ class Dag(Drawable):
         while here not in walk:
             walk[here] = len(walk)
             here = next(parent for parent in self.parent_indices[here] if parent in stuck)
-        return self.names([here, *reversed(list(walk)[walk[here] :])])
+        upwards = list(walk)[walk[here] :]
+        return self.names([here, *reversed(upwards)])
 
     def _identity(self) -> tuple[object, ...]:
         return self.nodes, self.parent_indices, self.latent

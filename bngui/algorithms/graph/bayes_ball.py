@@ -1,4 +1,23 @@
-"""d-separation as a ball that rolls along the arcs, one move a step (Shachter, 1998)."""
+"""d-separation as a ball that rolls along the arcs, one move a step.
+
+The ball sets out from X. What it does at a node depends only on where it came from:
+
+==========  ====================================  ==============================
+the node    from a child                          from a parent
+==========  ====================================  ==============================
+unobserved  passes on to parents and children     passes on to children
+observed    stops                                 bounces back up to the parents
+==========  ====================================  ==============================
+
+X and Y are d-separated exactly if the ball never reaches Y. No rule mentions a collider's descendants: the
+ball rolls down to an observed one, bounces, and comes back up through the collider. It need enter a node only
+once from above and once from below, so the work is linear in the size of the graph.
+
+References
+----------
+Shachter, R. D. (1998). Bayes-Ball: the rational pastime (for determining irrelevance and requisite
+information in belief networks and influence diagrams). *Proceedings of UAI 14*, 480–487.
+"""
 
 from __future__ import annotations
 
@@ -16,9 +35,22 @@ from bngui.core.wording import Label
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BallStep:
-    """The ball has come from `start` to `end`; as it sets out, both are a node of X.
+    """One move of the ball.
 
-    `separated` is the verdict, on the last step alone.
+    Attributes
+    ----------
+    start, end
+        The ball has come from `start` to `end`. As it sets out, both are one node of X.
+    from_parent
+        Whether it came down an arc.
+    observed
+        Whether `end` is observed.
+    can_go_on
+        Whether the rules let it leave `end`.
+    separated
+        The verdict, on the last step alone.
+    before
+        The step before this one.
     """
 
     start: str
@@ -31,10 +63,12 @@ class BallStep:
 
     @property
     def arc(self) -> Arc:
+        """The arc that the ball rolled along, as the graph has it."""
         return (self.start, self.end) if self.from_parent else (self.end, self.start)
 
     @property
     def outcome(self) -> str:
+        """What the ball does at `end`, in a word or two."""
         if self.start == self.end:
             return "sets out"
         if self.separated is False:
@@ -51,6 +85,7 @@ class BallStep:
         return steps[::-1]
 
     def reason(self, label: Label = str) -> str:
+        """The rule that applies, as a sentence. `label` gives the text to show for a node."""
         name = label(self.end)
         if self.separated:
             return "The ball has tried every way, and never reached Y."
@@ -58,18 +93,16 @@ class BallStep:
             return f"The ball sets out from {name}, to its parents and its children."
         if self.separated is False:
             return f"The ball reaches {name}, so an open path leads there."
-        rule = {
-            (False, False): "passes on to parents and children",
-            (False, True): "passes on to children only"
-            if self.can_go_on
-            else "may only go down, and there is no child",
-            (True, False): "stops",
-            (True, True): "bounces back up to the parents",
-        }[self.observed, self.from_parent]
-        state, side = (
-            "observed" if self.observed else "not observed",
-            "parent" if self.from_parent else "child",
-        )
+        if self.observed:
+            rule = "bounces back up to the parents" if self.from_parent else "stops"
+        elif not self.from_parent:
+            rule = "passes on to parents and children"
+        elif self.can_go_on:
+            rule = "passes on to children only"
+        else:
+            rule = "may only go down, and there is no child"
+        state = "observed" if self.observed else "not observed"
+        side = "parent" if self.from_parent else "child"
         return f"{name} is {state}, so a ball from a {side} {rule}."
 
     def __repr__(self) -> str:
@@ -79,8 +112,32 @@ class BallStep:
 def bayes_ball(dag: Dag | Network, x: Names, y: Names, given: Names = ()) -> Run[BallStep]:
     """Roll a ball from `x` until it reaches `y` or has nowhere new to go.
 
-    An unobserved node lets a ball from a child through to all its neighbours, and one from a parent on to
-    its children. An observed node stops a ball from a child, and bounces one from a parent back up.
+    Parameters
+    ----------
+    dag
+        A graph, or a network.
+    x, y
+        The two sets of nodes. Neither may be empty.
+    given
+        The observed nodes. No node may be in two of the three sets.
+
+    Returns
+    -------
+    Run of BallStep
+        One step for each move. The last one has the verdict, as `separated`.
+
+    Examples
+    --------
+    >>> for step in bayes_ball(Dag.parse("A -> C <- B"), {"A"}, {"B"}, given={"C"}):
+    ...     print(step.reason())
+    The ball sets out from A, to its parents and its children.
+    C is observed, so a ball from a parent bounces back up to the parents.
+    The ball reaches B, so an open path leads there.
+
+    References
+    ----------
+    Shachter, R. D. (1998). Bayes-Ball: the rational pastime (for determining irrelevance and requisite
+    information in belief networks and influence diagrams). *Proceedings of UAI 14*, 480–487.
     """
     dag = as_dag(dag)
     return Run(_roll(dag, *role_indices(dag, x, y, given)))
@@ -97,11 +154,19 @@ def _roll(dag: Dag, x: set[int], y: set[int], given: set[int]) -> Iterator[BallS
             continue
         seen.add((end, from_parent))
         moves = ball_moves(dag, end, from_parent, end in given)
-        ends = dag.nodes[start], dag.nodes[end]
-        step = BallStep(*ends, from_parent, end in given, bool(moves), False if end in y else None, step)
+        step = BallStep(
+            dag.nodes[start],
+            dag.nodes[end],
+            from_parent,
+            observed=end in given,
+            can_go_on=bool(moves),
+            separated=False if end in y else None,
+            before=step,
+        )
         yield step
         if end in y:
             return
+        # The last move is tried first: into Y if the ball can, and otherwise to the earliest node.
         moves.sort(key=lambda move: (move[0] in y, -move[0]))
         # Having come up from a child, the ball learns nothing by going straight back down to it.
         stack += [(end, node, down) for node, down in moves if node not in x and not (down and node == start)]

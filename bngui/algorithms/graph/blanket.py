@@ -1,4 +1,15 @@
-"""A node's Markov blanket."""
+"""A node's Markov blanket: all that need be known to predict it.
+
+Observing a node's parents blocks every path that comes down to it. Observing its children blocks the chains
+through them, but each child is also a collider, which now lets its other parents through. Observing those
+co-parents too shuts the node off from the rest of the graph. That is why a Gibbs sampler looks only at the
+blanket, and why the blanket of a class is the ideal set of features.
+
+References
+----------
+Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems: Networks of Plausible Inference*. Morgan
+Kaufmann.
+"""
 
 from bngui.core.coercion import as_dag
 from bngui.core.dag import Dag
@@ -8,10 +19,27 @@ from bngui.core.network import Network
 def markov_blanket(dag: Dag | Network, node: str) -> set[str]:
     """The node's parents, its children, and its children's other parents.
 
-    Once these are observed, no other node tells anything more about `node`, and no smaller set does that.
+    Parameters
+    ----------
+    dag
+        A graph, or a network.
+    node
+        The node to shield.
 
+    Returns
+    -------
+    set of str
+        The smallest set that d-separates `node` from all the others. It may hold latent nodes.
+
+    Examples
+    --------
     >>> sorted(markov_blanket(Dag.parse("A -> C <- B; C -> D"), "A"))
     ['B', 'C']
+
+    References
+    ----------
+    Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems: Networks of Plausible Inference*.
+    Morgan Kaufmann.
     """
     dag = as_dag(dag)
     here = dag.index(node)

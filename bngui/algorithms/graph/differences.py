@@ -1,4 +1,14 @@
-"""A learned graph against the true one, judged by equivalence class."""
+"""A learned graph against the true one, judged by equivalence class.
+
+Data cannot tell A → B from A ← B when both graphs state the same independencies. To count such a turn as a
+mistake would punish a search for a coin toss, so each graph stands for its class, and the classes are
+compared edge by edge.
+
+References
+----------
+Tsamardinos, I., Brown, L. E. and Aliferis, C. F. (2006). The max-min hill-climbing Bayesian network
+structure learning algorithm. *Machine Learning* 65, 31–78.
+"""
 
 from dataclasses import dataclass
 
@@ -37,16 +47,36 @@ class Differences:
 
 
 def differences(learned: Dag | MixedGraph, truth: Dag) -> Differences:
+    """Sort the edges of a learned graph into right and wrong.
+
+    Parameters
+    ----------
+    learned
+        A DAG, which stands for its class, or a partly directed graph, which is taken as it is.
+    truth
+        The graph that made the data.
+
+    Returns
+    -------
+    Differences
+
+    Examples
+    --------
+    >>> found = differences(Dag.parse("A <- B; C -> D"), truth=Dag.parse("A -> B -> C; D"))
+    >>> found.summary
+    '1 right, 1 extra, 1 missing'
+    """
     edges = learned.arcs if isinstance(learned, Dag) else learned.edges
     differing = set(map(frozenset, differing_pairs(learned, truth)))
-    found, true = set(map(frozenset, edges)), set(map(frozenset, truth.arcs))
+    found = set(map(frozenset, edges))
+    true = set(map(frozenset, truth.arcs))
     headless = set(() if isinstance(learned, Dag) else learned.undirected)
     disputed = [edge for edge in edges if frozenset(edge) in differing and frozenset(edge) in true]
     turned = {edge for edge in disputed if edge not in headless and not truth.has_arc(*edge)}
     return Differences(
-        tuple(edge for edge in edges if frozenset(edge) not in differing),
-        tuple(edge for edge in disputed if edge in turned),
-        tuple(edge for edge in disputed if edge not in turned),
-        tuple(edge for edge in edges if frozenset(edge) not in true),
-        tuple(arc for arc in truth.arcs if frozenset(arc) not in found),
+        right=tuple(edge for edge in edges if frozenset(edge) not in differing),
+        reversed=tuple(edge for edge in disputed if edge in turned),
+        unsettled=tuple(edge for edge in disputed if edge not in turned),
+        extra=tuple(edge for edge in edges if frozenset(edge) not in true),
+        missing=tuple(arc for arc in truth.arcs if frozenset(arc) not in found),
     )

@@ -1,4 +1,28 @@
-"""Markov equivalence: graphs with the same skeleton and v-structures state the same independencies."""
+"""Markov equivalence: graphs that no amount of observation can tell apart.
+
+A → B → C, A ← B ← C and A ← B → C all say one thing: A and C are independent given B. A → B ← C says
+something else. Two graphs state the same independencies exactly if they have the same *skeleton* (the edges,
+without directions) and the same *v-structures* (colliders whose parents are not joined).
+
+An equivalence class is drawn as one partly directed graph, its *CPDAG*. An arc that every member shares is
+*compelled*, and keeps its arrow. The others are *reversible*, and lose it. Learning from observations can
+find the class at best.
+
+Examples
+--------
+>>> chain = cpdag(Dag.parse("A -> B -> C"))
+>>> class_size(chain)
+(3, True)
+>>> class_size(cpdag(Dag.parse("A -> B <- C")))
+(1, True)
+
+References
+----------
+Verma, T. and Pearl, J. (1990). Equivalence and synthesis of causal models. *Proceedings of UAI 6*, 220–227.
+
+Chickering, D. M. (1995). A transformational characterization of equivalent Bayesian network structures.
+*Proceedings of UAI 11*, 87–98.
+"""
 
 import heapq
 from collections.abc import Iterator
@@ -15,7 +39,20 @@ from bngui.core.wording import listing
 
 
 def v_structures(dag: Dag) -> Iterator[tuple[str, str, str]]:
-    """Each (a, c, b) with a → c ← b and no arc between a and b."""
+    """The colliders whose parents are not joined by an arc.
+
+    Yields
+    ------
+    tuple of str
+        (a, c, b) for each a → c ← b.
+
+    Examples
+    --------
+    >>> list(v_structures(Dag.parse("A -> C <- B")))
+    [('A', 'C', 'B')]
+    >>> list(v_structures(Dag.parse("A -> C <- B; A -> B")))
+    []
+    """
     parents = [set(some) for some in dag.parent_indices]
     for node, some in zip(dag.nodes, parents, strict=True):
         for a, b in combinations(sorted(some), 2):
@@ -24,49 +61,124 @@ def v_structures(dag: Dag) -> Iterator[tuple[str, str, str]]:
 
 
 def cpdag(dag: Dag | Network) -> MixedGraph:
-    """The equivalence class: an arc stays directed only if every equivalent graph has it (Chickering, 1995).
+    """The equivalence class: an arc stays directed only if every equivalent graph has it.
 
-    An undirected edge is listed in the direction that it has in `dag`.
+    Parameters
+    ----------
+    dag
+        A graph, or a network.
 
-    >>> cpdag(Dag.parse("A -> B -> C <- D")).undirected
+    Returns
+    -------
+    MixedGraph
+        The compelled arcs are `directed`. The others are `undirected`, each listed as it points in `dag`.
+
+    Examples
+    --------
+    >>> pattern = cpdag(Dag.parse("A -> B -> C <- D"))
+    >>> pattern.directed
+    (('B', 'C'), ('D', 'C'))
+    >>> pattern.undirected
     (('A', 'B'),)
+
+    References
+    ----------
+    Chickering, D. M. (1995). A transformational characterization of equivalent Bayesian network structures.
+    *Proceedings of UAI 11*, 87–98.
     """
     dag = as_dag(dag)
     rank = {node: place for place, node in enumerate(dag.order_indices)}
     compelled: list[set[int]] = [set() for _ in dag.nodes]
     for node in dag.order_indices:
-        if parents := set(dag.parent_indices[node]):
-            last = max(parents, key=rank.__getitem__)
-            shielded = compelled[last] <= parents and parents <= {last, *dag.parent_indices[last]}
-            compelled[node] = compelled[last] if shielded else parents
-    arcs: dict[bool, list[Arc]] = {True: [], False: []}
-    for arc in dag.arcs:
-        arcs[dag.index(arc[0]) in compelled[dag.index(arc[1])]].append(arc)
-    return MixedGraph(dag.nodes, tuple(arcs[True]), tuple(arcs[False]), dag.latent)
+        parents = set(dag.parent_indices[node])
+        if not parents:
+            continue
+        # The latest parent decides. If a compelled arc into it bypasses this node, or another parent forms a
+        # v-structure with it, every arc into this node is compelled. Otherwise the node inherits its ones.
+        last = max(parents, key=rank.__getitem__)
+        shielded = compelled[last] <= parents and parents <= {last, *dag.parent_indices[last]}
+        compelled[node] = compelled[last] if shielded else parents
+    directed = []
+    undirected = []
+    for tail, head in dag.arcs:
+        if dag.index(tail) in compelled[dag.index(head)]:
+            directed.append((tail, head))
+        else:
+            undirected.append((tail, head))
+    return MixedGraph(dag.nodes, tuple(directed), tuple(undirected), dag.latent)
 
 
 def members(graph: MixedGraph) -> Iterator[Dag]:
-    """Every DAG of an equivalence class, lazily. The first directs each edge as listed, where it can."""
+    """Every DAG of an equivalence class, lazily.
+
+    It directs one edge both ways in turn. Meek's rules then direct whatever that choice forces, so no branch
+    is a dead end.
+
+    Parameters
+    ----------
+    graph
+        A class, as `cpdag` gives it.
+
+    Yields
+    ------
+    Dag
+        The first directs each edge as listed, where it can.
+
+    Examples
+    --------
+    >>> [dag.arcs for dag in members(cpdag(Dag.parse("A -> B")))]
+    [(('A', 'B'),), (('B', 'A'),)]
+
+    References
+    ----------
+    Meek, C. (1995). Causal inference and causal explanation with background knowledge. *Proceedings of UAI
+    11*, 403–410.
+    """
     latent = graph.latent
     stack = [graph]
     while stack:
         checkpoint()
         graph = meek_closure(stack.pop())
         if graph.undirected:
-            edge, rest = graph.undirected[0], graph.undirected[1:]
+            edge = graph.undirected[0]
+            rest = graph.undirected[1:]
             stack += [MixedGraph(graph.nodes, (*graph.directed, arc), rest) for arc in (edge[::-1], edge)]
         else:
             yield Dag(graph.nodes, graph.directed, latent)
 
 
 def class_size(graph: MixedGraph, most: int = 1000) -> tuple[int, bool]:
-    """How many DAGs a class holds, and whether that is exact and not only a lower bound.
+    """How many DAGs a class holds.
 
-    Each piece of undirected edges is directed independently of the rest. Up to `most` ways are counted in a
-    piece; a tree has one for each root.
+    Each connected piece of undirected edges is directed independently of the rest, so the pieces' counts
+    multiply. A tree has one way for each choice of its root. In any other piece the ways are listed.
+
+    Parameters
+    ----------
+    graph
+        A class, as `cpdag` gives it.
+    most
+        Listing stops once a piece has more ways than this.
+
+    Returns
+    -------
+    size : int
+    exact : bool
+        False if `size` is only a lower bound.
+
+    Examples
+    --------
+    >>> class_size(cpdag(Dag.parse("A -> B -> C; A -> C; D -> E")))
+    (12, True)
+
+    References
+    ----------
+    He, Y., Jia, J. and Yu, B. (2015). Counting and exploring sizes of Markov equivalence classes of
+    directed acyclic graphs. *Journal of Machine Learning Research* 16, 2589–2609.
     """
     neighbours = Pattern(graph).neighbours
-    size, exact = 1, True
+    size = 1
+    exact = True
     while neighbours:
         piece = dict([neighbours.popitem()])
         queue = list(piece)
@@ -75,23 +187,48 @@ def class_size(graph: MixedGraph, most: int = 1000) -> tuple[int, bool]:
             piece |= {other: neighbours.pop(other) for other in fresh}
             queue += fresh
         edges = tuple((a, b) for a in piece for b in sorted(piece[a]) if a < b)
-        if len(edges) < len(piece):
+        if len(edges) < len(piece):  # a tree
             size *= len(piece)
         else:
             ways = sum(1 for _ in islice(members(MixedGraph(tuple(piece), (), edges)), most + 1))
-            size, exact = size * ways, exact and ways <= most
+            size *= ways
+            exact = exact and ways <= most
     return size, exact
 
 
 def one_member(graph: MixedGraph) -> Dag:
-    """A DAG that keeps the arcs of `graph` and directs its edges with no new v-structure (Dor and Tarsi).
+    """A DAG that keeps the arcs of `graph`, and directs its edges with no new v-structure.
 
-    A pattern learned from data may have no such DAG. The result then adds v-structures, but never a cycle.
+    Find a node that may come last: it has no arc out, and each of its undirected neighbours is adjacent to
+    all the other nodes next to it. Point its edges at it, remove it, and repeat.
+
+    Parameters
+    ----------
+    graph
+        A partly directed graph. One that was learned from data may have no such DAG.
+
+    Returns
+    -------
+    Dag
+        If no DAG fits, it has more v-structures than `graph`, but never a cycle.
+
+    Examples
+    --------
+    >>> one_member(MixedGraph(("A", "B", "C"), (("A", "B"),), (("C", "B"),))).arcs
+    (('A', 'B'), ('B', 'C'))
+
+    References
+    ----------
+    Dor, D. and Tarsi, M. (1992). A simple algorithm to construct a consistent extension of a partially
+    oriented graph. Technical Report R-185, Cognitive Systems Laboratory, UCLA.
     """
     pattern = Pattern(graph)
-    adjacent, neighbours, children = pattern.adjacent, pattern.neighbours, pattern.children
+    adjacent = pattern.adjacent
+    neighbours = pattern.neighbours
+    children = pattern.children
 
     def unfit(node: str) -> int:
+        """Zero if pointing the node's edges at it makes no new v-structure."""
         return sum(len(adjacent[node] - adjacent[other]) - 1 for other in neighbours[node])
 
     # Peel off sinks, last node first. A stale entry is harmless, as a node only ever gets fitter.
@@ -114,8 +251,15 @@ def one_member(graph: MixedGraph) -> Dag:
 
 
 def differing_pairs(first: Dag | MixedGraph, second: Dag | MixedGraph) -> list[Arc]:
-    """The pairs of nodes whose edge differs between two classes. A DAG stands for its class."""
-    ours, theirs = _edge_kinds(first), _edge_kinds(second)
+    """The pairs of nodes whose edge differs between two classes. A DAG stands for its class.
+
+    Examples
+    --------
+    >>> differing_pairs(Dag.parse("A -> B; C"), Dag.parse("A <- B -> C"))
+    [('B', 'C')]
+    """
+    ours = _edge_kinds(first)
+    theirs = _edge_kinds(second)
     return [pair for pair in ours | theirs if ours.get(pair) != theirs.get(pair)]
 
 

@@ -1,4 +1,17 @@
-"""What hidden nodes do to the visible ones."""
+"""What hidden nodes do to the visible ones.
+
+With every node in sight, two nodes that no arc joins can always be separated: by the parents of one of them.
+Once some nodes are hidden, that fails. A search on data finds no set that makes such a pair independent, and
+joins it by an edge that the true graph lacks. The path that cannot be blocked is called an *inducing path*:
+each visible node on it is a collider, and each collider is an ancestor of one of its ends.
+
+References
+----------
+Verma, T. and Pearl, J. (1990). Equivalence and synthesis of causal models. *Proceedings of UAI 6*, 220–227.
+
+Spirtes, P., Glymour, C. and Scheines, R. (2000). *Causation, Prediction, and Search*, 2nd edition. MIT
+Press.
+"""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -23,7 +36,26 @@ class Bond:
 
 
 def bonds(dag: Dag, hidden: Collection[str]) -> Iterator[Bond]:
-    """The edges that a search on the visible nodes would find beyond the graph's own."""
+    """The edges that a search on the visible nodes would find beyond the graph's own.
+
+    Parameters
+    ----------
+    dag
+        The whole graph.
+    hidden
+        The nodes that cannot be observed, such as ``dag.latent``.
+
+    Yields
+    ------
+    Bond
+        Each inseparable pair, with the earlier node first.
+
+    Examples
+    --------
+    >>> dag = Dag.parse("A -> B <-> C")
+    >>> list(bonds(dag, dag.latent))
+    [Bond(a='B', b='C', kind='confounded')]
+    """
     unseen = set(map(dag.index, hidden))
     upward = [parents if node in unseen else () for node, parents in enumerate(dag.parent_indices)]
     # The nodes that reach each node by an arc, or by a directed path through hidden nodes alone.

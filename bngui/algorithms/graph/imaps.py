@@ -1,4 +1,21 @@
-"""The independencies that a graph states, and whether another graph bears them out."""
+"""The independencies that a graph states, and whether another graph bears them out.
+
+A graph is an *I-map* (independence map) of a distribution if every independence that it states is true there.
+It may miss some: a complete graph states none, and is an I-map of anything. An I-map is *minimal* if it stops
+being one when any arc is removed.
+
+Every ordering of the nodes has a minimal I-map, but their sizes differ. Putting causes before effects tends
+to give the sparsest, which is a reason to draw networks causally. Here a second graph stands in for the
+distribution: the true independencies are its d-separations.
+
+References
+----------
+Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems: Networks of Plausible Inference*. Morgan
+Kaufmann.
+
+Verma, T. and Pearl, J. (1988). Causal networks: semantics and expressiveness. *Proceedings of UAI 4*,
+352–359.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -14,25 +31,65 @@ from bngui.core.wording import listing
 
 
 class Independence(NamedTuple):
+    """The statement that the nodes `x` are independent of the nodes `y`, given the nodes `given`."""
+
     x: tuple[str, ...]
     y: tuple[str, ...]
     given: tuple[str, ...]
 
 
 def local_markov(dag: Dag) -> Iterator[Independence]:
-    """Each node that has other non-descendants is independent of them, given its parents."""
+    """Each node is independent of its other non-descendants, given its parents.
+
+    These few statements imply every other independence of the graph.
+
+    Yields
+    ------
+    Independence
+        One for each node that has such non-descendants, parents first.
+
+    Examples
+    --------
+    >>> list(local_markov(Dag.parse("A -> B -> C")))
+    [Independence(x=('C',), y=('A',), given=('B',))]
+    """
     for node in dag.order:
         checkpoint()
         near = {*dag.family(node), *dag.descendants([node])}
-        if others := tuple(other for other in dag.nodes if other not in near):
+        others = tuple(other for other in dag.nodes if other not in near)
+        if others:
             yield Independence((node,), others, dag.in_order(dag.parents(node)))
 
 
 def imap_witness(candidate: Dag | Network, dag: Dag | Network) -> Independence | None:
     """An independence of two nodes that `candidate` states and `dag` does not.
 
-    `None` means that `candidate` is an I-map of `dag`: it can represent every distribution that `dag` can.
-    It is enough to check each node against those before it, given its parents (Verma and Pearl, 1988).
+    It is enough to check each node against those before it in `candidate`, given its parents there.
+
+    Parameters
+    ----------
+    candidate
+        The graph on trial.
+    dag
+        The graph that is taken as true, over the same nodes.
+
+    Returns
+    -------
+    Independence or None
+        `None` means that `candidate` is an I-map: it can represent every distribution that `dag` can.
+
+    Examples
+    --------
+    >>> collider = Dag.parse("A -> B <- C")
+    >>> imap_witness(collider, Dag.parse("A -> B -> C"))
+    Independence(x=('A',), y=('C',), given=())
+    >>> imap_witness(collider.with_arc("A", "C"), Dag.parse("A -> B -> C")) is None
+    True
+
+    References
+    ----------
+    Verma, T. and Pearl, J. (1988). Causal networks: semantics and expressiveness. *Proceedings of UAI 4*,
+    352–359.
     """
     candidate = as_dag(candidate, "candidate")
     dag = as_dag(dag)
@@ -40,7 +97,8 @@ def imap_witness(candidate: Dag | Network, dag: Dag | Network) -> Independence |
     earlier: set[int] = set()
     for node in candidate.order:
         checkpoint()
-        here, given = dag.index(node), set(map(dag.index, candidate.parents(node)))
+        here = dag.index(node)
+        given = set(map(dag.index, candidate.parents(node)))
         if not separated_indices(dag, [here], earlier - given, given):
             other = min(reached_indices(dag, [here], given) & (earlier - given))
             return _simplified(candidate, dag, (dag.nodes[other],), (node,), dag.names(sorted(given)))
@@ -53,8 +111,28 @@ def minimal_imap(dag: Dag | Network, ordering: Names) -> Dag:
 
     Each node's parents are the fewest earlier nodes that separate it from the other earlier ones.
 
+    Parameters
+    ----------
+    dag
+        A graph, or a network.
+    ordering
+        Each of its nodes, once.
+
+    Returns
+    -------
+    Dag
+
+    Examples
+    --------
+    Putting the effect first costs an arc between its causes:
+
     >>> minimal_imap(Dag.parse("A -> C <- B"), ["C", "A", "B"]).arcs
     (('C', 'A'), ('A', 'B'), ('C', 'B'))
+
+    References
+    ----------
+    Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems: Networks of Plausible Inference*.
+    Morgan Kaufmann.
     """
     dag = as_dag(dag)
     ordering = as_names(ordering, "ordering")
@@ -63,6 +141,7 @@ def minimal_imap(dag: Dag | Network, ordering: Names) -> Dag:
     arcs = []
     for node in ordering:
         checkpoint()
+        # An earlier node is needed if it stays connected when all the others are observed.
         needed = reached_indices(dag, [dag.index(node)], earlier) & earlier
         arcs += [(parent, node) for parent in dag.names(sorted(needed))]
         earlier.add(dag.index(node))

@@ -1,4 +1,18 @@
-"""The moral graph, and d-separation as plain separation in it (Lauritzen and others, 1990)."""
+"""The moral graph, and d-separation as plain separation in it.
+
+A node's table ties the node to all its parents, and so ties the parents to each other. The *moral graph*
+shows that: it "marries" any two parents of one child, and drops the directions. It is the first step towards
+a junction tree.
+
+It also turns d-separation into a question with no special case for colliders. Keep only X, Y, Z and their
+ancestors, which removes each collider that nothing opens. Moralise what is left, which builds a way round
+each collider that is open. Remove Z. Then X and Y are d-separated exactly if no route joins them.
+
+References
+----------
+Lauritzen, S. L., Dawid, A. P., Larsen, B. N. and Leimer, H.-G. (1990). Independence properties of directed
+Markov fields. *Networks* 20, 491–505.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -18,7 +32,13 @@ Stage = Literal["start", "ancestors", "marry", "undirect", "remove", "look"]
 
 
 def marriages(dag: Dag) -> dict[Arc, list[str]]:
-    """Each pair of parents that no arc joins, with the children that they share."""
+    """Each pair of parents that no arc joins, with the children that they share.
+
+    Examples
+    --------
+    >>> marriages(Dag.parse("{A B} -> {C D}"))
+    {('A', 'B'): ['C', 'D']}
+    """
     pairs: dict[Arc, list[str]] = {}
     for a, child, b in v_structures(dag):
         pairs.setdefault((a, b), []).append(child)
@@ -28,7 +48,28 @@ def marriages(dag: Dag) -> dict[Arc, list[str]]:
 
 
 def moral_graph(dag: Dag | Network) -> MixedGraph:
-    """Join the parents of each node, and drop the directions."""
+    """Join the parents of each node, and drop the directions.
+
+    Parameters
+    ----------
+    dag
+        A graph, or a network.
+
+    Returns
+    -------
+    MixedGraph
+        All its edges are `undirected`: first the arcs, and then the marriages.
+
+    Examples
+    --------
+    >>> moral_graph(Dag.parse("A -> C <- B")).undirected
+    (('A', 'C'), ('B', 'C'), ('A', 'B'))
+
+    References
+    ----------
+    Lauritzen, S. L., Dawid, A. P., Larsen, B. N. and Leimer, H.-G. (1990). Independence properties of
+    directed Markov fields. *Networks* 20, 491–505.
+    """
     dag = as_dag(dag)
     return MixedGraph(dag.nodes, (), (*dag.arcs, *marriages(dag)), dag.latent)
 
@@ -44,9 +85,32 @@ class MoralStep:
 
 
 def moralisation(dag: Dag, x: Iterable[str], y: Iterable[str], given: Iterable[str] = ()) -> Run[MoralStep]:
-    """Keep the ancestors of the three sets, marry parents, drop directions, remove `given`, and look.
+    """Decide d-separation in the moral graph of the ancestors, one stage a step.
 
-    `x` and `y` are d-separated exactly if no route then joins them.
+    Parameters
+    ----------
+    dag
+        The graph.
+    x, y, given
+        The three sets, as for `d_separated`.
+
+    Returns
+    -------
+    Run of MoralStep
+        Six steps. `x` and `y` are d-separated exactly if the last one has no `route`.
+
+    Examples
+    --------
+    >>> steps = list(moralisation(Dag.parse("A -> C <- B"), {"A"}, {"B"}, given={"C"}))
+    >>> [step.stage for step in steps]
+    ['start', 'ancestors', 'marry', 'undirect', 'remove', 'look']
+    >>> steps[-1].route
+    ('A', 'B')
+
+    References
+    ----------
+    Lauritzen, S. L., Dawid, A. P., Larsen, B. N. and Leimer, H.-G. (1990). Independence properties of
+    directed Markov fields. *Networks* 20, 491–505.
     """
     xs, ys, zs = (dag.names(sorted(some)) for some in role_indices(dag, x, y, given))
     return Run(_stages(dag, xs, set(ys), set(zs)), total=6)
@@ -69,6 +133,7 @@ def _stages(dag: Dag, x: tuple[str, ...], y: set[str], given: set[str]) -> Itera
 
 
 def _route(graph: MixedGraph, x: tuple[str, ...], y: set[str]) -> tuple[str, ...]:
+    """A shortest route from `x` to `y`, found breadth first; empty if there is none."""
     around: dict[str, list[str]] = {node: [] for node in graph.nodes}
     for a, b in graph.undirected:
         around[a].append(b)

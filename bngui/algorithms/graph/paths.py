@@ -1,4 +1,17 @@
-"""The paths between two sets of nodes, and why each is open or blocked."""
+"""The paths between two sets of nodes, and why each is open or blocked.
+
+This is d-separation as it is done by hand. A path follows arcs in either direction. Each inner node is a
+chain (→ B →), a fork (← B →) or a collider (→ B ←), and is open or blocked by the rules in `separation`. One
+blocked node blocks the path, and one open path connects its ends.
+
+The search runs over the states of `routes`: a node, together with whether the path entered it along an arc.
+That is all that the rules need to know about the way so far.
+
+References
+----------
+Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems: Networks of Plausible Inference*. Morgan
+Kaufmann.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -27,9 +40,13 @@ class Junction:
 
     @property
     def is_open(self) -> bool:
-        return (self.observed or bool(self.route)) if self.kind == "collider" else not self.observed
+        """Whether information gets past this node."""
+        if self.kind == "collider":
+            return self.observed or bool(self.route)
+        return not self.observed
 
     def reason(self, label: Label = str) -> str:
+        """Such as "blocked at B: a chain, and B is observed". `label` gives the text to show for a node."""
         name = label(self.node)
         if self.route:
             why = f"a collider whose descendant {label(self.route[-1])} is observed"
@@ -50,6 +67,7 @@ class Path(Tabular):
 
     @property
     def is_open(self) -> bool:
+        """Whether every inner node is open. A single arc has none, so nothing blocks it."""
         return all(junction.is_open for junction in self.junctions)
 
     @property
@@ -58,6 +76,7 @@ class Path(Tabular):
         return tuple(junction.reason() for junction in self.junctions)
 
     def text(self, label: Label = str) -> str:
+        """Such as "A → C ← B". `label` gives the text to show for a node."""
         steps = zip(self.arcs, self.nodes[1:], strict=True)
         onward = "".join(f" {'→' if head == node else '←'} {label(node)}" for (_, head), node in steps)
         return label(self.nodes[0]) + onward
@@ -84,11 +103,33 @@ def paths(dag: Dag | Network, x: Names, y: Names, given: Names = ()) -> ResultIt
     """The paths from `x` to `y`, lazily: the open ones, then the blocked ones, each shortest first.
 
     A path follows arcs in either direction, repeats no node, and touches `x` and `y` only at its ends.
-    There can be exponentially many, but the first is open if any is, and comes at once.
 
+    Parameters
+    ----------
+    dag
+        A graph, or a network.
+    x, y
+        The two sets of nodes. Neither may be empty.
+    given
+        The observed nodes. No node may be in two of the three sets.
+
+    Returns
+    -------
+    iterator of Path
+        There can be exponentially many, but the first is open if any is, and comes at once.
+
+    Examples
+    --------
     >>> path = next(paths(Dag.parse("A -> C <- B; C -> D"), {"A"}, {"B"}, given={"D"}))
-    >>> str(path), path.reasons
-    ('A → C ← B', ('open at C: a collider whose descendant D is observed',))
+    >>> print(path)
+    A → C ← B
+    >>> path.reasons
+    ('open at C: a collider whose descendant D is observed',)
+
+    References
+    ----------
+    Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems: Networks of Plausible Inference*.
+    Morgan Kaufmann.
     """
     dag = as_dag(dag)
     return ResultIterator(_Paths(dag, *role_indices(dag, x, y, given)).all(), _paths_table)
@@ -101,7 +142,10 @@ def _paths_table(found: Sequence[Path]) -> Table:
 
 class _Paths:
     def __init__(self, dag: Dag, x: set[int], y: set[int], given: set[int]) -> None:
-        self._dag, self._x, self._y, self._given = dag, x, y, given
+        self._dag = dag
+        self._x = x
+        self._y = y
+        self._given = given
         # For each observed node and ancestor of one: the child that leads soonest to an observed node.
         self._downward = {node: node for node in sorted(given)}
         queue = list(self._downward)
@@ -119,15 +163,20 @@ class _Paths:
         yield from (path for path in every if not path.is_open)
 
     def _moves(self, state: int, down: bool = True, up: bool = True) -> list[int]:
-        node, x = state >> 1, self._x
+        node = state >> 1
+        x = self._x
         moves = [2 * child + 1 for child in self._dag.child_indices[node] if child not in x] if down else []
         if up:
             moves += [2 * parent for parent in self._dag.parent_indices[node] if parent not in x]
         return moves
 
     def _open_moves(self, state: int) -> list[int]:
-        free = state >> 1 not in self._given
-        return self._moves(state, free, state >> 1 in self._downward if state & 1 else free)
+        node = state >> 1
+        came_down = state & 1
+        unobserved = node not in self._given
+        # Coming down and going up again makes a collider, which needs an observed node at or below it.
+        may_go_up = node in self._downward if came_down else unobserved
+        return self._moves(state, unobserved, may_go_up)
 
     def _path(self, route: Route) -> Path:
         nodes = self._dag.names(state >> 1 for state in route)
@@ -137,8 +186,9 @@ class _Paths:
 
     def _junction(self, state: int, onward: int) -> Junction:
         node = state >> 1
-        name, observed = self._dag.nodes[node], node in self._given
-        if state & 1 == onward & 1:
+        name = self._dag.nodes[node]
+        observed = node in self._given
+        if state & 1 == onward & 1:  # both arcs point the same way
             return Junction(name, "chain", observed)
         if onward & 1:
             return Junction(name, "fork", observed)

@@ -1,6 +1,17 @@
 """Simple paths through a graph of states, shortest first, with a polynomial wait for each one.
 
-A state is ``2 * node + 1`` if the node was entered along an arc, and ``2 * node`` if against one.
+A depth-first listing can spend exponential time in dead ends before it finds the next path. Lawler's scheme
+does not. Having given one route, it splits those still to come by where they first leave it. Each part waits
+in a heap under a lower bound on its length, and is searched only when that bound comes up. So a dead end
+costs one search, however many ways it has of going nowhere.
+
+A state is ``2 * node + 1`` if the node was entered along an arc, and ``2 * node`` if against one. So
+``state >> 1`` is the node, and ``state & 1`` the way in.
+
+References
+----------
+Lawler, E. L. (1972). A procedure for computing the K best solutions to discrete optimization problems and
+its application to the shortest path problem. *Management Science* 18, 401–405.
 """
 
 import heapq
@@ -15,16 +26,35 @@ Route = tuple[int, ...]
 def shortest_first(
     starts: Iterable[int], goals: Collection[int], moves_from: Callable[[int], list[int]]
 ) -> Iterator[Route]:
-    """Each route from one of the states `starts` to one of the nodes `goals` that repeats no node.
+    """Each route that repeats no node, shortest first.
 
-    Cutting a loop out of an allowed route must leave an allowed route, so that a shortest one is simple.
+    Parameters
+    ----------
+    starts
+        The states that a route may begin with.
+    goals
+        The nodes at which a route ends.
+    moves_from
+        The states that may follow a state. Cutting a loop out of an allowed route must leave an allowed
+        route, so that a shortest one is simple.
+
+    Yields
+    ------
+    tuple of int
+        The states along a route.
+
+    Examples
+    --------
+    From node 0 to node 2, directly or by way of node 1:
+
+    >>> moves = {0: [3, 5], 3: [5]}
+    >>> list(shortest_first([0], {2}, moves.__getitem__))
+    [(0, 5), (0, 3, 5)]
     """
-    # Lawler's scheme: the routes still to come are split by where they leave a route already given. Each
-    # part waits under a lower bound and is searched only when that bound comes up, so a dead end costs one
-    # search, however many ways it has of going nowhere.
     starts = list(starts)
     moves, distance = _explore(starts, goals, moves_from)
     serial = count()
+    # A part holds the routes that begin with base[:cut] and then `state`: (bound, serial, base, cut, state).
     waiting: list[tuple[int, int, Route, int, int]] = [
         (distance[state] + 1, next(serial), (), 0, state) for state in starts if state in distance
     ]
@@ -32,11 +62,12 @@ def shortest_first(
     while waiting:
         checkpoint()
         bound, _, base, cut, state = heapq.heappop(waiting)
-        ending = _shortest(state, {used >> 1 for used in base[:cut]} | {state >> 1}, moves, distance)
+        visited = {used >> 1 for used in base[:cut]} | {state >> 1}
+        ending = _shortest(state, visited, moves, distance)
         if ending is None:
             continue
         route = base[:cut] + ending
-        if len(route) > bound:
+        if len(route) > bound:  # another part may hold a shorter one
             heapq.heappush(waiting, (len(route), next(serial), base, cut, state))
             continue
         yield route

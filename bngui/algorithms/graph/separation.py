@@ -1,4 +1,38 @@
-"""d-separation: the verdict, which always comes from reachability and never from a list of paths."""
+"""d-separation: reading independence off a graph.
+
+Think of information as flowing along paths, with or against the arrows. Whether it gets past a node depends
+on how the two arcs meet there, and on what is observed:
+
+=========  =========  ======================================================
+chain      A → B → C  blocked if B is observed
+fork       A ← B → C  blocked if B is observed
+collider   A → B ← C  blocked unless B, or a descendant of B, is observed
+=========  =========  ======================================================
+
+The collider is the surprise. A burglary and an earthquake are independent, but once the alarm rings, news of
+an earthquake makes a burglary less likely: one cause *explains away* the other.
+
+X and Y are *d-separated* by Z if every path between them is blocked somewhere. They are then independent
+given Z, whatever the tables hold. If a path is open, they are dependent for almost all tables.
+
+A graph can have exponentially many paths, so the verdict never comes from a list of them. It comes from a
+search that visits each arc about once.
+
+Examples
+--------
+>>> dag = Dag.parse("Burglary -> Alarm <- Earthquake")
+>>> d_separated(dag, "Burglary", "Earthquake")
+True
+>>> d_separated(dag, "Burglary", "Earthquake", given="Alarm")
+False
+
+References
+----------
+Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems: Networks of Plausible Inference*. Morgan
+Kaufmann.
+
+Darwiche, A. (2009). *Modeling and Reasoning with Bayesian Networks*, chapter 4. Cambridge University Press.
+"""
 
 from collections.abc import Container, Iterable
 from itertools import combinations
@@ -10,30 +44,67 @@ from bngui.core.kinds import Names, as_names
 from bngui.core.network import Network
 from bngui.core.wording import listing
 
-_OBSERVED, _X, _Y = -1, 1, 2
+# The labels of the climbs in `separated_indices`. Those from observed nodes count on from 3.
+_OBSERVED = -1
+_X = 1
+_Y = 2
 
 
 def d_separated(dag: Dag | Network, x: Names, y: Names, given: Names = ()) -> bool:
     """Whether the nodes `given` block every path between the nodes `x` and the nodes `y`.
 
     A path is blocked at a chain (→ B →) or a fork (← B →) whose middle node is observed, and at a collider
-    (→ B ←) that is not observed and has no observed descendant. If `x` and `y` are d-separated, they are
-    independent given `given` whatever the tables hold (Pearl, 1988).
+    (→ B ←) that is not observed and has no observed descendant. Latent marks make no difference here.
+
+    Parameters
+    ----------
+    dag
+        A graph, or a network.
+    x, y
+        The two sets of nodes. Neither may be empty.
+    given
+        The observed nodes. No node may be in two of the three sets.
+
+    Returns
+    -------
+    bool
+        If true, `x` and `y` are independent given `given`, whatever the tables hold.
+
+    Examples
+    --------
+    Observing a collider's descendant opens it:
 
     >>> dag = Dag.parse("A -> C <- B; C -> D")
-    >>> d_separated(dag, {"A"}, {"B"}), d_separated(dag, {"A"}, {"B"}, given={"D"})
-    (True, False)
+    >>> d_separated(dag, {"A"}, {"B"})
+    True
+    >>> d_separated(dag, {"A"}, {"B"}, given={"D"})
+    False
+
+    References
+    ----------
+    Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems: Networks of Plausible Inference*.
+    Morgan Kaufmann.
     """
     dag = as_dag(dag)
     return separated_indices(dag, *role_indices(dag, x, y, given))
 
 
 def separated_indices(dag: Dag, x: Iterable[int], y: Iterable[int], given: Iterable[int]) -> bool:
-    """`d_separated` by position in `dag.nodes`, unchecked, for inner loops."""
-    # Keep only the ancestors of the three sets and cut the arcs out of observed nodes; X and Y are then
-    # separated exactly if they fall apart (Darwiche, 2009). One climb from each set finds those pieces.
+    """`d_separated` by position in `dag.nodes`, unchecked, for inner loops.
+
+    Notes
+    -----
+    Keep only the ancestors of the three sets, and cut the arcs out of observed nodes. X and Y are separated
+    exactly if they then lie in different pieces. To find the pieces, one climb goes up from X, one from Y and
+    one from each observed node. Two climbs that meet are in one piece, which a union-find structure records.
+
+    References
+    ----------
+    Darwiche, A. (2009). *Modeling and Reasoning with Bayesian Networks*, chapter 4. Cambridge University
+    Press.
+    """
     parents = dag.parent_indices
-    climber = [0] * len(parents)
+    climber = [0] * len(parents)  # for each node, the climb that reached it first
     starts = [[*x], [*y]]
     for node in starts[0]:
         climber[node] = _X
@@ -44,7 +115,8 @@ def separated_indices(dag: Dag, x: Iterable[int], y: Iterable[int], given: Itera
         starts.append([node])
     # A climb that meets an earlier one takes over its piece, whose last label points to itself.
     taken_by = [*range(len(starts) + 1)]
-    holding_x, holding_y = _X, _Y
+    holding_x = _X
+    holding_y = _Y
     for label, queue in enumerate(starts, _X):
         for node in queue:
             for parent in parents[node]:
@@ -54,17 +126,42 @@ def separated_indices(dag: Dag, x: Iterable[int], y: Iterable[int], given: Itera
                     queue.append(parent)
                 elif other != label and other != _OBSERVED:
                     while other != label:
-                        taken_by[other], other = label, taken_by[other]
-                        holding_x = label if other == holding_x else holding_x
-                        holding_y = label if other == holding_y else holding_y
+                        onward = taken_by[other]
+                        taken_by[other] = label
+                        other = onward
+                        if other == holding_x:
+                            holding_x = label
+                        if other == holding_y:
+                            holding_y = label
                     if holding_x == holding_y:
                         return False
     return True
 
 
 def connected_nodes(dag: Dag, x: Iterable[str], given: Iterable[str] = ()) -> set[str]:
-    """Every unobserved node outside `x` that an open path joins to `x`."""
-    sources, observed = node_indices(dag, x), node_indices(dag, given)
+    """Every node that can still tell something about `x`: those that an open path joins to it.
+
+    Parameters
+    ----------
+    dag
+        The graph.
+    x
+        The nodes to start from.
+    given
+        The observed nodes.
+
+    Returns
+    -------
+    set of str
+        With no member of `x` or of `given`.
+
+    Examples
+    --------
+    >>> sorted(connected_nodes(Dag.parse("A -> C <- B; C -> D"), {"A"}, given={"C"}))
+    ['B']
+    """
+    sources = node_indices(dag, x)
+    observed = node_indices(dag, given)
     _require_disjoint(dag, {"X": sources, "the observed set": observed})
     return set(dag.names(reached_indices(dag, sources, observed) - sources - observed))
 
@@ -82,7 +179,11 @@ def reached_indices(dag: Dag, sources: Iterable[int], observed: Container[int]) 
 
 
 def ball_moves(dag: Dag, node: int, from_parent: bool, observed: bool) -> list[tuple[int, bool]]:
-    """Where the Bayes ball goes on from `node`, and whether it then comes from a parent (Shachter, 1998)."""
+    """Where the Bayes ball goes on from `node`: each next node, and whether it is entered from a parent.
+
+    The ball goes down from any unobserved node. It goes up if it came from a child through an unobserved node
+    (a chain), or from a parent to an observed one (a collider).
+    """
     moves = [] if observed else [(child, True) for child in dag.child_indices[node]]
     if from_parent == observed:
         moves += [(parent, False) for parent in dag.parent_indices[node]]
@@ -108,7 +209,8 @@ def role_indices(dag: Dag, x: Names, y: Names, given: Names = ()) -> tuple[set[i
 
 def _require_disjoint(dag: Dag, roles: dict[str, set[int]]) -> None:
     for (first, some), (second, others) in combinations(roles.items(), 2):
-        if both := sorted(some & others):
+        both = sorted(some & others)
+        if both:
             raise GraphError(
                 f"{listing(dag.names(both))} {'is' if len(both) == 1 else 'are'} in both {first} and "
                 f"{second}. The sets must not overlap: give each node one role."

@@ -1,4 +1,23 @@
-"""Sets of nodes that d-separate X from Y: all the minimal ones, and a smallest."""
+"""Sets of nodes that d-separate X from Y: all the minimal ones, and a smallest.
+
+Observing more does not always help, because a collider opens when it is observed. But a minimal separator
+holds only ancestors of X and Y, and among those d-separation is plain separation in one undirected graph: the
+moral graph of the ancestors. So separators are the *vertex cuts* of that graph, and the usual methods apply.
+
+A separator is *minimal* if no member can be spared, and *smallest* if no other has fewer members. A smallest
+one is minimal, but not the other way round. A latent node cannot be observed, so it is in neither.
+
+References
+----------
+Acid, S. and de Campos, L. M. (1996). An algorithm for finding minimum d-separating sets in belief networks.
+*Proceedings of UAI 12*, 3–10.
+
+Takata, K. (2010). Space-optimal, backtracking algorithms to list the minimal vertex separators of a graph.
+*Discrete Applied Mathematics* 158, 1660–1667.
+
+van der Zander, B., Liśkiewicz, M. and Textor, J. (2019). Separators and adjustment sets in causal graphs:
+complete criteria and an algorithmic framework. *Artificial Intelligence* 270, 1–40.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -16,21 +35,71 @@ from bngui.core.wording import set_text
 def minimal_separators(
     dag: Dag | Network, x: Names, y: Names, *, hidden: Names = ()
 ) -> ResultIterator[set[str]]:
-    """Lazily, each set that d-separates `x` from `y` and has no member to spare. None holds a `hidden` node.
+    """Each set that d-separates `x` from `y` and has no member to spare, lazily.
 
-    If no separator exists there is nothing to yield; if nothing need be observed, the empty set is yielded.
-    Minimal does not mean smallest: see `smallest_separator`. The method is Takata's (2010), on the moral
-    graph of the ancestors of `x` and `y`.
+    Parameters
+    ----------
+    dag
+        A graph, or a network. No set holds one of its latent nodes.
+    x, y
+        The two sets of nodes.
+    hidden
+        More nodes to leave out.
+
+    Returns
+    -------
+    iterator of sets
+        It is empty if no separator exists, and gives the empty set if nothing need be observed. There can be
+        exponentially many, but the wait for each is polynomial.
+
+    Examples
+    --------
+    Both sets are minimal, though one is larger:
 
     >>> dag = Dag.parse("R -> P -> X; R -> Q -> X; R -> Y")
     >>> [sorted(nodes) for nodes in minimal_separators(dag, {"X"}, {"Y"})]
     [['P', 'Q'], ['R']]
+
+    References
+    ----------
+    Takata, K. (2010). Space-optimal, backtracking algorithms to list the minimal vertex separators of a
+    graph. *Discrete Applied Mathematics* 158, 1660–1667.
     """
     return ResultIterator(_Cuts(as_dag(dag), x, y, hidden).minimal(), _sets_table)
 
 
 def smallest_separator(dag: Dag | Network, x: Names, y: Names, *, hidden: Names = ()) -> set[str] | None:
-    """A separator with the fewest nodes, found as a minimum cut; `None` if no separator exists."""
+    """A set with the fewest nodes that d-separates `x` from `y`.
+
+    Let one unit flow through each node. The greatest flow from `x` to `y` then fills a smallest cut.
+
+    Parameters
+    ----------
+    dag
+        A graph, or a network. The set holds none of its latent nodes.
+    x, y
+        The two sets of nodes.
+    hidden
+        More nodes to leave out.
+
+    Returns
+    -------
+    set of str or None
+        `None` if no separator exists, which differs from the empty set.
+
+    Examples
+    --------
+    >>> dag = Dag.parse("R -> P -> X; R -> Q -> X; R -> Y")
+    >>> smallest_separator(dag, {"X"}, {"Y"})
+    {'R'}
+    >>> sorted(smallest_separator(dag.with_latent({"R"}), {"X"}, {"Y"}))
+    ['P', 'Q']
+
+    References
+    ----------
+    Acid, S. and de Campos, L. M. (1996). An algorithm for finding minimum d-separating sets in belief
+    networks. *Proceedings of UAI 12*, 3–10.
+    """
     return _Cuts(as_dag(dag), x, y, hidden).smallest()
 
 
@@ -44,9 +113,12 @@ class _Cuts:
 
     def __init__(self, dag: Dag, x: Names, y: Names, hidden: Names) -> None:
         xs, ys, _ = role_indices(dag, x, y)
-        self._dag, self._x, self._y = dag, _bits(xs), _bits(ys)
+        self._dag = dag
+        self._x = _bits(xs)
+        self._y = _bits(ys)
         self._uncuttable = _bits(node_indices(dag, hidden, "hidden")) | self._x | self._y
         self._uncuttable |= _bits(map(dag.index, dag.latent))
+        # For each ancestor of X or Y: itself, and its neighbours in the moral graph.
         self._around = dict.fromkeys(sorted(xs | ys | reach(dag.parent_indices, xs | ys)), 0)
         for node in self._around:
             family = (node, *dag.parent_indices[node])
@@ -61,14 +133,14 @@ class _Cuts:
             checkpoint()
             side, staying = stack.pop()
             side, rim = self._spread(side, self._uncuttable)
-            if side & self._y:
+            if side & self._y:  # no node that may be cut lies between them
                 continue
-            cut = self._spread(self._y, ~rim)[1]
+            _, cut = self._spread(self._y, ~rim)  # the part of the rim that Y's side touches
             if staying & ~cut:
                 continue
             yield set(self._dag.names(_members(cut)))
             if cut != rim:
-                side = self._spread(side, ~cut)[0]
+                side, _ = self._spread(side, ~cut)
             for node in _members(cut & ~staying):
                 stack.append((side | 1 << node, staying))
                 staying |= 1 << node
@@ -80,21 +152,25 @@ class _Cuts:
 
         # A node is a pipe from 2i to 2i + 1 that carries one unit; an edge has no limit.
         pipes: nx.DiGraph[int] = nx.DiGraph()
-        source, sink = -1, -2
+        source = -1
+        sink = -2
         pipes.add_edges_from((source, 2 * node) for node in _members(self._x))
         pipes.add_edges_from((2 * node + 1, sink) for node in _members(self._y))
         for node, around in self._around.items():
             checkpoint()
-            pipes.add_edge(
-                2 * node, 2 * node + 1, **({} if self._uncuttable >> node & 1 else {"capacity": 1})
-            )
+            if self._uncuttable >> node & 1:
+                pipes.add_edge(2 * node, 2 * node + 1)
+            else:
+                pipes.add_edge(2 * node, 2 * node + 1, capacity=1)
             pipes.add_edges_from((2 * node + 1, 2 * other) for other in _members(around) if other != node)
         near, far = nx.minimum_cut(pipes, source, sink, flow_func=nx.flow.edmonds_karp)[1]
         return {self._dag.nodes[node] for node in self._around if 2 * node in near and 2 * node + 1 in far}
 
     def _spread(self, start: int, through: int) -> tuple[int, int]:
         """The nodes reached from `start` by way of `through`, and their other neighbours."""
-        inside, fresh, touched = start, start, 0
+        inside = start
+        fresh = start
+        touched = 0
         while fresh:
             for node in _members(fresh):
                 touched |= self._around[node]
