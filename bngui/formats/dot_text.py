@@ -19,7 +19,7 @@ from bngui.formats.stated_graph import (
 )
 from bngui.formats.tokens import STRING, Token, Tokens, lexicon
 
-_WORD = r"(?:(?![→←↔])[\w.\x80-\U0010ffff])++"
+_WORD = r"[0-9A-Za-z_.\x80-\u218f\u2195-\U0010ffff]++"  # any character beyond ASCII but the arrows
 _LEXICON = lexicon(
     skip=rf"\s+|{LINE_COMMENT}|(?<=[\w.])//[^\n]*+|/\*.*?\*/",
     unclosed=r"/\*.*",

@@ -18,7 +18,7 @@ from bngui.formats.stated_graph import (
     StatedGraph,
     check_arc_attributes,
     check_bare_name,
-    warn_of_unknown_flags,
+    warn_of_unknown_words,
 )
 from bngui.formats.tokens import Tokens, lexicon
 
@@ -41,6 +41,7 @@ _LEXICON = lexicon(
     unclosed=r'(?:"|/\*).*',
     name=r"-?[\w.]++(?:-[\w.]++)*+",
 )
+_MAYBE_SETTING = re.compile(rf"(?i:{'|'.join(_KEYWORDS)})(?![-\w.])|[\w.]++\s*+=")
 _ARROWS = {"→": "->", "←": "<-", "↔": "<->"}
 
 
@@ -57,7 +58,7 @@ def parse_graph_text(text: str) -> StatedGraph:
     else:
         graph = StatedGraph()
         _Parser(tokens, graph).statements(0)
-        warn_of_unknown_flags(graph)
+        warn_of_unknown_words(graph)
     if HEADER.match(text, tokens.next.offset) and not tokens.at_end:
         raise tokens.error("a second graph begins here. Keep one of them.")
     if not tokens.at_end:
@@ -82,7 +83,7 @@ def parse_graph_at(text: str, start: int) -> tuple[StatedGraph, int]:
         tokens.expect("}")
     if kind in ("mag", "pag"):
         warn(f"This {kind.upper()} was read as a DAG, so its arcs now rule out hidden common causes.")
-    warn_of_unknown_flags(graph)
+    warn_of_unknown_words(graph)
     return graph, end
 
 
@@ -164,7 +165,7 @@ class _Parser:
         """Take a statement about the whole graph, such as ``bb="0,0,1,1"``, if one comes next."""
         tokens = self._tokens
         start = tokens.next
-        if start.kind != "name":
+        if not _MAYBE_SETTING.match(tokens.text, start.offset):
             return False
         if HEADER.match(tokens.text, start.offset):
             raise tokens.error("a second graph begins here. Keep one of them.")
@@ -182,9 +183,8 @@ class _Parser:
         else:
             tokens.seek(start.offset)
             return False
-        for key, value in settings.items():
-            if key != "bb":  # the bounding box of DAGitty's picture
-                warn(f"“{key} = {value}” on line {tokens.line_at(start.offset)} is no arc, and was left out.")
+        # bb is the bounding box of DAGitty's picture.
+        self._graph.unread += [f"{key} = {value}" for key, value in settings.items() if key != "bb"]
         return True
 
     def _group(self, depth: int) -> list[str]:

@@ -39,6 +39,7 @@ class StatedGraph:
     nodes: dict[str, Attributes] = field(default_factory=dict)
     arcs: list[Arc] = field(default_factory=list)
     bidirected: list[tuple[str, str]] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # settings that mean nothing here
 
     def join(self, left: list[str], arrow: str, right: list[str]) -> None:
         """Link each node on the left to each on the right. `arrow` is ``->``, ``<-`` or ``<->``."""
@@ -62,7 +63,7 @@ class StatedGraph:
 
     def marked(self, mark: str) -> list[str]:
         """The nodes that have one of the `MARKS`."""
-        return [node for node, attributes in self.nodes.items() if has_mark(attributes, mark)]
+        return [node for node, attributes in self.nodes.items() if attributes and has_mark(attributes, mark)]
 
     def dag(self) -> Dag:
         confounders = self.confounders()
@@ -89,14 +90,16 @@ def check_bare_name(tokens: Tokens, token: Token) -> None:
 
 def check_arc_attributes(tokens: Tokens, attributes: Attributes, token: Token) -> None:
     """Refuse ``A -> U [latent]``, whose brackets belong to the arc and so would mark no node."""
-    for mark in MARKS:
+    for mark in MARKS if attributes else ():
         if has_mark(attributes, mark):
             cause = f"[{mark}] follows an arc, so it marks no node. Write it apart, as in A -> B; B [{mark}]."
             raise tokens.error(cause, token)
 
 
-def warn_of_unknown_flags(graph: StatedGraph) -> None:
-    """A misspelt mark would otherwise vanish."""
+def warn_of_unknown_words(graph: StatedGraph) -> None:
+    """A misspelt mark, or an equation that was meant as an arc, would otherwise vanish."""
+    if graph.unread:
+        warn(f"These statements are neither nodes nor arcs, and were left out: {listing(graph.unread)}.")
     known = {word for words in MARKS.values() for word in words} | _GRAPHVIZ_FLAGS
     unknown = [
         f"{node} [{key}]"

@@ -1,4 +1,14 @@
-"""How much X depends on Y given Z in the numbers, to set beside what the graph says."""
+"""How much X depends on Y given Z in the numbers, to set beside what the graph says.
+
+X is independent of Y given Z if P(x | y, z) = P(x | z) for all their states: once Z is known, learning Y
+moves nothing. d-separation guarantees that. An open path only allows a dependence, since two effects may
+cancel exactly. A network with such an independence, which its graph does not show, is *unfaithful*.
+
+References
+----------
+Spirtes, P., Glymour, C. and Scheines, R. (2000). *Causation, Prediction, and Search*, 2nd edition. MIT
+Press.
+"""
 
 import math
 from collections.abc import Iterable
@@ -51,6 +61,7 @@ class Dependence:
 
     @property
     def independent(self) -> bool:
+        """Whether learning Y moves no probability of X by more than rounding."""
         return bool(self.shifts.max() < ROUNDING)
 
     @property
@@ -68,7 +79,31 @@ class Dependence:
 
 
 def dependence(network: Network, x: Iterable[str], y: Iterable[str], given: Iterable[str] = ()) -> Dependence:
-    """The exact joint of the three sets. Only they and their ancestors need tables."""
+    """The exact joint distribution of the three sets.
+
+    Parameters
+    ----------
+    network
+        Only the three sets and their ancestors need tables.
+    x, y, given
+        As for `d_separated`.
+
+    Returns
+    -------
+    Dependence
+        With P(x | z) as `before`, and P(x | y, z) as `after`.
+
+    Examples
+    --------
+    If C is the exclusive or of two fair coins, an arc joins A to C, and yet they are independent:
+
+    >>> tables = {"A": [0.5, 0.5], "B": [0.5, 0.5], "C": [[1, 0], [0, 1], [0, 1], [1, 0]]}
+    >>> network = Network(bngui.Dag.parse("A -> C <- B"), cpts=tables)
+    >>> dependence(network, {"A"}, {"C"}).independent
+    True
+    >>> dependence(network, {"A"}, {"C"}, given={"B"}).independent
+    False
+    """
     dag = network.dag
     xs, ys, zs = (dag.names(sorted(some)) for some in role_indices(dag, x, y, given))
     relevant = dag.subgraph({*xs, *ys, *zs} | dag.ancestors((*xs, *ys, *zs)))
@@ -80,6 +115,7 @@ def dependence(network: Network, x: Iterable[str], y: Iterable[str], given: Iter
     tree = JunctionTree(part)
     if z_cells * y_cells * x_cells <= MAX_JOINT_STATES and len(zs) <= MOST_NODES:
         return Dependence(part, xs, ys, zs, tree.joint((*zs, *ys, *xs)).reshape(z_cells, y_cells, x_cells))
+    # Z has too many states to list, so it is held at one that is sure to be possible.
     case = sample(part, 1, seed=0).codes_for(part)[:, 0]
     findings = {node: part.states(node)[case[relevant.index(node)]] for node in zs}
     joint = tree.joint((*ys, *xs), findings).reshape(1, y_cells, x_cells)

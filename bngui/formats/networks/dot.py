@@ -7,7 +7,7 @@ from bngui.formats.dot_text import parse_dot
 from bngui.formats.networks.bare_graph import graph_document, marks_of, warn_of_text_outside
 from bngui.formats.networks.colours import RGB
 from bngui.formats.networks.export import adapted, one_line
-from bngui.formats.stated_graph import FLAG, LINE_COMMENT, warn_of_unknown_flags
+from bngui.formats.stated_graph import FLAG, LINE_COMMENT, warn_of_unknown_words
 from bngui.formats.tokens import quoted
 
 _COMMENTS = re.compile(rf"(?:[\s;]++|{LINE_COMMENT}|/\*.*?\*/)*+", re.DOTALL)
@@ -16,7 +16,7 @@ _COMMENTS = re.compile(rf"(?:[\s;]++|{LINE_COMMENT}|/\*.*?\*/)*+", re.DOTALL)
 def read(text: str) -> Document:
     graph, end = parse_dot(text)
     warn_of_text_outside(text, 0, end, _COMMENTS)
-    warn_of_unknown_flags(graph)
+    warn_of_unknown_words(graph)
     return graph_document(graph, y_upward=True)
 
 

@@ -13,7 +13,7 @@ _EDGES = re.compile(r"Graph Edges:", re.IGNORECASE)
 _NUMBERING = re.compile(r"\d+\.\s+")
 _ARROW = re.compile(r"\s([-<o]-[->o])\s")
 # After an edge may come whether it is direct or latent, and its shares of the bootstrap's graphs.
-_EDGE_NOTES = re.compile(r"(?:\s++(?:dd|pd|nl|pl)\b)*+(?:\s++\[.*)?$")
+_EDGE_NOTES = re.compile(r"(?: (?:dd|pd|nl|pl)\b){0,4}+(?: \[.*)?$")
 _SECTION = r"(?:Graph (?:Node |Edge )?Attributes|(?:Ambiguous|Underline|Dotted underline) triples)[^\n]*+"
 _END_OF_EDGES = re.compile(rf"^[ \t]*+(?:{_SECTION}|Graph Nodes:)", re.IGNORECASE | re.MULTILINE)
 # Scores and triples, which say nothing about the arcs.
@@ -42,7 +42,7 @@ def read(text: str) -> Document:
     first_line = text.count("\n", 0, edges.end()) + 1
     for number, line in enumerate(text[edges.end() : end].split("\n"), first_line):
         if line.strip():
-            graph.arcs.append(_arc(graph, " ".join(line.split()), number))
+            graph.arcs.append(_arc(graph, line.strip(), number))
     warn_of_text_outside(text, nodes.start(), end, _APPENDIX)
     return graph_document(graph)
 
@@ -52,9 +52,9 @@ def _arc(graph: StatedGraph, line: str, number: int) -> tuple[str, str]:
     parts = _ARROW.split(line[numbering.end() if numbering else 0 :], maxsplit=1)
     if len(parts) < 3:
         raise FormatError(f"expected an edge such as “1. A --> B”, but found “{line[:40]}”.", number)
-    tail, arrow, head = parts
+    tail, arrow, head = (part.strip() for part in parts)
     if head not in graph.nodes:
-        head = _EDGE_NOTES.sub("", head, count=1)
+        head = _EDGE_NOTES.sub("", " ".join(head.split()), count=1)
     for name in (tail, head):
         if name not in graph.nodes:
             raise FormatError(no_such("node", name, graph.nodes), number)
