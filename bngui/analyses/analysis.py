@@ -109,6 +109,10 @@ class Analysis(Settings, Generic[Step]):
         parts = {"network": inputs.network, "rows": inputs.rows}
         return tuple(part for need, part in parts.items() if need in self.needs)
 
+    def needs_now(self) -> tuple[Need, ...]:
+        """What it cannot do without under these settings, if a setting chooses the source."""
+        return self.needs
+
     def adapted(self, inputs: Inputs) -> Self:
         """Saved settings made to fit the present inputs: a target chosen, a vanished column dropped."""
         return self

@@ -26,7 +26,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
-from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
+from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack, get_origin
 
 import numpy as np
 
@@ -67,7 +67,7 @@ class Option:
     choices
         What a "choice" may be.
     type
-        The class of a "value", such as `Constraints`.
+        The class of a "value", such as `Constraints` or ``tuple[Detour, ...]``.
     of
         For a "state", the name of the field that holds its node.
     flag
@@ -121,7 +121,7 @@ class Option:
             case "value":
                 if value is None:
                     return self.default
-                if isinstance(value, self.type):
+                if isinstance(value, get_origin(self.type) or self.type):
                     return value
         raise SettingError(f"“{name}” is {self.expected}; it cannot be {reprlib.repr(value)}.")
 

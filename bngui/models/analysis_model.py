@@ -75,6 +75,7 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         self._restored: Latest[_Attempt[Step] | None] = Latest(bench.jobs, self)
         self._attempt: _Attempt[Step] | None = None
         self._read: tuple[Document, Kind, BnguiError | None] | None = None
+        self._adapted: tuple[object, Kind] | None = None
         self._hurry = False
         self._running.cancelled.connect(self.changed)
         self._described.changed.connect(self.changed)
@@ -89,7 +90,13 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         """The present settings, fitted to the present inputs."""
         chosen, _ = self._chosen()
         inputs = self.inputs
-        return chosen if inputs is None else chosen.adapted(inputs)
+        if inputs is None:
+            return chosen
+        # Every field of a form asks at every step, so the answer is kept until an input changes.
+        basis = (_Same(inputs.document), _Same(inputs.rows))
+        if self._adapted is None or self._adapted[0] != basis:
+            self._adapted = (basis, chosen.adapted(inputs))
+        return self._adapted[1]
 
     @property
     def inputs(self) -> Inputs | None:
@@ -165,14 +172,14 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
             chosen = replace(self.analysis, **settings)
             if chosen == self.analysis:
                 return
-            self.bench.edit(text or f"Change “{option.label}”", chosen.stored_in(self.bench.document), merge)
+            self.bench.edit(text or f"Change “{option.label}”", self._with(chosen, *settings), merge)
         self.changed.emit()  # a form shows the old value again if the new one was refused
 
     def keep(self, kept: bool = True) -> None:
         """Put the analysis in the document, and so in its report, or take it out."""
         document = self.bench.document
         if kept and self.kind.name not in document.analyses:
-            self.bench.edit(f"Keep “{self.kind.title}”", self.analysis.stored_in(document))
+            self.bench.edit(f"Keep “{self.kind.title}”", self._with(self.analysis))
             self._save_result()
         elif not kept:
             others = {name: each for name, each in document.analyses.items() if name != self.kind.name}
@@ -229,10 +236,21 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
                 self._read = (document, self.kind(), error)
         return self._read[1:]
 
+    def _with(self, analysis: Analysis[Any], *changed: str) -> Document:
+        """The document with these settings. A part that analyses share stays whole, unless it is `changed`.
+
+        `adapted` drops the constraints on columns that the present table lacks, and those must not be lost.
+        """
+        document = self.bench.document
+        options = options_of(self.kind)
+        parts = [option.part for name, option in options.items() if option.part and name not in changed]
+        return replace(analysis.stored_in(document), **{part: getattr(document, part) for part in parts})
+
     def _lack(self) -> State | None:
-        if "rows" in self.kind.needs and self.data.dataset is None:
+        needs = self._chosen()[0].needs_now()
+        if "rows" in needs and self.data.dataset is None:
             return State.NO_ROWS
-        if "network" in self.kind.needs and not self.bench.document.network.nodes:
+        if "network" in needs and not self.bench.document.network.nodes:
             return State.NO_NETWORK
         return None
 
@@ -310,7 +328,7 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         def with_result(document: Document) -> Document:
             is_present = document is present
             if is_present and is_stepped and attempt.finished and name not in document.analyses:
-                document = self.analysis.stored_in(document)
+                document = self._with(self.analysis)
             kept = document.analyses.get(name)
             if kept is None or not (
                 is_present or (kept.asks_the_same(asked) and document.data is present.data)
@@ -345,7 +363,9 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
 
     def _use(self, result: Result[Step]) -> None:
         bench = self.bench
-        bench.edit("Use the learned network", result.adopted_in(bench.document))
+        is_stored = self.kind.name in bench.document.analyses
+        document = bench.document if is_stored else self._with(result.analysis)
+        bench.edit("Use the learned network", result.adopted_in(document))
         text = "The learned network is now the document's. Undo brings the old one back."
         bench.notify(text, Tone.GOOD, "Explore it", lambda: bench.show_page("Network"))
 

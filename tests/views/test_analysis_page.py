@@ -1,8 +1,11 @@
 """What every analysis gets in the window, tried on the bootstrap."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtGui import QGuiApplication
 
+from bngui import Constraints
 from bngui.analyses.registry import ANALYSES
 from bngui.models.analysis_model import State
 from bngui.views.network.about_panel import AboutPanel
@@ -26,6 +29,13 @@ def test_a_setting_is_undone_and_the_result_holds_again(ui, page):
     assert (page.model.state, page.tools.note.text) == (State.DONE, "")
     assert page.form.fields["search"].value == "best"
     assert page.model.result.step is before
+
+
+def test_a_new_setting_keeps_the_constraints_on_columns_that_are_not_here(ui, page):
+    known = Constraints(forbidden=(("smoke", "income"),))
+    page.bench.edit("Forbid", replace(ui.document, constraints=known))
+    page.form.fields["seed"].setValue(5)
+    assert ui.document.constraints == known
 
 
 def test_an_undone_second_run_brings_back_the_first_result(ui, page):

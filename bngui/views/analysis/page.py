@@ -52,7 +52,7 @@ class AnalysisPage(Page, Generic[Kind, Step]):
         self.failure = Hint("alert-circle-outline", "There is no result")
         self.no_network = Hint("graph-outline", "No network yet", kind.purpose, *self._first_steps(example))
         self.stack = Stack(self.hint, self.failure, self.no_network)
-        self.data_bar = DataBar(bench, rows, missing) if "rows" in kind.needs else None
+        self.data_bar = DataBar(bench, rows, missing) if "rows" in kind().needs_now() else None
         self.no_rows = self.data_bar and NoRows(self.data_bar, kind.purpose, example)
         if self.no_rows is not None:
             self.stack.addWidget(self.no_rows)

@@ -6,10 +6,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QListWidget
 
+from bngui.core.table import Cell, Field, Table
+from bngui.core.tone import Tone
 from bngui.core.wording import listing
 from bngui.document.constraints import Constraints
-from bngui.figures.cells import Cell
-from bngui.figures.overlay import Tone
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
 from bngui.views.page import Panel
@@ -132,7 +132,7 @@ class ConstraintsEditor(Panel):
                     tier,
                     partial(Constraints.in_tier, nodes=tier, tier=None),
                 )
-        self.rules.set_rows(("Rule", "For"), rows)
+        self.rules.show_table(Table("Constraints", [Field("rule", "Rule"), Field("nodes", "For")], rows))
         self.rules.fit_height(6)
         self.rules.setVisible(bool(rows))
         self.remove.setEnabled(bool(rows))
