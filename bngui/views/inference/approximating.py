@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bngui.algorithms.inference.junction_tree import answerable
-from bngui.algorithms.inference.propagators import EXACT, PROPAGATORS
+from bngui.algorithms.inference.propagators import EXACT, PROPAGATORS, SAMPLING
 from bngui.core.errors import EvidenceError
 from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
@@ -43,21 +43,28 @@ class Approximations(Question[Errors]):
         self.seed.changed.connect(self._use)
         self.follow(self._beliefs.changed)
 
+    @property
+    def _compared(self) -> tuple[str, str]:
+        """There is room for two columns: loopy propagation, and the sampler that is chosen."""
+        method = self._beliefs.method
+        return "loopy", SAMPLING if method in (EXACT, "loopy") else method
+
     def options(self) -> tuple[object, ...]:
         self.method.set_value(self._beliefs.method)
         self.seed.set_value(self._beliefs.seed)
         self._about.setText(PROPAGATORS[self._beliefs.method].summary)
-        return (self._beliefs.seed,)
+        return (self._beliefs.seed, self._compared)
 
     def work(self, asked: Asked) -> Callable[[], Errors]:
         seed = self._beliefs.seed
+        compared = self._compared
 
         def measure() -> Errors:
             situation, errors, caveats = asked.situation, {}, []
             if not answerable(situation.network):
                 situation.network.require_cpts()
             exact = situation.estimate(EXACT)
-            for name in (name for name, each in PROPAGATORS.items() if not each.exact):
+            for name in compared:
                 try:
                     rough = situation.estimate(name, seed)
                     errors[name] = rough.errors(exact)
