@@ -29,6 +29,22 @@ class Change:
         new = self.states.get(old_node, {}).get(old_state, old_state)
         return new if node is not None and new in self.after.states(node) else None
 
+    @property
+    def mere_renames(self) -> dict[str, Mapping[str, str]]:
+        """`states`, without the nodes whose intervals have new names because their bounds moved.
+
+        Rows of data and other networks follow only these: their "<= 40" has not become "<= 50".
+        """
+        return {node: names for node, names in self.states.items() if not self._has_new_bounds(node)}
+
+    def _has_new_bounds(self, old: str) -> bool:
+        new = self.node(old)
+        after = self.after.intervals(new) if new else None
+        if after is None or old not in self.before.dag:
+            return False
+        before = self.before.intervals(old)
+        return before is None or (before.edges, before.closed) != (after.edges, after.closed)
+
     def names(self, old: Iterable[str]) -> tuple[str, ...]:
         """The nodes that survive, under their new names."""
         return tuple(new for new in map(self.node, old) if new is not None)

@@ -23,18 +23,18 @@ from bngui.core.errors import NetworkError
 
 DEFAULT_INTERVALS = 4
 MAX_INTERVALS = 100
+GAP_STATE = "(missing)"
 
 Closed = Literal["right", "left"]
 Bounds = tuple[float, float]
 """A low and a high end. An open end is infinite."""
 
 _NUMBER = r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)"
-_SPELLED = re.compile(rf"(<=?|≤) ?{_NUMBER}|{_NUMBER} to {_NUMBER}|(>=?|≥) ?{_NUMBER}")
+_SPELLED = re.compile(rf"(?:<=?|≤) ?{_NUMBER}|{_NUMBER} to {_NUMBER}|(?:>=?|≥) ?{_NUMBER}")
 _SIGNS: tuple[tuple[Closed, set[str], set[str]], ...] = (
     ("right", {"<=", "≤"}, {">"}),
     ("left", {"<"}, {">=", "≥"}),
 )
-_INTERVAL = re.compile(rf"<= {_NUMBER}|{_NUMBER} to {_NUMBER}|> {_NUMBER}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,7 +49,7 @@ class Intervals(Sequence[str]):
         The name of each interval.
     bounds
         The low and the high end of each, in the order of `states`. If both are equal, the state is that
-        one number.
+        one number. A state such as "(missing)", which holds no number, has `None`.
     closed
         The side on which an interval holds its bound. With "right", 140 belongs to the interval below it
         ("≤ 140"); with "left", to the one above ("≥ 140"). The two outermost bounds are always held.
@@ -68,7 +68,7 @@ class Intervals(Sequence[str]):
     """
 
     states: tuple[str, ...]
-    bounds: tuple[Bounds, ...]
+    bounds: tuple[Bounds | None, ...]
     closed: Closed = "right"
     data_range: Bounds | None = None
     data_moments: tuple[tuple[float, float] | None, ...] = ()
@@ -76,10 +76,10 @@ class Intervals(Sequence[str]):
     def __post_init__(self) -> None:
         try:
             object.__setattr__(self, "states", tuple(self.states))
-            object.__setattr__(self, "bounds", tuple((float(low), float(high)) for low, high in self.bounds))
+            object.__setattr__(self, "bounds", tuple(map(_as_bounds, self.bounds)))
         except (TypeError, ValueError):
             raise NetworkError("Intervals need a list of names, and a pair of numbers for each.") from None
-        if not self.bounds or len(self.states) != len(self.bounds):
+        if not any(self.bounds) or len(self.states) != len(self.bounds):
             raise NetworkError(f"There are {len(self.bounds)} intervals, but {len(self.states)} names.")
         if self.closed not in ("right", "left"):
             raise NetworkError(f"Intervals are closed on the “right” or the “left”, not {self.closed!r}.")
@@ -87,11 +87,13 @@ class Intervals(Sequence[str]):
         self._check_data()
 
     def _check_bounds(self) -> None:
-        for state, (low, high) in zip(self.states, self.bounds, strict=True):
+        for place, (low, high) in self.rising.items():
             if not low <= high or low == math.inf or high == -math.inf:
-                raise NetworkError(f"“{state}” would run from {low:g} to {high:g}. The bounds must rise.")
+                raise NetworkError(
+                    f"“{self[place]}” would run from {low:g} to {high:g}. The bounds must rise."
+                )
         for below, above in pairwise(self.rising):
-            if self.bounds[below][1] != self.bounds[above][0] or self.bounds[below] == self.bounds[above]:
+            if self.rising[below][1] != self.rising[above][0] or self.rising[below] == self.rising[above]:
                 raise NetworkError(
                     f"“{self.states[above]}” must begin where “{self.states[below]}” ends, "
                     "with no gap and no overlap."
@@ -122,14 +124,16 @@ class Intervals(Sequence[str]):
         return cls(tuple(names), bounds, closed)
 
     @cached_property
-    def rising(self) -> tuple[int, ...]:
-        """The places of the states, from the lowest interval to the highest."""
-        return tuple(sorted(range(len(self.bounds)), key=self.bounds.__getitem__))
+    def rising(self) -> Mapping[int, Bounds]:
+        """The bounds by the place of their state, from the lowest interval to the highest."""
+        numeric = [(bounds, place) for place, bounds in enumerate(self.bounds) if bounds]
+        return {place: bounds for bounds, place in sorted(numeric)}
 
     @cached_property
     def edges(self) -> tuple[float, ...]:
         """Every bound in rising order, the two outermost included."""
-        return (self.bounds[self.rising[0]][0], *(self.bounds[place][1] for place in self.rising))
+        lows, highs = zip(*self.rising.values(), strict=True)
+        return (lows[0], *highs)
 
     @property
     def cuts(self) -> tuple[float, ...]:
@@ -147,9 +151,9 @@ class Intervals(Sequence[str]):
         [0, 1, -1, -1]
         """
         codes = interval_codes(numbers, self.cuts, self.closed)
-        if self.rising != tuple(range(len(self))):
+        if list(self.rising) != list(range(len(self.rising))):
             codes = np.array([*self.rising, -1], dtype=np.int16)[codes]
-        for place, (low, high) in enumerate(self.bounds):
+        for place, (low, high) in self.rising.items():
             if low == high:
                 codes[numbers == low] = place
         if self.edges[0] > -math.inf or self.edges[-1] < math.inf:
@@ -168,7 +172,10 @@ class Intervals(Sequence[str]):
         >>> [ages.range_text(state) for state in ages]
         ['≤ 40', '> 40, ≤ 60', '> 60']
         """
-        low, high = self.bounds[self.states.index(state)]
+        bounds = self.bounds[self.states.index(state)]
+        if bounds is None:
+            return "no number"
+        low, high = bounds
         if low == high:
             return f"= {number_text(low)}"
         parts = []
@@ -180,7 +187,13 @@ class Intervals(Sequence[str]):
 
     def is_named_by_bounds(self, state: str) -> bool:
         """Whether the state still has the name that its bounds gave it, such as "40 to 60"."""
-        return state == interval_name(self.bounds[self.states.index(state)], self.closed)
+        bounds = self.bounds[self.states.index(state)]
+        return bounds is not None and state == interval_name(bounds, self.closed)
+
+    def with_state(self, state: str) -> Intervals:
+        """With one more state, which holds no number."""
+        moments = (*self.data_moments, None) if self.data_moments else ()
+        return replace(self, states=(*self.states, state), bounds=(*self.bounds, None), data_moments=moments)
 
     def renamed(self, names: Mapping[str, str]) -> Intervals:
         """The same intervals; `names` maps old names to new ones."""
@@ -243,6 +256,13 @@ class Intervals(Sequence[str]):
         return f"<Intervals: {'; '.join(f'{state} ({self.range_text(state)})' for state in self.states)}>"
 
 
+def _as_bounds(pair: Bounds | None) -> Bounds | None:
+    if pair is None:
+        return None
+    low, high = pair
+    return float(low), float(high)
+
+
 def number_text(number: float) -> str:
     """The shortest text that reads back as the same number, with no ".0" on a whole one."""
     return repr(float(number) + 0.0).removesuffix(".0")
@@ -264,24 +284,13 @@ def interval_name(bounds: Bounds, closed: Closed = "right") -> str:
     return number_text(low) if low == high else f"{number_text(low)} to {number_text(high)}"
 
 
-def interval_names(cuts: Sequence[float]) -> tuple[str, ...]:
-    """A number that equals a cut point belongs to the interval below it."""
-    return tuple(map(interval_name, pairwise((-math.inf, *cuts, math.inf))))
-
-
-def interval_bounds(name: str) -> tuple[float, float] | None:
-    """The inverse of `interval_names`, for one name."""
-    if not (match := _INTERVAL.fullmatch(name)):
+def interval_bounds(name: str) -> Bounds | None:
+    """The bounds that a name spells, for a name that is imported without any."""
+    match = _SPELLED.fullmatch(name)
+    if not match:
         return None
     most, low, high, least = match.groups()
     return float(low or least or -math.inf), float(most or high or math.inf)
-
-
-def cuts_named(states: Iterable[str]) -> tuple[float, ...] | None:
-    """The cut points that `states` spell out, if they are a whole set of intervals."""
-    names = set(states)
-    cuts = tuple(sorted(bounds[1] for bounds in map(interval_bounds, names) if bounds))[:-1]
-    return cuts if set(interval_names(cuts)) == names else None
 
 
 def spelled_intervals(states: Sequence[str]) -> Intervals | None:
@@ -295,15 +304,11 @@ def spelled_intervals(states: Sequence[str]) -> Intervals | None:
     True
     """
     bounds = []
-    signs = set()
     for state in states:
-        match = _SPELLED.fullmatch(state)
-        if not match:
+        bounds.append(interval_bounds(state))
+        if bounds[-1] is None and state != GAP_STATE:
             return None
-        below, most, low, high, above, least = match.groups()
-        signs.add(below or above)
-        bounds.append((float(low or least or -math.inf), float(most or high or math.inf)))
-    signs.discard(None)
+    signs = {state[:2] if state[1:2] == "=" else state[0] for state in states if state[0] in "<>≤≥"}
     for closed, below_signs, above_signs in _SIGNS:
         if signs & below_signs and signs & above_signs and signs <= below_signs | above_signs:
             with suppress(NetworkError):

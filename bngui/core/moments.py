@@ -21,8 +21,6 @@ from bngui.core.arrays import Floats
 from bngui.core.intervals import Intervals, number_text
 from bngui.core.wording import listing
 
-UNBOUNDED = "Its open-ended intervals have no width to go by. Give it a lowest and a highest value."
-
 
 class Moments(NamedTuple):
     """A mean, and a standard deviation."""
@@ -48,12 +46,12 @@ def moments(intervals: Intervals, probabilities: Floats) -> Moments | None:
     >>> print(moments(Intervals.cut_at([10], low=0, high=20), np.array([0.5, 0.5])))
     10.00 ± 5.77
     """
-    possible = np.flatnonzero(probabilities > 0)
-    within = np.array([_within(intervals, place) for place in possible.tolist()])
-    if not np.isfinite(within).all():
+    possible = [place for place in intervals.rising if probabilities[place] > 0]
+    within = np.array([_within(intervals, place) for place in possible])
+    if not possible or not np.isfinite(within).all():
         return None
     means, deviations = within.T
-    weights = probabilities[possible]
+    weights = probabilities[possible] / probabilities[possible].sum()
     mean = float(weights @ means)
     # `hypot` is the root of a sum of squares, and does not overflow on the way.
     parts = [
@@ -70,18 +68,20 @@ def assumption(intervals: Intervals) -> str:
     """
     unseen = [place for place in intervals.rising if not _seen(intervals, place)]
     if not unseen:
-        return "Values are taken as spread within each interval as they were in the data."
-    if len(unseen) == len(intervals):
+        sentences = ["Values are taken as spread within each interval as they were in the data."]
+    elif len(unseen) == len(intervals.rising):
         sentences = ["Values are taken as spread evenly within each interval."]
     else:
         names = listing((f"“{intervals[place]}”" for place in unseen), 3)
         sentences = [f"Values are taken as spread evenly within {names}, and elsewhere as in the data."]
     for place in unseen:
-        ends = zip(("begin", "end"), intervals.bounds[place], _extent(intervals, place), strict=True)
+        ends = zip(("begin", "end"), intervals.rising[place], _extent(intervals, place), strict=True)
         for verb, bound, taken in ends:
             if math.isinf(bound) and math.isfinite(taken):
                 shown = number_text(float(f"{taken:.6g}"))
                 sentences.append(f"The open interval “{intervals[place]}” is taken to {verb} at {shown}.")
+    if others := [f"“{state}”" for place, state in enumerate(intervals) if place not in intervals.rising]:
+        sentences.append(f"Cases of {listing(others, 3)} are left out.")
     return " ".join(sentences)
 
 
@@ -89,8 +89,14 @@ def moments_text(intervals: Intervals, probabilities: Floats) -> str:
     """The moments for a reader, with what they take for granted; or why there are none."""
     summary = moments(intervals, probabilities)
     if summary is None:
-        return f"No mean. {UNBOUNDED}"
+        return f"No mean. {why_no_mean(intervals, probabilities)}"
     return f"Mean ± standard deviation: about {summary}. {assumption(intervals)}"
+
+
+def why_no_mean(intervals: Intervals, probabilities: Floats) -> str:
+    if not probabilities[list(intervals.rising)].any():
+        return "It is in a state that holds no number."
+    return "Its open-ended intervals have no width to go by. Give it a lowest and a highest value."
 
 
 def _seen(intervals: Intervals, place: int) -> tuple[float, float] | None:
@@ -104,11 +110,11 @@ def _within(intervals: Intervals, place: int) -> tuple[float, float]:
 
 def _extent(intervals: Intervals, place: int) -> tuple[float, float]:
     """An interval's bounds, with an open end closed if anything tells where."""
-    low, high = intervals.bounds[place]
+    low, high = intervals.rising[place]
     if math.isfinite(high - low):
         return low, high
     least, greatest = intervals.data_range or (math.inf, -math.inf)
-    spans = [above - below for below, above in sorted(intervals.bounds)]
+    spans = [above - below for below, above in intervals.rising.values()]
     widths = [width for width in spans if 0 < width < math.inf] or [math.inf]
     begin = low if low > -math.inf else least if least <= high else high - widths[0]
     end = high if high < math.inf else greatest if greatest >= low else low + widths[-1]

@@ -21,7 +21,7 @@ from bngui.core.dag import Dag
 from bngui.core.drawable import Drawable
 from bngui.core.errors import NetworkError, TooLargeError
 from bngui.core.gates import Gate
-from bngui.core.intervals import Intervals
+from bngui.core.intervals import Intervals, spelled_intervals
 from bngui.core.kinds import as_instance, as_mapping
 from bngui.core.limits import MAX_NETWORK_CELLS, MAX_PARENTS_WITH_TABLE, MAX_TABLE_CELLS
 from bngui.core.node import DEFAULT_STATES as DEFAULT_STATES
@@ -38,6 +38,7 @@ class Network(Drawable):
         The graph.
     states
         For each node, the names of its states, or its `Intervals`. A node that is left out is binary.
+        Names that spell out a whole set of intervals, such as "<= 40" and "> 40", are taken for those.
     cpts
         For each node, a table with axes ``(*parents, node)``, or a gate such as `NoisyMax`. A node that is
         left out has no table yet: the graph still answers every structural question.
@@ -73,7 +74,7 @@ class Network(Drawable):
         as_instance(dag, Dag, "dag", 'Make one with Dag.parse("A -> B"), or take the .dag of a network.')
         states = as_mapping(states, "states")
         dag.in_order(states)
-        self._start(dag, {name: Node(name, states.get(name, DEFAULT_STATES)) for name in dag.nodes}, {})
+        self._start(dag, {name: _imported(name, states.get(name, DEFAULT_STATES)) for name in dag.nodes}, {})
         self._put(as_mapping(cpts, "cpts"))
 
     def _start(self, dag: Dag, nodes: dict[str, Node], cpts: dict[str, Floats]) -> Network:
@@ -109,11 +110,6 @@ class Network(Drawable):
                 )
         if sum(math.prod(gate.shape) for gate in gates.values() if _fits(gate.shape)) > MAX_NETWORK_CELLS:
             raise TooLargeError(f"The gates' tables would pass the limit of {MAX_NETWORK_CELLS:,} cells.")
-
-    @classmethod
-    def trusted(cls, dag: Dag, states: Mapping[str, tuple[str, ...]], cpts: Mapping[str, Floats]) -> Network:
-        """Assemble parts that are known to be valid, unchecked and uncopied: for edits and inner loops."""
-        return cls(dag, {node: states[node] for node in dag.nodes}).with_trusted_cpts(cpts)
 
     def node(self, name: str) -> Node:
         """All that the network says of one node: its kind, domain and rule."""
@@ -411,6 +407,12 @@ class Network(Drawable):
 
     def __repr__(self) -> str:
         return f"<Network: {len(self.nodes)} nodes, {len(self.dag.arcs)} arcs, {len(self._cpts)} tables>"
+
+
+def _imported(name: str, states: Sequence[str]) -> Node:
+    node = Node(name, states)
+    spelled = None if states is DEFAULT_STATES or node.intervals else spelled_intervals(node.states)
+    return Node(name, spelled) if spelled else node
 
 
 def _new(dag: Dag, nodes: dict[str, Node], cpts: dict[str, Floats]) -> Network:

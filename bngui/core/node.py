@@ -148,5 +148,7 @@ def sources_of(old: Domain, new: Domain, renamed: Mapping[str, str]) -> Sources:
     return sources
 
 
-def _overlap(one: Bounds, other: Bounds) -> bool:
+def _overlap(one: Bounds | None, other: Bounds | None) -> bool:
+    if one is None or other is None:
+        return False
     return one == other or (one[0] < other[1] and other[0] < one[1])

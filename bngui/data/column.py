@@ -9,7 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from bngui.core.arrays import Floats, Ints
-from bngui.core.intervals import interval_codes, interval_names
+from bngui.core.intervals import Closed, Intervals, spelled_intervals
+from bngui.core.node import Domain
 from bngui.core.numerals import read_number
 from bngui.data.decimals import other_mark
 from bngui.data.reading_options import ReadingOptions
@@ -20,7 +21,10 @@ __all__ = ["MISSING", "Column", "recode"]
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`codes` index `states`. A discretised column keeps its raw `numbers` (NaN for a gap) and `cuts`.
+    """`codes` index `states`. A discretised column keeps its raw `numbers` (NaN for a gap).
+
+    If the states are `intervals`, those have the same names in the same order. `is_recoded` says that the
+    user chose how its numbers become states, so that learning prefers this to what its node has.
 
     `excluded` is the reason why the column stays out of learning by default, if it does. `cuts_fixed` says
     that the user placed the cuts, so that a fold need not fit them afresh. Each group of `spellings` was
@@ -32,13 +36,27 @@ class Column:
     states: tuple[str, ...]
     codes: Ints
     numbers: Floats | None = None
-    cuts: tuple[float, ...] = ()
+    intervals: Intervals | None = None
     excluded: str = ""
     cuts_fixed: bool = False
     spellings: tuple[tuple[str, ...], ...] = ()
     gap_marks: tuple[str, ...] = ()
     written: Written | None = None
     options: ReadingOptions = ReadingOptions()  # noqa: RUF009 (it is immutable)
+    is_recoded: bool = False
+
+    @property
+    def cuts(self) -> tuple[float, ...]:
+        return self.intervals.cuts if self.intervals else ()
+
+    @property
+    def closed(self) -> Closed:
+        return self.intervals.closed if self.intervals else "right"
+
+    @cached_property
+    def domain(self) -> Domain:
+        """The domain of a node for this column. Cells such as "<= 40" bring their intervals with them."""
+        return self.intervals or spelled_intervals(self.states) or self.states
 
     def take(self, rows: Ints) -> Column:
         numbers = None if self.numbers is None else self.numbers[rows]
@@ -72,16 +90,26 @@ class Column:
                 return retried
         return numbers
 
-    def cut_at(self, cuts: Iterable[float]) -> Column:
+    def cut_at(self, cuts: Iterable[float], closed: Closed | None = None) -> Column:
         """The raw numbers coded afresh, with one state for each interval between `cuts`."""
+        return self.cut_into(Intervals.cut_at(sorted(set(map(float, cuts))), closed=closed or self.closed))
+
+    def cut_into(self, intervals: Intervals) -> Column:
+        """The raw numbers coded by `intervals`. One that lies outside them all becomes a gap."""
         assert self.numbers is not None
-        points = tuple(sorted(set(map(float, cuts))))
-        codes = interval_codes(self.numbers, points)
-        return replace(self, states=interval_names(points), codes=codes, cuts=points)
+        return replace(
+            self, states=intervals.states, codes=intervals.codes(self.numbers), intervals=intervals
+        )
 
     def recoded(self, states: Sequence[str], places: Sequence[int] | Ints) -> Column:
-        """New `states`; `places` gives the new code of each old state, which may be `MISSING`."""
-        return replace(self, states=tuple(states), codes=recode(self.codes, places, len(states)))
+        """New `states`, with no raw numbers; `places` gives the new code of each old state, or `MISSING`."""
+        return replace(
+            self,
+            states=tuple(states),
+            codes=recode(self.codes, places, len(states)),
+            numbers=None,
+            intervals=states if isinstance(states, Intervals) else None,
+        )
 
 
 def recode(codes: Ints, places: Sequence[int] | Ints, state_count: int) -> Ints:

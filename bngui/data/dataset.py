@@ -12,10 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bngui.core.arrays import Floats, Ints, frozen
+from bngui.core.dag import Dag
 from bngui.core.errors import DataError, TooLargeError
 from bngui.core.kinds import as_instance, as_names
 from bngui.core.limits import MAX_STATES
 from bngui.core.network import Network
+from bngui.core.node import Domain
 from bngui.core.table import Field, Table
 from bngui.core.wording import counted, listing, no_such, share_text
 from bngui.data.column import MISSING, Column
@@ -135,8 +137,11 @@ class Dataset:
     @classmethod
     def from_codes(cls, network: Network, codes: Codes, weights: Floats | None = None) -> Dataset:
         """The inverse of `codes_for`: one column for each node."""
-        rows = zip(network.all_states.items(), frozen(codes), strict=True)
-        data = cls(tuple(Column(node, states, row) for (node, states), row in rows), weights)
+        columns = tuple(
+            Column(node, network.states(node), row, intervals=network.intervals(node))
+            for node, row in zip(network.nodes, frozen(codes), strict=True)
+        )
+        data = cls(columns, weights)
         vars(data)["codes"] = codes  # the columns are views of it, so it need not be built again
         return data
 
@@ -161,6 +166,20 @@ class Dataset:
     @property
     def all_states(self) -> dict[str, tuple[str, ...]]:
         return {column.name: column.states for column in self.columns}
+
+    @cached_property
+    def domains(self) -> Mapping[str, Domain]:
+        """The domain of a node for each column. Intervals know where in them these rows lie."""
+        return {column.name: self.domain_of(column) for column in self.columns}
+
+    def domain_of(self, column: Column) -> Domain:
+        if column.intervals and column.numbers is not None:
+            return column.intervals.describing(column.numbers, self.weights)
+        return column.domain
+
+    def blank_network(self, dag: Dag) -> Network:
+        """A network with no tables, each of whose nodes has the domain of the column of its name."""
+        return Network(dag, {node: self.domains[node] for node in dag.nodes})
 
     @cached_property
     def is_complete(self) -> bool:
@@ -237,12 +256,13 @@ class Dataset:
                 f"nodes are {listing(network.nodes, 5) or 'none'}. "
                 "Match them in the Data workspace, or rename them."
             )
-        return {node: coded_as(column, node, network.states(node)) for node, column in matched.items()}
+        domains = network.domains
+        return {node: coded_as(column, node, domains[node]) for node, column in matched.items()}
 
     def coded_like(self, states: Mapping[str, Sequence[str]]) -> Dataset:
         """New rows in the columns and `states` of a training table, or of a model learned from one.
 
-        Numbers fall into the same intervals. A column that is absent and a value that is new become gaps.
+        Numbers fall into `Intervals`. A column that is absent and a value that is new become gaps.
         """
         matched = match_columns(self.columns, list(states))
         gaps = Column("", (), np.full(self.n_rows, MISSING, dtype=np.int16))

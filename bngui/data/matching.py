@@ -12,7 +12,8 @@ import numpy as np
 
 from bngui.core.arrays import Floats, Ints
 from bngui.core.errors import BnguiWarning, DataError
-from bngui.core.intervals import cuts_named, interval_codes, interval_names, number_text
+from bngui.core.intervals import Intervals, interval_bounds, number_text
+from bngui.core.node import Domain
 from bngui.core.numerals import read_number
 from bngui.core.wording import listing
 from bngui.data.column import MISSING, Column, recode
@@ -61,37 +62,68 @@ def match_columns(columns: Sequence[Column], nodes: Sequence[str]) -> dict[str, 
 def place_values(column: Column, states: Sequence[str]) -> tuple[Column, list[str]]:
     """The column coded by `states`, and the values that occur in it but are none of them: those become gaps.
 
-    Raw numbers fall into the intervals that `states` name, whatever the column's own cuts. A cell that
+    If `states` are `Intervals`, raw numbers fall into them, whatever the column's own cuts. A cell that
     spells one of `states` is that state, even if it would be a gap by default, as "NA" is.
     """
-    if column.states == tuple(states):
+    intervals = states if isinstance(states, Intervals) else None
+    if is_coded_as(column, states):
         return column, []
-    cuts = cuts_named(states)
     own = _cells_that_spell_states(column, states)
-    if cuts is not None and (numbers := column.as_numbers()) is not None:
-        column = replace(column, numbers=numbers).cut_at(cuts)
-    elif column.numbers is not None and not np.isnan(_numbers_named(states)).all():
+    if intervals and not _names_states(column, states) and (numbers := column.as_numbers()) is not None:
+        column, strays = _place_numbers(replace(column, numbers=numbers), intervals)
+    else:
+        column, strays = _place_names(column, states)
+    if own is not None:
+        column = replace(column, codes=np.where(own < 0, column.codes, own), numbers=None)
+    return column, strays
+
+
+def is_coded_as(column: Column, states: Sequence[str]) -> bool:
+    """Whether the column's codes already index `states`. Equal names may yet have other bounds."""
+    if column.states != tuple(states):
+        return False
+    if not isinstance(states, Intervals) or column.numbers is None or column.intervals is None:
+        return True
+    return column.intervals.bounds == states.bounds and column.closed == states.closed
+
+
+def _names_states(column: Column, states: Sequence[str]) -> bool:
+    """Intervals may be called "1", "2" and "3", and then so are the cells of a sample."""
+    return column.numbers is None and set(column.states) <= set(states)
+
+
+def _place_numbers(column: Column, intervals: Intervals) -> tuple[Column, list[str]]:
+    assert column.numbers is not None
+    placed = column.cut_into(intervals)
+    outside = (placed.codes < 0) & ~np.isnan(column.numbers)
+    strays = list(map(number_text, np.unique(column.numbers[outside])))
+    if strays:
+        placed = replace(placed, numbers=np.where(outside, np.nan, column.numbers))
+    return placed, strays
+
+
+def _place_names(column: Column, states: Sequence[str]) -> tuple[Column, list[str]]:
+    if column.numbers is not None and not np.isnan(_numbers_named(states)).all():
         column = one_state_a_number(column)
-    matches = _match_values(column, states, cuts)
+    matches = _match_values(column, states)
     index = {state: place for place, state in enumerate(states)}
     places = [index[matches[value]] if value in matches else MISSING for value in column.states]
     strays = [value for value in column.states if value not in matches]
     if strays:
         occurs = dict(zip(column.states, column.counts(), strict=True))
         strays = [value for value in strays if occurs[value]]
-    column = column.recoded(states, places)
-    if own is not None:
-        column = replace(column, codes=np.where(own < 0, column.codes, own), numbers=None, cuts=())
-    return column, strays
+    return column.recoded(states, places), strays
 
 
-def _match_values(column: Column, states: Sequence[str], cuts: Sequence[float] | None) -> dict[str, str]:
+def _match_values(column: Column, states: Sequence[str]) -> dict[str, str]:
     """The state that each of the column's values means: by its spelling, its number or its date."""
     matches = match_names(column.states, states)
     if all(matches.get(value) == value for value in column.states):
         return matches
     named = _numbers_named(states)
-    if cuts is not None or not np.isnan(named).all():
+    if isinstance(states, Intervals):
+        matches = _enclosing_intervals(column, states) | matches
+    if isinstance(states, Intervals) or not np.isnan(named).all():
         # Only the column knows whether its "1.000" is one or a thousand.
         numbers = column.state_numbers()
         for place in np.flatnonzero(np.abs(numbers) < _LEAST_INEXACT):
@@ -99,14 +131,31 @@ def _match_values(column: Column, states: Sequence[str], cuts: Sequence[float] |
             if value in states:
                 continue
             matches.pop(value, None)
-            if cuts is not None:
-                matches[value] = interval_names(cuts)[interval_codes(numbers[[place]], cuts)[0]]
+            if isinstance(states, Intervals):
+                if interval := states.state_of(numbers[place]):
+                    matches[value] = interval
             elif len(equal := np.flatnonzero(named == numbers[place])) == 1:
                 matches[value] = states[equal[0]]
     if days := {day: state for state, day in read_dates(states).items() if state not in column.states}:
         dates = read_dates(column.states).items()
         matches |= {value: days[day] for value, day in dates if day in days}
     return matches
+
+
+def _enclosing_intervals(column: Column, intervals: Intervals) -> dict[str, str]:
+    """For a column that holds intervals and no numbers: the one of `intervals` in which each lies."""
+    own = column.domain
+    if isinstance(own, Intervals) and own.closed != intervals.closed:
+        return {}
+    found = {}
+    all_bounds = own.bounds if isinstance(own, Intervals) else map(interval_bounds, own)
+    for value, bounds in zip(own, all_bounds, strict=True):
+        if bounds is None:
+            continue
+        for place, (low, high) in intervals.rising.items():
+            if low <= bounds[0] < bounds[1] <= high:
+                found[value] = intervals[place]
+    return found
 
 
 def _numbers_named(states: Sequence[str]) -> Floats:
@@ -160,7 +209,7 @@ def one_state_a_number(column: Column) -> Column:
     codes = np.where(gaps, MISSING, np.searchsorted(values, column.numbers)).astype(np.int32)
     decimal = column.options.decimal or "."
     states = tuple(number_text(value).replace(".", decimal) for value in values)
-    return replace(column, states=states, codes=codes, numbers=None, cuts=())
+    return replace(column, states=states, codes=codes, numbers=None, intervals=None)
 
 
 def coded_as(column: Column, node: str, states: Sequence[str]) -> Column:
@@ -173,12 +222,27 @@ def coded_as(column: Column, node: str, states: Sequence[str]) -> Column:
             stacklevel=2,
         )
     coded, strays = place_values(column, states)
+    if strays and isinstance(states, Intervals) and coded.numbers is not None:
+        raise DataError(
+            f"Column “{column.name}” holds {quoted(strays)}, but the intervals of {node} run from "
+            f"{number_text(states.edges[0])} to {number_text(states.edges[-1])}. "
+            "Widen the node's range, or correct the table."
+        )
     if strays:
         raise DataError(
             f"Column “{column.name}” holds {quoted(strays)}, but the states of {node} are {quoted(states)}. "
             "Match them in the Data workspace, or correct the table or the node."
         )
     return coded if coded.name == node else replace(coded, name=node)
+
+
+def is_cut_afresh(column: Column, domain: Domain) -> bool:
+    """Whether the user has chosen to code the column's numbers otherwise than its node does."""
+    if not column.is_recoded:
+        return False
+    if isinstance(domain, Intervals):
+        return not (column.intervals and column.intervals.cuts_alike(domain))
+    return column.intervals is not None and not np.isnan(_numbers_named(domain)).any()
 
 
 def quoted(texts: Iterable[str], most: int = 6) -> str:

@@ -47,6 +47,9 @@ class Renaming:
             return column
         new = [changes.get(state, state) for state in column.states]
         index = {state: place for place, state in enumerate(dict.fromkeys(filter(None, new)))}
-        # Renamed intervals no longer say where they are cut, so they are plain states.
-        plain = replace(column, numbers=None, cuts=())
-        return plain.recoded(list(index), [index.get(state, MISSING) for state in new])
+        if column.intervals and len(index) == len(new):
+            # A name such as "obese" is for these bounds, so no fold may cut the column afresh.
+            return replace(
+                column, states=tuple(new), intervals=column.intervals.renamed(changes), cuts_fixed=True
+            )
+        return column.recoded(list(index), [index.get(state, MISSING) for state in new])

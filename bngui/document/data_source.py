@@ -9,9 +9,10 @@ from pathlib import PurePath
 from bngui.core.change import Change
 from bngui.core.dag import Dag
 from bngui.core.evidence import Evidence
-from bngui.core.intervals import DEFAULT_INTERVALS
+from bngui.core.intervals import DEFAULT_INTERVALS, Closed, Intervals
 from bngui.core.network import Network
 from bngui.data.forgetting import Forgetting
+from bngui.data.matching import match_names
 from bngui.data.reading_options import ReadingOptions
 from bngui.data.renaming import Renaming
 
@@ -35,6 +36,7 @@ class Coding:
 
     `method` names a discretiser, which may take `intervals` or a `target` column; or is `BY_HAND`, with
     `cuts`; or is `AS_STATES`, for one state a number; or is "" for the column as it was read.
+    `closed` is the side on which an interval holds its cut.
     """
 
     method: str = ""
@@ -42,6 +44,7 @@ class Coding:
     target: str = ""
     cuts: tuple[float, ...] = ()
     included: bool | None = None
+    closed: Closed = "right"
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,20 @@ class DataSource:
         others = {name: other for name, other in self.codings.items() if name != column}
         return replace(self, codings=others if coding == Coding() else {**others, column: coding})
 
+    def cut_like(self, node: str, intervals: Intervals) -> DataSource:
+        """If the user has cut the node's column, cut it as the node now is: the later choice holds."""
+        column = node
+        for renaming in reversed(self.renamings):
+            if renaming.to == column:
+                column = renaming.column
+        column = match_names([column], list(self.codings)).get(column, column)
+        coding = self.codings.get(column, Coding())
+        if not coding.method:
+            return self
+        return self.with_coding(
+            column, replace(coding, method=BY_HAND, target="", cuts=intervals.cuts, closed=intervals.closed)
+        )
+
     def renamed(self, renaming: Renaming) -> DataSource:
         imputation = self.imputation
         if imputation and imputation.network:
@@ -118,8 +135,7 @@ class DataSource:
     def following(self, change: Change) -> DataSource:
         """A renamed node or state keeps its column, and its place in the truth."""
         source = self
-        for node in dict.fromkeys([*change.nodes, *change.states]) if self else ():
-            source = source.renamed(
-                Renaming(node, change.nodes.get(node, ""), dict(change.states.get(node, {})))
-            )
+        states = change.mere_renames
+        for node in dict.fromkeys([*change.nodes, *states]) if self else ():
+            source = source.renamed(Renaming(node, change.nodes.get(node, ""), dict(states.get(node, {}))))
         return source

@@ -66,7 +66,7 @@ class Scene:
         nodes = _usable(change.nodes, self.network.nodes)
         states = {
             node: _usable(names, self.network.states(node))
-            for node, names in change.states.items()
+            for node, names in change.mere_renames.items()
             if node in ours
         }
         if not nodes and not any(states.values()):

@@ -16,6 +16,7 @@ from bngui.algorithms.inference.junction_tree import without_table
 from bngui.algorithms.parameters.tables import uniform_cpt
 from bngui.core.dag import Arc
 from bngui.core.errors import CycleError
+from bngui.core.intervals import Intervals
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.network import Network
 from bngui.core.node import checked_domain
@@ -119,6 +120,9 @@ class Editor(QObject):
         with self._refusing():
             network = self._network.with_domain(node, domain, renamed)
             document = self._bench.document.with_network(network, states={node: renamed} if renamed else {})
+            old = self._network.intervals(node)
+            if isinstance(domain, Intervals) and not (old and old.cuts_alike(domain)):
+                document = replace(document, data=document.data.cut_like(node, domain))
             self._bench.edit(text, document)
 
     def set_look(self, part: Literal["labels", "notes", "colours"], nodes: Sequence[str], value: str) -> None:

@@ -57,9 +57,7 @@ class ParameterChoices(QObject):
         reads_all = settings.start == "current" or settings.prior_weight or has_hidden_node(network, data)
         read = network.nodes if reads_all else settings.locked
         tables = {node: network.cpts[node] for node in read if network.has_cpt(node)}
-        return Inputs(
-            network, Network.trusted(network.dag, network.all_states, tables), data, settings, self.match
-        )
+        return Inputs(network, network.with_trusted_cpts(tables), data, settings, self.match)
 
     def choose(self, **settings: Any) -> None:
         if (chosen := replace(self.settings, **settings)) != self.settings:

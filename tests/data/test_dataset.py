@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bngui import Dag, DataError, Dataset, Network
-from bngui.core.intervals import cuts_named, equal_frequency_cuts, interval_names
+from bngui.core.intervals import Intervals, equal_frequency_cuts
 from bngui.core.numerals import read_number
 
 
@@ -65,7 +65,7 @@ def test_a_mismatch_says_what_does_not_fit():
 @pytest.mark.parametrize("rows", [3, 40])
 def test_numbers_fall_into_the_intervals_of_the_node(rows):
     numbers = np.linspace(0, 6, rows)
-    network = Network(Dag(["x"]), {"x": interval_names([2.5, 3])})
+    network = Network(Dag(["x"]), {"x": Intervals.cut_at([2.5, 3])})
     assert table(x=numbers).codes_for(network)[0].tolist() == [int(x > 2.5) + int(x > 3) for x in numbers]
 
 
@@ -82,7 +82,6 @@ def test_new_rows_coded_like_a_training_table():
 def test_equal_frequency_shares_out_what_a_tie_leaves():
     assert equal_frequency_cuts(np.array([0.0] * 90 + [*range(1, 10)])) == (0.5, 3.5, 6.5)
     assert equal_frequency_cuts(np.array([1.0, 2, 3]), 2, np.array([1.0, 1, 2])) == (2.5,)
-    assert cuts_named(interval_names([-1e-7, 2.0, 1e22])) == (-1e-7, 2.0, 1e22)
 
 
 @pytest.mark.parametrize(

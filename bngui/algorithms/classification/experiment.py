@@ -167,7 +167,7 @@ class Experiment:
                 f"The test table has no column {target}, so its predictions cannot be scored. "
                 "Add it, or predict the table instead."
             )
-        check_new_rows(test, Preparation(self.columns.all_states, {}).only(self.columns.names[1:]))
+        check_new_rows(test, Preparation(self.columns.domains, {}).only(self.columns.names[1:]))
         cases = Cases.of(test, test.coded_like({target: self.classes}).columns[0].codes)
         if not len(cases.rows):
             raise DataError(

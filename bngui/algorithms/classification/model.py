@@ -36,7 +36,7 @@ class Model:
         """
         network.dag.index(target)
         network.require_cpts()
-        states = {node: states for node, states in network.all_states.items() if node != target}
+        states = {node: states for node, states in network.domains.items() if node != target}
         gaps = dict.fromkeys(states, GAP_STATE)
         if trained and trained.target == target:
             states, gaps = {n: states[n] for n in trained.features if n in states}, dict(trained.gaps)

@@ -10,10 +10,11 @@ import numpy as np
 
 from bngui.algorithms.data.discretise import apply_cuts, fit_cuts
 from bngui.algorithms.data.impute import fit_central
-from bngui.core.intervals import interval_codes
+from bngui.core.intervals import GAP_STATE as GAP_STATE
+from bngui.core.intervals import Intervals
+from bngui.core.node import Domain
 from bngui.data.dataset import Column, Dataset
-
-GAP_STATE = "(missing)"
+from bngui.data.matching import is_coded_as
 
 
 class Policy(NamedTuple):
@@ -33,9 +34,9 @@ POLICIES = {
 
 @dataclass(frozen=True)
 class Preparation:
-    """Each column's `states`, and the state that a gap in it becomes, if it does not stay a gap."""
+    """Each column's `states` or intervals, and the state that a gap becomes, if it does not stay a gap."""
 
-    states: Mapping[str, tuple[str, ...]]
+    states: Mapping[str, Domain]
     gaps: Mapping[str, str]
 
     @classmethod
@@ -48,15 +49,24 @@ class Preparation:
         elif missing == "central":
             gaps = {name: _state(rows.column(name), value) for name, value in fit_central(rows).items()}
         gaps.pop(target, None)
-        return cls(rows.all_states, gaps)
+        return cls(rows.domains, gaps)
 
     def apply(self, rows: Dataset) -> Dataset:
         """`rows` in the training columns and states. An absent column or a new value counts as a gap."""
-        ready = {c.name: c for c in rows.columns if c.states == self.states.get(c.name) and not c.excluded}
+        known = [column for column in rows.columns if column.name in self.states and not column.excluded]
+        ready = {column.name: column for column in known if is_coded_as(column, self.states[column.name])}
         if others := {name: states for name, states in self.states.items() if name not in ready}:
             ready |= zip(others, rows.coded_like(others).columns, strict=True)
         columns = [_filled(ready[n], self.gaps[n]) if n in self.gaps else ready[n] for n in self.states]
         return Dataset(tuple(columns), rows.weights if columns else None)
+
+    @property
+    def domains(self) -> dict[str, Domain]:
+        """The domains of the rows that `apply` gives, in which a gap may be a state of its own."""
+        return {
+            name: _with_state(domain, self.gaps[name]) if name in self.gaps else domain
+            for name, domain in self.states.items()
+        }
 
     def only(self, names: tuple[str, ...]) -> Preparation:
         return Preparation(
@@ -66,12 +76,19 @@ class Preparation:
 
 
 def _state(column: Column, value: str | float) -> str:
-    return (
-        value if isinstance(value, str) else column.states[interval_codes(np.array([value]), column.cuts)[0]]
-    )
+    if isinstance(value, str):
+        return value
+    assert column.intervals is not None
+    return column.states[int(column.intervals.codes(np.array([value]))[0])]
+
+
+def _with_state(domain: Domain, state: str) -> Domain:
+    if state in domain:
+        return domain
+    return domain.with_state(state) if isinstance(domain, Intervals) else (*domain, state)
 
 
 def _filled(column: Column, state: str) -> Column:
     states = tuple(dict.fromkeys((*column.states, state)))
     codes = np.where(column.codes < 0, states.index(state), column.codes)
-    return replace(column, states=states, codes=codes, numbers=None, cuts=())
+    return replace(column, states=states, codes=codes, numbers=None, intervals=None)

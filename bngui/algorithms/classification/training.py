@@ -49,9 +49,7 @@ def settled(study: Study, data: Dataset, drawn: Network | None = None) -> tuple[
     )
     if drawn is not None:
         names = {node: column.name for node, column in match_columns(data.columns, drawn.nodes).items()}
-        states = {names.get(node, node): states for node, states in drawn.all_states.items()}
-        cpts = {names.get(node, node): table for node, table in drawn.cpts.items()}
-        drawn = Network.trusted(drawn.dag.renamed(names), states, cpts)
+        drawn = drawn.renamed(names)
     if DRAWN in study.classifiers and (drawn is None or target not in drawn.dag):
         raise SettingError(
             f"The drawn classifier needs a network with a node called {target}. Draw or give one."
@@ -76,6 +74,7 @@ class Training:
     def __init__(self, rows: Dataset, study: Study, drawn: Network | None = None) -> None:
         self.preparation = Preparation.learn(rows, study.target, study.missing, study.discretiser)
         self._task = Task(self.preparation.apply(rows), study, drawn)
+        self._domains = self.preparation.domains
         self._excluded = {column.name for column in rows.columns if column.excluded}
 
     @property
@@ -99,8 +98,10 @@ class Training:
     def _fitted(self, graph: Dag) -> Network:
         study, drawn = self._task.study, self._task.drawn
         rows = self.rows.select(node for node in graph.nodes if node in self.rows.names)
-        states = rows.all_states
-        hidden = {node: drawn.states(node) for node in graph.nodes if node not in states} if drawn else {}
+        states = {name: self._domains[name] for name in rows.names}
+        hidden = (
+            {node: drawn.node(node).domain for node in graph.nodes if node not in states} if drawn else {}
+        )
         blank = Network(graph, states | hidden)
         codes = rows.codes_for(blank)
         counts = family_counts(blank, codes, rows.weights)
@@ -109,7 +110,7 @@ class Training:
             for node, cells in counts.items()
             if hidden.keys().isdisjoint(graph.family(node))  # EM starts the others at random
         }
-        network = Network.trusted(graph, blank.all_states, tables)
+        network = blank.with_trusted_cpts(tables)
         # A gap in a node with no children tells nothing, so counting the known cells is where EM would end.
         if not any(graph.child_indices[i] for i in np.flatnonzero(codes.min(axis=1) < 0)) and not hidden:
             return network

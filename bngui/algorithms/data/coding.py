@@ -24,18 +24,20 @@ def coded(data: Dataset, name: str, coding: Coding) -> Column:
     column = data.column(name)
     if coding.method == AS_STATES:
         column = column if column.numbers is None else one_state_a_number(column)
+        column = replace(column, is_recoded=True)
         _check_state_count(column)
     elif coding.method:
         if (numbers := column.as_numbers()) is None:
             raise DataError(f"“{name}” does not hold numbers, so it cannot be cut into intervals.")
-        column = replace(column, numbers=numbers)
+        column = replace(column, numbers=numbers, is_recoded=True)
         if coding.method == BY_HAND:
-            column = replace(column.cut_at(coding.cuts[: MAX_INTERVALS - 1]), cuts_fixed=True)
+            column = replace(column.cut_at(coding.cuts[: MAX_INTERVALS - 1], coding.closed), cuts_fixed=True)
         else:
             fitted = data.with_columns([column]).select(dict.fromkeys([name, coding.target or name]))
             target = coding.target if coding.target != name else None
             column = column.cut_at(
-                fit_cuts(fitted, coding.method, intervals=coding.intervals, target=target)[name]
+                fit_cuts(fitted, coding.method, intervals=coding.intervals, target=target)[name],
+                coding.closed,
             )
     if coding.included:
         _check_state_count(column)

@@ -68,7 +68,7 @@ def fill_from_network(
     rows = Rows(network, data.codes_for(network))
     codes = rows.completions(network, 1, seed)[0] if draw else rows.most_probable(network)
     filled = (
-        replace(columns[node], name=own.name, codes=codes[network.dag.index(node)], numbers=None, cuts=())
+        replace(columns[node], name=own.name, codes=codes[network.dag.index(node)], numbers=None)
         for node, own in match_columns(data.columns, network.nodes).items()
         if own.gap_count
     )
@@ -80,8 +80,8 @@ def _filled(column: Column, filler: Filler) -> Column:
     if isinstance(filler, str):
         return replace(column, codes=np.where(gaps, column.states.index(filler), column.codes))
     assert column.numbers is not None
-    codes = np.where(gaps, sum(filler > cut for cut in column.cuts), column.codes)
-    return replace(column, codes=codes, numbers=np.where(gaps, filler, column.numbers))
+    assert column.intervals is not None
+    return replace(column, numbers=np.where(gaps, filler, column.numbers)).cut_into(column.intervals)
 
 
 def share_restored(gapped: Dataset, filled: Dataset) -> float | None:
@@ -90,7 +90,7 @@ def share_restored(gapped: Dataset, filled: Dataset) -> float | None:
         return None
     right = total = 0
     for column in filled.columns:
-        truth = place_values(gapped.complete.column(column.name), column.states)[0].codes
+        truth = place_values(gapped.complete.column(column.name), column.domain)[0].codes
         guessed = (gapped.column(column.name).codes < 0) & (column.codes >= 0) & (truth >= 0)
         right += int(np.count_nonzero(guessed & (column.codes == truth)))
         total += int(np.count_nonzero(guessed))

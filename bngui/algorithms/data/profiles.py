@@ -1,14 +1,17 @@
 """What each column holds, and how well the columns fit a network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
+from bngui.core.intervals import Intervals
 from bngui.core.network import Network
+from bngui.core.node import Domain
 from bngui.core.progress import checkpoint
 from bngui.data.dataset import Column, Dataset
 from bngui.data.flags import MOST_STATES_TO_LEARN
-from bngui.data.matching import match_columns, place_values
+from bngui.data.matching import is_cut_afresh, match_columns, place_values
 
 _OUTLINE_BARS = 16
 _ROWS_FOR_AN_OUTLINE = 20_000
@@ -28,11 +31,16 @@ class Profile:
 
 @dataclass(frozen=True)
 class Match:
-    """A node's column ("" if it has none), and the values in it that are no state of the node."""
+    """A node's column ("" if it has none), and the values in it that are no state of the node.
+
+    `cuts` says how the column's intervals stand to the node's: "afresh" if the user has cut it otherwise,
+    so that learning will take the column's; "own" if its numbers just go into the node's other intervals.
+    """
 
     node: str
     column: str = ""
     strays: tuple[str, ...] = ()
+    cuts: Literal["alike", "own", "afresh"] = "alike"
 
 
 def profile(column: Column, data: Dataset) -> Profile:
@@ -50,16 +58,22 @@ def matches(data: Dataset, network: Network) -> list[Match]:
     """For each node in turn, its column and what in that does not fit."""
     columns = match_columns(data.columns, network.nodes)
     found = []
-    for node, states in network.all_states.items():
+    for node, domain in network.domains.items():
         checkpoint()
-        column = columns.get(node)
-        found.append(
-            Match(node, column.name, tuple(place_values(column, states)[1])) if column else Match(node)
-        )
+        found.append(_match(node, domain, columns[node]) if node in columns else Match(node))
     return found
+
+
+def _match(node: str, domain: Domain, column: Column) -> Match:
+    match = Match(node, column.name, tuple(place_values(column, domain)[1]))
+    if is_cut_afresh(column, domain):
+        return replace(match, cuts="afresh")
+    if isinstance(domain, Intervals) and column.intervals and not column.intervals.cuts_alike(domain):
+        return replace(match, cuts="own")
+    return match
 
 
 def row_findings(data: Dataset, row: int, network: Network) -> dict[str, str]:
     """A row as evidence. A gap, and a value that its node lacks, leave the node unobserved."""
-    case = data.take(np.array([row])).coded_like(network.all_states)
+    case = data.take(np.array([row])).coded_like(network.domains)
     return {column.name: column.states[column.codes[0]] for column in case.columns if column.codes[0] >= 0}

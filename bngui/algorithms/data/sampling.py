@@ -135,14 +135,14 @@ def _draw_ancestors(network: Network, given: Findings, codes: Codes, seed: int) 
     part = network.dag.subgraph(network.dag.ancestors(given) | set(given))
     # Any finding is the same as seeing a binary child that is "yes" in proportion to the likelihood.
     witnesses = {node: f"\0{node}" for node in given}
-    tables = {node: network.cpt(node) for node in part.nodes}
+    tables = {}
     for node, finding in given.items():
         likelihood = likelihoods(network, node, finding)
         tables[witnesses[node]] = (
             np.column_stack([likelihood.max() - likelihood, likelihood]) / likelihood.max()
         )
     dag = Dag((*part.nodes, *witnesses.values()), (*part.arcs, *witnesses.items()))
-    watched = Network(dag, {node: network.states(node) for node in part.nodes}, tables)
+    watched = network.with_graph(dag).with_cpts(tables)
     rows = codes.shape[1]
     draws = min(rows, _DRAWS_A_PROPAGATION)
     propagations = math.ceil(rows / draws)

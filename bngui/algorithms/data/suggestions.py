@@ -42,7 +42,7 @@ def suggestions(
     for match in found:
         checkpoint()
         if name := (match.column if match.strays else columns.get(match.node)):
-            states = network.states(match.node)
+            states = network.node(match.node).domain
             strays = place_values(data.column(name), states)[1]
             values = _paired(strays, {state: (state,) for state in states}, [_same, _same_answer, _initial])
             # A column of a like name is no candidate unless its values fit too.

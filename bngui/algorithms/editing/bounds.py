@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bngui.core.intervals import Closed, Intervals, interval_name, spelled_intervals
+from bngui.core.intervals import Closed, Intervals, spelled_intervals
 from bngui.core.node import DEFAULT_STATES
 
 Renames = dict[str, str]
@@ -38,12 +38,13 @@ def with_bounds(
     ['<= 18', '18 to 40', '40 to 60', 'old']
     """
     new = Intervals.cut_at(cuts, closed=closed, low=low, high=high)
-    if len(new) == len(old):
+    have_moved = len(new) == len(old.rising)
+    if have_moved:
         forebears = dict(enumerate(old.rising))
     else:
         places = {bounds: place for place, bounds in enumerate(old.bounds)}
         forebears = {rank: places[bounds] for rank, bounds in enumerate(new.bounds) if bounds in places}
-    names = [interval_name(bounds, closed) for bounds in new.bounds]
+    names = list(new)
     seen: list[tuple[float, float] | None] = [None] * len(new)
     for rank, place in forebears.items():
         if not old.is_named_by_bounds(old[place]):
@@ -54,6 +55,9 @@ def with_bounds(
     new = replace(
         new, states=tuple(names), data_range=old.data_range, data_moments=tuple(seen) if any(seen) else ()
     )
-    if len(new) == len(old):
-        new = new.in_order([renames[state] for state in old])
+    for state, bounds in zip(old, old.bounds, strict=True):
+        if bounds is None:
+            new = new.with_state(state)
+    if have_moved:
+        new = new.in_order([renames.get(state, state) for state in old])
     return new, renames

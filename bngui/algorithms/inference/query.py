@@ -17,7 +17,7 @@ from bngui.core.coercion import as_network
 from bngui.core.errors import EvidenceError, NetworkError, SettingError
 from bngui.core.evidence import Findings, observed_state
 from bngui.core.kinds import as_mapping, as_names
-from bngui.core.moments import UNBOUNDED, Moments, assumption, moments
+from bngui.core.moments import Moments, assumption, moments, why_no_mean
 from bngui.core.network import Network
 from bngui.core.table import Table, Tabular
 from bngui.core.wording import counted, listing
@@ -82,8 +82,9 @@ class Posteriors(Tabular):
     def _known_moments(self, node: str) -> Moments:
         if known := self.moments(node):
             return known
-        reason = UNBOUNDED if self.network.intervals(node) else "Its states are names, and not intervals."
-        raise NetworkError(f"{node} has no mean. {reason}")
+        if intervals := self.network.intervals(node):
+            raise NetworkError(f"{node} has no mean. {why_no_mean(intervals, self._probabilities(node))}")
+        raise NetworkError(f"{node} has no mean, because its states are names and not intervals.")
 
     def _probabilities(self, node: str) -> Floats:
         if node not in self:

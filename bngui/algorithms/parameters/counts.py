@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -14,7 +15,7 @@ from bngui.core.errors import DataError
 from bngui.core.network import DEFAULT_STATES, Network
 from bngui.core.progress import checkpoint
 from bngui.data.dataset import Codes, Dataset
-from bngui.data.matching import match_columns
+from bngui.data.matching import is_cut_afresh, match_columns
 
 _NEAR = 0.75  # the share of letters in common at which two names look like one: a slip in four letters
 
@@ -78,7 +79,37 @@ def with_states_of(data: Dataset, model: Network | Dag) -> Network:
     if not blank:
         return network
     columns = match_columns(data.columns, network.nodes)
-    states = {node: columns[node].states for node in blank if node in columns and columns[node].states}
-    if not isinstance(model, Dag):
-        states = {n: s for n, s in states.items() if not {k.casefold() for k in s} <= set(DEFAULT_STATES)}
-    return Network(network.dag, {**network.all_states, **states}, network.cpts) if states else network
+    nodes = []
+    for node in blank:
+        if node not in columns or not columns[node].states:
+            continue
+        is_yes_or_no = {state.casefold() for state in columns[node].states} <= set(DEFAULT_STATES)
+        if isinstance(model, Dag) or not is_yes_or_no:
+            nodes.append(replace(network.node(node), domain=data.domain_of(columns[node])))
+    return network.with_nodes(nodes) if nodes else network
+
+
+def to_learn_from(data: Dataset, model: Network | Dag, locked: Iterable[str] = ()) -> Network:
+    """`model` with the states and intervals in which its tables are learned from `data`.
+
+    A numeric node keeps its own bounds, whatever its column's are by default. But if the user has cut the
+    column afresh, that is the later word, unless it would change a `locked` table.
+    """
+    network = with_states_of(data, model)
+    if isinstance(model, Dag):
+        return network
+    fixed = {member for node in locked for member in network.dag.family(node)}
+    for node, column in match_columns(data.columns, network.nodes).items():
+        if column.intervals is None and not column.is_recoded:
+            continue
+        old = network.node(node)
+        if node not in fixed and is_cut_afresh(column, old.domain):
+            network = network.with_domain(node, data.domain_of(column))
+            continue
+        # A node that has only the names of the column's intervals gets their bounds too.
+        intervals = old.intervals or (column.intervals if column.states == old.states else None)
+        if intervals and column.numbers is not None:
+            intervals = intervals.describing(column.numbers, data.weights)
+        if intervals and intervals != old.intervals:
+            network = network.with_nodes([replace(old, domain=intervals)])
+    return network

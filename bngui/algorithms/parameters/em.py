@@ -9,7 +9,7 @@ import numpy as np
 from bngui.algorithms.inference.expectation import Expectation
 from bngui.algorithms.inference.propagators import propagator
 from bngui.algorithms.inference.rows import Rows
-from bngui.algorithms.parameters.counts import family_counts, pseudo_counts, refuse_near_names, with_states_of
+from bngui.algorithms.parameters.counts import family_counts, pseudo_counts, refuse_near_names, to_learn_from
 from bngui.algorithms.parameters.flat import FlatTables
 from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.parameters.start import Coverage, blurred, first_tables
@@ -135,7 +135,7 @@ def em(
 
 def run_em(network: Network | Dag, data: Dataset, settings: EmSettings) -> Run[EmStep]:
     """`em`, with the keywords as one value."""
-    climb = _Climb(with_states_of(data, network), data, settings)
+    climb = _Climb(to_learn_from(data, network, settings.locked), data, settings)
     return Run(climb.steps(), total=1 if climb.is_complete else settings.planned_steps)
 
 

@@ -7,7 +7,7 @@ and fades as the rows grow.
 
 import warnings
 
-from bngui.algorithms.parameters.counts import family_counts, with_states_of
+from bngui.algorithms.parameters.counts import family_counts, to_learn_from
 from bngui.algorithms.parameters.em import run_em
 from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.parameters.start import Coverage
@@ -59,7 +59,7 @@ def fit(
     """
     model = as_model(model, "model")
     data = as_dataset(data)
-    network = with_states_of(data, model)
+    network = to_learn_from(data, model)
     codes = data.codes_for(network)
     coverage = Coverage(network, codes, data.weights)
     start = "auto"

@@ -15,7 +15,7 @@ import numpy as np
 
 from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.algorithms.inference.propagators import propagator
-from bngui.algorithms.parameters.counts import with_states_of
+from bngui.algorithms.parameters.counts import to_learn_from
 from bngui.algorithms.parameters.em import EmStep, Stop, run_em
 from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.parameters.start import Coverage, anchors, is_ignored
@@ -48,7 +48,7 @@ class Laboratory:
     """
 
     def __init__(self, model: Network | Dag, data: Dataset, settings: EmSettings, match: bool = True) -> None:
-        self.network = network = with_states_of(data, model)
+        self.network = network = to_learn_from(data, model, settings.locked)
         self.data, self.settings = data, settings
         self.columns = data.columns_for(network)
         coverage = Coverage(network, data.codes_for(network), data.weights)

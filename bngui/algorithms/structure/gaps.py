@@ -10,7 +10,6 @@ from bngui.algorithms.parameters.tables import normalised
 from bngui.algorithms.structure.scorer import Scorer
 from bngui.core.dag import Dag
 from bngui.core.errors import TooLargeError
-from bngui.core.network import Network
 from bngui.data.dataset import Dataset
 
 _SETTLED = 0.02  # an EM step that gains less log-likelihood than this is the last
@@ -47,7 +46,9 @@ def fit_graph(dag: Dag, scorer: Scorer) -> FittedGraph:
     # Starting from the rows that observe each family saves steps, and leaves nothing to chance.
     tables = {dag.nodes[v]: normalised(scorer.counter.table([*parents, v]) + 1) for v, parents in families}
     try:
-        run = em(Network.trusted(dag, data.all_states, tables), data, start="current", max_steps=_MOST_STEPS)
+        run = em(
+            data.blank_network(dag).with_trusted_cpts(tables), data, start="current", max_steps=_MOST_STEPS
+        )
         step = next(s for s in run if s.stop or s.log_likelihood - s.previous_log_likelihood < _SETTLED)
     except TooLargeError as error:
         raise TooLargeError(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bngui.algorithms.parameters.beta import Updating
-from bngui.algorithms.parameters.counts import family_counts, with_states_of
+from bngui.algorithms.parameters.counts import family_counts, to_learn_from
 from bngui.algorithms.parameters.tables import normalised, uniform_cpt
 from bngui.algorithms.parameters.truth import truth_for
 from bngui.core.network import Network
@@ -29,7 +29,7 @@ def counted_table(network: Network, node: str, data: Dataset | None) -> CptConte
         return CptContent(
             network if network.has_cpt(node) else network.with_cpts({node: uniform_cpt(network, node)}), node
         )
-    network = with_states_of(data, network)
+    network = to_learn_from(data, network)
     counts = family_counts(network, data.codes_for(network), data.weights, [node])[node]
     truth = truth_for(data.truth, network)
     true = truth.tables.get(node) if truth else None

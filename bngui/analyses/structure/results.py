@@ -53,7 +53,7 @@ def described(network: Network, truth: Network | None = None) -> Fitted:
 
 def refitted(dag: Dag, data: Dataset) -> Fitted:
     """`dag` with tables from `data`. A node with no column takes its states from the truth."""
-    known = {**(data.truth.all_states if data.truth else {}), **data.all_states}
+    known = {**(data.truth.domains if data.truth else {}), **data.domains}
     blank = Network(dag, {node: known[node] for node in dag.nodes})
     return described(fit(blank, data, tolerance=1e-3), data.truth)
 

@@ -29,8 +29,11 @@ def distribution_chart(versions: Mapping[str, Column], weights: Floats | None, t
     """Bars for one column, or for several versions of it side by side, in the states of the last."""
 
     def draw(sheet: Sheet, colours: Colours) -> None:
-        states = list(versions.values())[-1].states
-        counts = np.array([place_values(column, states)[0].counts(weights) for column in versions.values()])
+        last = list(versions.values())[-1]
+        states = last.states
+        counts = np.array(
+            [place_values(column, last.domain)[0].counts(weights) for column in versions.values()]
+        )
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
         shown = _commonest(counts[-1])
         axes = sheet.add_subplot()

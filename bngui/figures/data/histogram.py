@@ -53,7 +53,8 @@ def histogram_chart(
             scale = math.log if logarithmic else float
             return 0.85 * sheet.get_figwidth() * 96 * scale(number) / (scale(edges[-1]) - scale(edges[0]))
 
-        shares = np.bincount(interval_codes(numbers, cuts), weighed, len(cuts) + 1) / (weighed.sum() or 1)
+        codes = interval_codes(numbers, cuts, column.closed)
+        shares = np.bincount(codes, weighed, len(cuts) + 1) / (weighed.sum() or 1)
         for (low, high), share in zip(pairwise([edges[0], *cuts, edges[-1]]), shares, strict=True):
             if pixels(high) - pixels(low) > 34:
                 middle = math.sqrt(low) * math.sqrt(high) if logarithmic else (low + high) / 2

@@ -6,11 +6,13 @@ from functools import partial
 from itertools import product
 
 from bngui.core.arrays import Floats
+from bngui.core.gates import Gate
 from bngui.core.progress import checkpoint
 from bngui.document.document import Document
 from bngui.formats.networks.draft import Draft, DraftNode, numbered_states
-from bngui.formats.networks.export import adapted, identifier, one_line, table_rows
+from bngui.formats.networks.export import WITH_PROPERTIES, adapted, identifier, one_line, table_rows
 from bngui.formats.networks.keyed_rows import KeyedRows
+from bngui.formats.networks.own_properties import own_properties
 from bngui.formats.networks.properties import node_properties, read_property
 from bngui.formats.tokens import C_COMMENT, Tokens, lexicon, without_comments
 
@@ -91,7 +93,7 @@ def _family(draft: Draft, heading: str) -> list[str]:
     return _names(listed, lambda found: all(name in draft.nodes for name in found))
 
 
-def _table(draft: Draft, name: str, body: re.Match[str], shape: tuple[int, ...]) -> Floats:
+def _table(draft: Draft, name: str, body: re.Match[str], shape: tuple[int, ...]) -> Floats | Gate:
     rows = KeyedRows.by_state_names(draft, name, shape)
     if rows.add_plain_rows(body[1]):
         return rows.table()
@@ -105,7 +107,7 @@ def _table(draft: Draft, name: str, body: re.Match[str], shape: tuple[int, ...])
             is_noisy_max = True
         elif entry["property"].replace('"', "").split()[:1] == ["function"]:
             draft.skip(entry[0], body.start() + entry.start())
-    return rows.noisy_max_table() if is_noisy_max else rows.table()
+    return rows.noisy_max() if is_noisy_max else rows.table()
 
 
 def _add_entry(rows: KeyedRows, entry: str, parents: int) -> None:
@@ -133,14 +135,16 @@ def _unquoted(name: str) -> str:
 
 
 def write(document: Document) -> str:
+    original = document.network
     document = adapted(
         document,
         "BIF",
-        holds={"title", "description", "states", "tables", "positions", "labels", "notes"},
+        holds=WITH_PROPERTIES,
         node_name=partial(_bare_name, prefix="n"),
         state_name=lambda name: name if re.fullmatch(r"-?[0-9]+", name) else _bare_name(name, "s"),
     )
     network = document.network
+    own = own_properties(original, network)
     lines = [
         "network unknown {",
         *_properties({"title": document.title, "description": document.description}),
@@ -149,7 +153,7 @@ def write(document: Document) -> str:
     for node in network.nodes:
         states = network.states(node)
         lines += [f"variable {node} {{", f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};"]
-        lines += [*_properties(node_properties(document, node)), "}"]
+        lines += [*_properties(node_properties(document, node) | own[node]), "}"]
     for node in network.nodes:
         parents = network.dag.parents(node)
         lines.append(f"probability ( {node}{' | ' if parents else ''}{', '.join(parents)} ) {{")

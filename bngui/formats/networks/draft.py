@@ -6,15 +6,24 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
 
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
-from bngui.core.errors import BnguiWarning, CycleError, FormatError, GraphError, NetworkError, TooLargeError
+from bngui.core.errors import (
+    BnguiWarning,
+    CycleError,
+    FormatError,
+    GraphError,
+    NetworkError,
+    TooLargeError,
+    warn,
+)
 from bngui.core.evidence import Evidence
+from bngui.core.gates import Gate
 from bngui.core.limits import MAX_COORDINATE, MAX_NETWORK_CELLS, MAX_NODES, MAX_STATES
 from bngui.core.network import DEFAULT_STATES, Network
 from bngui.core.progress import checkpoint
@@ -22,11 +31,12 @@ from bngui.core.wording import listing, no_such
 from bngui.document.document import Document
 from bngui.document.drawing import Annotation, Drawing, Point
 from bngui.document.question import Question
-from bngui.formats.networks.table_text import sized
+from bngui.formats.networks.own_properties import intervals_of, original_names
+from bngui.formats.networks.table_text import numbers, sized
 from bngui.formats.tokens import NUMBER
 
-TableMaker = Callable[[tuple[int, ...]], Floats | None]
-"""Given the table's shape, its entries with the node's own state fastest. A row of NaN is one not given."""
+TableMaker = Callable[[tuple[int, ...]], Floats | Gate | None]
+"""Given the table's shape, a gate or the entries, own state fastest. A row of NaN is one not given."""
 
 _MOST_LINES = 20
 _PLACEHOLDER_TITLES = {
@@ -45,7 +55,10 @@ _PLACEHOLDER_TITLES = {
 
 @dataclass
 class DraftNode:
-    """`place` and `table_place` say where the node and its table are, as `Draft.line_of` takes them."""
+    """`place` and `table_place` say where the node and its table are, as `Draft.line_of` takes them.
+
+    `edges` are the bounds of its intervals, rising or falling, in a format that has a place for them.
+    """
 
     name: str
     place: int
@@ -59,6 +72,8 @@ class DraftNode:
     colour: str = ""
     finding: str = ""
     latent: bool = False
+    edges: Sequence[str] = ()
+    own_properties: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -119,6 +134,26 @@ class Draft:
         node.parents, node.table, node.table_place = parents, table, place
 
     def document(self) -> Document:
+        return self.under_original_names(self.document_as_written())
+
+    def under_original_names(self, document: Document) -> Document:
+        """If bngui wrote the file and had to change some names, they come back."""
+        nodes = {}
+        states = {}
+        for node in self.nodes.values():
+            name, states[node.name] = original_names(node.own_properties)
+            if name:
+                nodes[node.name] = name
+        if not nodes and not any(states.values()):
+            return document
+        try:
+            document = document.with_network(document.network.renamed(nodes, states), nodes, states)
+        except (GraphError, NetworkError) as error:  # another program has copied a node with its properties
+            warn(f"The names are those in the file, since the earlier ones no longer fit. {error}")
+        labels = {node: label for node, label in document.drawing.labels.items() if label != node}
+        return replace(document, drawing=replace(document.drawing, labels=labels))
+
+    def document_as_written(self) -> Document:
         if not self.nodes and self.holds_tables:
             raise FormatError("the file declares no nodes. It may be cut short.")
         network = self._network()
@@ -156,21 +191,34 @@ class Draft:
         except CycleError as error:
             closing = self.nodes[error.cycle[-1]]
             raise self.error(str(error), closing.table_place or closing.place) from error
-        blank = Network(dag, {name: node.states for name, node in self.nodes.items()})
+        blank = Network(dag, {name: self._domain(node) for name, node in self.nodes.items()})
         shapes = {name: blank.table_shape(name) for name, node in self.nodes.items() if node.table}
         if sum(map(math.prod, shapes.values())) > MAX_NETWORK_CELLS:
             raise TooLargeError(f"The tables hold more than {MAX_NETWORK_CELLS:,} cells, which is the limit.")
         tables = {}
+        gates = {}
         for name, node in self.nodes.items():
             checkpoint()
             with self.blaming(node.table_place or node.place):
-                if node.table and (rows := self._rows(blank, name, node.table(shapes[name]))) is not None:
+                rule = node.table(shapes[name]) if node.table else None
+                if isinstance(rule, Gate):
+                    gates[name] = rule
+                elif (rows := self._rows(blank, name, rule)) is not None:
                     tables[name] = blank.checked_cpt(name, rows)
                 elif self.holds_tables and node.table_place is None:
                     self.remark("The file gives no parents or probabilities for {}. Is it cut short?", name)
                 elif self.holds_tables:
                     self.remark("The file has no probabilities for {}. Fill them in, or learn them.", name)
-        return Network.trusted(dag, blank.all_states, tables)
+        return blank.with_trusted_cpts(tables).with_cpts(gates)
+
+    def _domain(self, node: DraftNode) -> Sequence[str]:
+        try:
+            edges = numbers(" ".join(node.edges)).tolist()
+            bounds = [(min(pair), max(pair)) for pair in pairwise(edges)]
+            return intervals_of(node.states, node.own_properties, bounds) or node.states
+        except NetworkError:
+            self.remark("The bounds of {} do not fit its states, and were left out.", node.name)
+            return node.states
 
     def _name_states(self, node: DraftNode) -> None:
         if not node.states:

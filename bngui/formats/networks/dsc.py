@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from bngui.core.arrays import Floats
+from bngui.core.gates import Gate
 from bngui.document.document import Document
 from bngui.formats.networks.blocks import LEXICON, Block, items, parse_blocks, skip_all, string
 from bngui.formats.networks.draft import Draft, numbered_states, point
@@ -65,7 +66,7 @@ def _read_node(draft: Draft, block: Block) -> None:
     node.label, node.position = block.text("name"), point(block.text("position"))
 
 
-def _table(draft: Draft, name: str, block: Block, shape: tuple[int, ...]) -> Floats:
+def _table(draft: Draft, name: str, block: Block, shape: tuple[int, ...]) -> Floats | Gate:
     rows = KeyedRows(draft, name, [{str(i): i for i in range(size)} for size in shape[:-1]], shape)
     entries = [(*entry.rpartition(")")[::2], place) for entry, place in block.entries]
     if len(entries) > 1 and all(items(key) == ["0"] * len(shape) for key, _, _ in entries):
@@ -76,4 +77,4 @@ def _table(draft: Draft, name: str, block: Block, shape: tuple[int, ...]) -> Flo
             rows.add_row(items(key), values.lstrip().lstrip(":="))
     if "default" in block.values:
         rows.add_default(block.values["default"])
-    return rows.noisy_max_table() if block.text("function") == "max" else rows.table()
+    return rows.noisy_max() if block.text("function") == "max" else rows.table()

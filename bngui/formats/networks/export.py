@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 
 from bngui.core.arrays import Floats
 from bngui.core.errors import warn
-from bngui.core.network import DEFAULT_STATES, Network
+from bngui.core.network import DEFAULT_STATES
 from bngui.core.progress import checkpoint
 from bngui.core.wording import listing
 from bngui.document.document import Document
@@ -15,9 +15,25 @@ from bngui.document.document import Document
 NameRule = Callable[[str], str]
 """The nearest name that a format can hold."""
 
+WITH_PROPERTIES = frozenset(
+    {
+        "title",
+        "description",
+        "states",
+        "intervals",
+        "original names",
+        "tables",
+        "positions",
+        "labels",
+        "notes",
+    }
+)
+"""What a format holds if it has tables, and properties in which to keep the rest."""
+
 _WORDING = {
     "tables": "probabilities",
     "states": "state names",
+    "gates": "parameters of gates",
     "annotations": "text on the canvas",
     "try_this": "suggestion to try",
     "question": "X, Y and observed roles",
@@ -56,12 +72,15 @@ def adapted(
     renames += [f"{old} → {new} (in {node})" for node in states for old, new in states[node].items()]
     if not renames:
         return document
-    warn(f"{format_name} cannot hold some names, so they were changed: {listing(renames, most=100)}.")
-    renamed = Network.trusted(
-        network.dag.renamed(nodes),
-        {nodes.get(n, n): tuple(states[n].get(s, s) for s in network.states(n)) for n in network.nodes},
-        {nodes.get(node, node): table for node, table in network.cpts.items()},
-    )
+    changed = listing(renames, most=100)
+    if "original names" in holds:
+        warn(
+            f"{format_name} cannot hold some names. bngui reads them back, "
+            f"but other programs will see: {changed}."
+        )
+    else:
+        warn(f"{format_name} cannot hold some names, so they were changed: {changed}.")
+    renamed = network.renamed(nodes, states)
     labels = {**{old: old for old in nodes}, **document.drawing.labels}
     labelled = replace(document, drawing=replace(document.drawing, labels=labels))
     return labelled.with_network(renamed, nodes, states)
@@ -71,6 +90,8 @@ def _parts_in_use(document: Document) -> list[str]:
     network, blank = document.network, Document()
     used = {
         "tables": bool(network.cpts),
+        "gates": bool(network.gates),
+        "intervals": any(map(network.intervals, network.nodes)),
         "states": any(states != DEFAULT_STATES for states in network.all_states.values()),
         **{part.name: bool(getattr(document.drawing, part.name)) for part in fields(document.drawing)},
         **{part.name: getattr(document, part.name) != getattr(blank, part.name) for part in fields(document)},

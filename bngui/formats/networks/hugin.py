@@ -1,21 +1,25 @@
 """Hugin's NET language, which GeNIe, SamIam, UnBBayes, bnlearn and aGrUM also write."""
 
+import math
 import re
 from functools import partial
 
 import numpy as np
 
 from bngui.core.arrays import Floats
+from bngui.core.intervals import Intervals, number_text
 from bngui.document.document import Document
 from bngui.formats.networks.blocks import LEXICON, Block, items, parse_blocks, skip_all
 from bngui.formats.networks.draft import Draft, interval_states, point
-from bngui.formats.networks.export import adapted, identifier, one_line, table_rows
+from bngui.formats.networks.export import WITH_PROPERTIES, adapted, identifier, one_line, table_rows
+from bngui.formats.networks.own_properties import BOUNDS, PREFIX, own_properties
 from bngui.formats.networks.table_text import numbers, sized
 from bngui.formats.stated_graph import FLAG, is_true
 from bngui.formats.tokens import STRING, Tokens, quoted, without_comments
 
 _OTHER_KINDS = ("continuous", "decision", "utility", "function")
 _KEYWORDS = {"net", "node", "potential", "data", "class", "instance", "temporal", "discrete", *_OTHER_KINDS}
+_OPEN_BELOW = "-1e+38"  # aGrUM refuses a file that holds Hugin's own "-infinity"
 
 
 def read(text: str) -> Document:
@@ -71,6 +75,9 @@ def _read_node(draft: Draft, block: Block) -> None:
         values, subtype = block.items("state_values"), block.text("subtype")
         implied = {"number": values, "interval": interval_states(values), "boolean": ["false", "true"]}
         node.states = implied.get(subtype) or node.states
+    if block.text("subtype") == "interval":
+        node.edges = ["-inf" if edge == _OPEN_BELOW else edge for edge in block.items("state_values")]
+    node.own_properties = {key: block.text(key) for key in block.values if key.startswith(PREFIX)}
     node.label, node.note = block.text("label"), block.text("hr_desc")
     node.position = point(block.text("position"), y_upward=True)
 
@@ -87,14 +94,16 @@ def _table(draft: Draft, name: str, data: str, shape: tuple[int, ...]) -> Floats
 
 
 def write(document: Document) -> str:
+    original = document.network
     document = adapted(
         document,
         "NET",
-        holds={"title", "description", "states", "tables", "positions", "labels", "notes"},
+        holds=WITH_PROPERTIES,
         node_name=lambda name: identifier(name, _KEYWORDS),
         state_name=lambda name: one_line(name).replace('"', "'"),
     )
     network, drawing = document.network, document.drawing
+    own = own_properties(original, network)
     lines = ["net", "{", "    node_size = (120 50);"]
     lines += [*_attribute("name", document.title), *_attribute("HR_Desc", document.description), "}"]
     bottom = max((y for _, y in drawing.positions.values()), default=0)
@@ -103,6 +112,11 @@ def write(document: Document) -> str:
         if position := drawing.positions.get(node):
             lines.append(f"    position = ({round(position[0])} {round(bottom - position[1])});")
         lines.append(f"    states = ({' '.join(map(quoted, network.states(node)))});")
+        if values := _state_values(network.intervals(node)):
+            lines += ["    subtype = interval;", f"    state_values = ({values});"]
+            del own[node][BOUNDS]
+        for key, value in own[node].items():
+            lines += _attribute(key, value)
         if node in network.dag.latent:
             lines += _attribute("latent", FLAG)
         lines += [*_attribute("HR_Desc", drawing.notes.get(node, "")), "}"]
@@ -116,6 +130,16 @@ def write(document: Document) -> str:
             lines.append(f"    data = {rows[0]};")
         lines.append("}")
     return "\n".join(lines) + "\n"
+
+
+def _state_values(intervals: Intervals | None) -> str:
+    """Hugin's own way to give bounds, which needs every state to be an interval, in rising order."""
+    if intervals is None or list(intervals.rising) != list(range(len(intervals))):
+        return ""
+    if any(-math.inf < edge <= float(_OPEN_BELOW) for edge in intervals.edges):
+        return ""
+    words = {-math.inf: _OPEN_BELOW, math.inf: "infinity"}
+    return " ".join(words.get(edge) or number_text(edge) for edge in intervals.edges)
 
 
 def _attribute(key: str, text: str) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from bngui.core.arrays import Floats
 from bngui.core.errors import NetworkError
-from bngui.core.gates import noisy_max
+from bngui.core.gates import NoisyMax
 from bngui.core.network import ROW_TOLERANCE
 from bngui.core.wording import no_such
 from bngui.formats.networks.draft import Draft
@@ -91,7 +91,7 @@ class KeyedRows:
         self._rows[~self._given] = self._default
         return self._rows
 
-    def noisy_max_table(self) -> Floats:
+    def noisy_max(self) -> Floats | NoisyMax:
         """The first row is the leak, and a row with one parent past its first state is that cause alone."""
         table = self.table().reshape(self._shape)
         if self._given.all():
@@ -103,9 +103,9 @@ class KeyedRows:
                 raise NetworkError(f"the noisy-MAX of {self._name} lacks the row of its leak or of a cause.")
             cause[0] = np.arange(self._shape[-1]) == 0
         self._draft.remark(
-            "Noisy-MAX was expanded for {}, taking each listed cause without the leak.", self._name
+            "Noisy-MAX was read for {}, taking each listed cause without the leak.", self._name
         )
-        return noisy_max(causes, table[(0,) * parents])
+        return NoisyMax(causes, table[(0,) * parents])
 
     def _row(self, text: str) -> Floats:
         row = numbers(text)

@@ -100,12 +100,14 @@ def _nodes(document: Json) -> Iterator[Json]:
         yield from objects_at(document, *owner, "network")
 
 
-def _bounds_spelled_by(states: Any) -> list[list[float | None]] | None:
+def _bounds_spelled_by(states: Any) -> list[list[float | None] | None] | None:
     """Each state's bounds, if together they cover all numbers once. `None` is an open end."""
     if not isinstance(states, list) or len(states) < 2:
         return None
     bounds = []
     for state in states:
+        if state == "(missing)":  # a classifier may have made a gap a state of its own
+            continue
         match = _VERSION_1_INTERVAL.fullmatch(str(state))
         if not match:
             return None
@@ -113,6 +115,7 @@ def _bounds_spelled_by(states: Any) -> list[list[float | None]] | None:
         bounds.append((float(low or least or "-inf"), float(most or high or "inf")))
     edges = sorted({edge for pair in bounds for edge in pair})
     open_ends = (float("-inf"), float("inf"))
-    if sorted(bounds) != list(pairwise(edges)) or (edges[0], edges[-1]) != open_ends:
+    if not bounds or sorted(bounds) != list(pairwise(edges)) or (edges[0], edges[-1]) != open_ends:
         return None
-    return [[None if edge in open_ends else edge for edge in pair] for pair in bounds]
+    pairs = iter([None if edge in open_ends else edge for edge in pair] for pair in bounds)
+    return [None if state == "(missing)" else next(pairs) for state in states]

@@ -76,6 +76,8 @@ def _read_node(draft: Draft, name: str, block: Block) -> None:
     node.states = _states(name, block)
     if not node.states and _is_continuous(block):
         raise draft.not_discrete(name, "continuous", block.place)
+    if _is_continuous(block):
+        node.edges = block.items("levels")
     node.label, node.note, node.position = (
         " ".join(block.text("title").split()),
         block.text("comment"),

@@ -1,6 +1,7 @@
 """A network's nodes as JSON values, for the `.bngui` file and for the properties of other formats."""
 
 import math
+from typing import cast
 
 import msgspec
 
@@ -9,6 +10,7 @@ from bngui.core.errors import NetworkError
 from bngui.core.gates import Deterministic, Gate, Levels, NoisyMax, Row
 from bngui.core.intervals import Closed, Intervals
 from bngui.core.network import DEFAULT_STATES, Network
+from bngui.core.node import Node, Rule
 
 
 class _Plain(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -16,22 +18,21 @@ class _Plain(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class PlainIntervals(_Plain):
-    """JSON has no infinity, so an open end is null."""
+    """JSON has no infinity, so an open end is null; as are the bounds of a state with no numbers."""
 
-    bounds: list[tuple[float | None, float | None]]
+    bounds: list[tuple[float | None, float | None] | None]
     closed: Closed = "right"
     data_range: tuple[float, float] | None = None
     data_moments: tuple[tuple[float, float] | None, ...] = ()
 
     @classmethod
     def of(cls, intervals: Intervals) -> "PlainIntervals":
-        bounds = [(_finite(low), _finite(high)) for low, high in intervals.bounds]
+        bounds = [(_finite(pair[0]), _finite(pair[1])) if pair else None for pair in intervals.bounds]
         return cls(bounds, intervals.closed, intervals.data_range, intervals.data_moments)
 
     def named(self, states: tuple[str, ...]) -> Intervals:
         bounds = tuple(
-            (-math.inf if low is None else low, math.inf if high is None else high)
-            for low, high in self.bounds
+            (_or(pair[0], -math.inf), _or(pair[1], math.inf)) if pair else None for pair in self.bounds
         )
         return Intervals(states, bounds, self.closed, self.data_range, self.data_moments)
 
@@ -94,19 +95,25 @@ def network_of(nodes: list[PlainNode]) -> Network:
     """The inverse of `plain_nodes`."""
     arcs = [(parent, node.name) for node in nodes for parent in node.parents]
     dag = Dag([node.name for node in nodes], arcs, [node.name for node in nodes if node.latent])
-    domains = {}
-    rules = {}
-    for node in nodes:
-        states = DEFAULT_STATES if node.states is None else node.states
-        if node.gate and node.table:
-            raise NetworkError(f"{node.name} has both a gate and a table. Remove one of them.")
-        try:
-            domains[node.name] = node.intervals.named(states) if node.intervals else states
-            rules[node.name] = gate_of(node.gate) if node.gate else node.table
-        except NetworkError as error:
-            raise NetworkError(f"In {node.name}: {error}") from None
-    return Network(dag, domains, rules)
+    return Network(dag).with_nodes(map(_node_of, nodes), dag)
+
+
+def _node_of(plain: PlainNode) -> Node:
+    states = DEFAULT_STATES if plain.states is None else plain.states
+    if plain.gate and plain.table:
+        raise NetworkError(f"{plain.name} has both a gate and a table. Remove one of them.")
+    try:
+        domain = plain.intervals.named(states) if plain.intervals else states
+        # The rows are checked, and made an array, when the node joins its network.
+        rule = gate_of(plain.gate) if plain.gate else cast(Rule, plain.table)
+    except NetworkError as error:
+        raise NetworkError(f"In {plain.name}: {error}") from None
+    return Node(plain.name, domain, rule)
 
 
 def _finite(bound: float) -> float | None:
     return bound if math.isfinite(bound) else None
+
+
+def _or(bound: float | None, open_end: float) -> float:
+    return open_end if bound is None else bound

@@ -4,6 +4,7 @@ import re
 
 from bngui.document.document import Document
 from bngui.formats.networks.draft import Draft, DraftNode, point
+from bngui.formats.networks.own_properties import PREFIX
 from bngui.formats.stated_graph import FLAG, is_true
 
 _PROPERTY = re.compile(r'\s*+"?\s*+(\w*+)\s*+=?\s*+"?(.*)', re.DOTALL)
@@ -30,6 +31,8 @@ def read_property(draft: Draft, node: DraftNode | None, text: str) -> None:
         node.finding = value
     elif key == "latent":
         node.latent = is_true(value)
+    elif key.startswith(PREFIX):
+        node.own_properties[key] = value
 
 
 def node_properties(document: Document, node: str) -> dict[str, str]:

@@ -10,14 +10,26 @@ import numpy as np
 from bngui.core.arrays import Floats
 from bngui.core.errors import NetworkError, warn
 from bngui.core.evidence import Evidence
-from bngui.core.gates import noisy_max
+from bngui.core.gates import Gate, NoisyMax
+from bngui.core.network import Network
 from bngui.core.wording import listing, no_such
 from bngui.document.document import Document
 from bngui.document.drawing import Annotation, Point
 from bngui.formats.networks.colours import RGB, colour_name
 from bngui.formats.networks.draft import Draft, DraftNode, point
-from bngui.formats.networks.export import adapted, identifier, table_rows
-from bngui.formats.networks.table_text import certain_rows, numbers, sized
+from bngui.formats.networks.export import WITH_PROPERTIES, adapted, identifier, table_rows
+from bngui.formats.networks.own_properties import PREFIX, own_properties
+from bngui.formats.networks.table_text import certain_rows, numbers
+from bngui.formats.networks.xdsl_gates import (
+    GATE,
+    ORDER,
+    gate_behind,
+    in_genies_order,
+    is_genies_own,
+    noisy_max_parts,
+    read_noisy_max,
+    reordered,
+)
 from bngui.formats.networks.xml_tree import DECLARATION, Element, escaped, parse_xml, skip_others
 from bngui.formats.stated_graph import FLAG, is_true
 
@@ -46,20 +58,30 @@ def read(text: str) -> Document:
         if element.tag in _TABLE_PARTS:
             skip_others(draft, element, ("parents", *_TABLE_PARTS[element.tag]), ("state", "property"))
         node = draft.add(name, element.line)
-        node.latent = any(is_true(p.text) for p in element.all("property") if p.get("id") == "latent")
+        properties = {each.get("id"): each.text for each in element.all("property")}
+        node.latent = is_true(properties.get("latent", ""))
+        node.own_properties = {key: text for key, text in properties.items() if key.startswith(PREFIX)}
         node.states = [state.get("id") or state.get("label") for state in element.all("state")]
         parents = element.first("parents").text.split()
         draft.give_table(name, parents, partial(_table, draft, node, element), element.line)
     _read_layout(draft, genie)
     cases = {case.get("name"): _case(draft, case) for case in root.first("cases").all("case")}
-    return replace(draft.document(), cases=cases)
+    document = replace(draft.document_as_written(), cases=cases)
+    network = document.network
+    for node in draft.nodes.values():
+        order = node.own_properties.get(ORDER, "").split()
+        if sorted(order) == sorted(node.states):
+            network = reordered(network, node.name, order)
+    return draft.under_original_names(replace(document, network=network))
 
 
-def _table(draft: Draft, node: DraftNode, element: Element, shape: tuple[int, ...]) -> Floats | None:
+def _table(draft: Draft, node: DraftNode, element: Element, shape: tuple[int, ...]) -> Floats | Gate | None:
     if element.tag == "cpt":
-        return numbers(element.first("probabilities").text)
+        table = numbers(element.first("probabilities").text)
+        gate = gate_behind(table, shape, node.own_properties[GATE]) if GATE in node.own_properties else None
+        return gate or table
     if element.tag == "noisymax":
-        return _noisy_max(node.name, element, shape)
+        return read_noisy_max(node.name, element, shape)
     if element.tag != "deterministic":
         draft.remark("Change {} to a general chance node in GeNIe: its kind is not expanded here.", node.name)
         return None
@@ -68,21 +90,6 @@ def _table(draft: Draft, node: DraftNode, element: Element, shape: tuple[int, ..
     if unknown := [state for state in results if state not in index]:
         raise NetworkError(no_such(f"state of {node.name} called", unknown[0], index))
     return certain_rows(node.name, [index[state] for state in results], shape)
-
-
-def _noisy_max(name: str, element: Element, shape: tuple[int, ...]) -> Floats:
-    # GeNIe's strongest state comes first, so the effect's axis is turned round and back.
-    sizes = shape[:-1]
-    rows = sized(name, numbers(element.first("parameters").text), (sum(sizes) + 1, shape[-1]))[:, ::-1]
-    strengths = numbers(element.first("strengths").text)
-    causes, start = [], 0
-    for size in sizes:
-        order = strengths[start : start + size] if strengths.size else np.arange(size)
-        if sorted(order) != list(range(size)):
-            raise NetworkError(f"The strengths of {name} must list each state of each parent once.")
-        causes.append(rows[start : start + size][np.argsort(order)])
-        start += size
-    return noisy_max(causes, rows[-1])[..., ::-1]
 
 
 def _case(draft: Draft, case: Element) -> Evidence:
@@ -135,35 +142,43 @@ def _side_by_side(sheets: list[dict[str, Point]]) -> Iterator[tuple[str, Point]]
 
 
 def write(document: Document) -> str:
-    holds = {
-        "title",
-        "description",
-        "states",
-        "tables",
-        "positions",
-        "labels",
-        "notes",
-        "colours",
-        "annotations",
-    }
+    holds = WITH_PROPERTIES | {"gates", "colours", "annotations"}
+    original = document.network
     name = partial(identifier, first="[^\\W\\d_]", ascii_only=False)
     document = adapted(document, "XDSL", holds, node_name=name, state_name=partial(name, prefix="s"))
-    network = document.network
+    own = own_properties(original, document.network)
+    network, of_gates = in_genies_order(document.network)
     if lacking := [node for node in network.nodes if not network.has_cpt(node)]:
         warn(f"XDSL needs every table, so uniform ones were written for {listing(lacking)}.")
     if constant := [node for node in network.nodes if len(network.states(node)) == 1]:
         warn(f"GeNIe will refuse this file, because it needs a second state in {listing(constant)}.")
     lines = [DECLARATION, '<smile version="1.0" id="Network" numsamples="10000">', "  <nodes>"]
     for node in network.dag.order:  # GeNIe must meet a parent before its children
-        shape = network.table_shape(node)
-        table = network.cpt(node) if network.has_cpt(node) else np.full(shape, 1 / shape[-1])
-        lines += [f'    <cpt id="{node}">', *(f'      <state id="{s}" />' for s in network.states(node))]
-        if node in network.dag.latent:
-            lines.append(f'      <property id="latent">{FLAG}</property>')
-        lines += _optional("parents", " ".join(network.dag.parents(node)))
-        lines += [*_optional("probabilities", " ".join(table_rows(table, " "))), "    </cpt>"]
+        lines += _definition(network, node, own[node] | of_gates[node])
     lines += ["  </nodes>", "  <extensions>", *_layout(document), "  </extensions>", "</smile>", ""]
     return "\n".join(lines)
+
+
+def _definition(network: Network, node: str, properties: dict[str, str]) -> Iterator[str]:
+    shape = network.table_shape(node)
+    gate = network.node(node).gate
+    if isinstance(gate, NoisyMax) and is_genies_own(gate):
+        kind = "noisymax"
+        parts = noisy_max_parts(gate)
+    else:
+        kind = "cpt"
+        table = network.cpt(node) if network.has_cpt(node) else np.full(shape, 1 / shape[-1])
+        parts = {"probabilities": " ".join(table_rows(table, " "))}
+    if node in network.dag.latent:
+        properties = {"latent": FLAG, **properties}
+    yield f'    <{kind} id="{node}">'
+    yield from (f'      <state id="{state}" />' for state in network.states(node))
+    yield from (
+        f'      <property id="{key}">{escaped(value)}</property>' for key, value in properties.items()
+    )
+    for tag, text in {"parents": " ".join(network.dag.parents(node)), **parts}.items():
+        yield from _optional(tag, text)
+    yield f"    </{kind}>"
 
 
 def _layout(document: Document) -> Iterator[str]:

@@ -5,8 +5,9 @@ from functools import partial
 from bngui.core.arrays import Floats
 from bngui.document.document import Document
 from bngui.formats.networks.draft import Draft, point
-from bngui.formats.networks.export import adapted, one_line, table_rows
+from bngui.formats.networks.export import WITH_PROPERTIES, adapted, one_line, table_rows
 from bngui.formats.networks.keyed_rows import KeyedRows
+from bngui.formats.networks.own_properties import own_properties
 from bngui.formats.networks.properties import node_properties, read_property
 from bngui.formats.networks.table_text import numbers
 from bngui.formats.networks.xml_tree import DECLARATION, Element, escaped, parse_xml, skip_others
@@ -86,16 +87,17 @@ def _read_unbbayes(draft: Draft, network: Element) -> None:
 
 
 def write(document: Document) -> str:
-    holds = {"title", "description", "states", "tables", "positions", "labels", "notes"}
-    document = adapted(document, "XMLBIF", holds, node_name=one_line, state_name=one_line)
+    original = document.network
+    document = adapted(document, "XMLBIF", WITH_PROPERTIES, node_name=one_line, state_name=one_line)
     network = document.network
+    own = own_properties(original, network)
     lines = [DECLARATION, '<BIF VERSION="0.3">', "<NETWORK>", _element("NAME", document.title or "unknown")]
     if document.description:
         lines.append(_element("PROPERTY", f"description = {document.description}"))
     for node in network.nodes:
         lines += ['<VARIABLE TYPE="nature">', _element("NAME", node)]
         lines += [_element("OUTCOME", state) for state in network.states(node)]
-        properties = node_properties(document, node).items()
+        properties = (node_properties(document, node) | own[node]).items()
         lines += [*(_element("PROPERTY", f"{key} = {value}") for key, value in properties), "</VARIABLE>"]
     for node in network.nodes:
         lines += ["<DEFINITION>", _element("FOR", node)]

@@ -17,6 +17,7 @@ from bngui.figures.overlay import Tone
 from bngui.models.data_model import DataModel
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
+from bngui.views.network.bounds_form import CLOSED_SIDES, CLOSED_TIP
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import column, form, frame
 from bngui.views.widgets.fields import Choice, NumberField
@@ -46,12 +47,14 @@ class CodingForm(QWidget):
         self.intervals = NumberField(4, 2, MAX_INTERVALS)
         self.target = Choice(tip="The column that the intervals should tell apart")
         self.cuts = QLineEdit(placeholderText="No cuts")
-        self.cuts.setToolTip(tip("Numbers with semicolons between. A number on a cut belongs below it."))
+        self.cuts.setToolTip(tip("Numbers with semicolons between."))
+        self.closed = Choice(CLOSED_SIDES, CLOSED_TIP)
         self._form = form(
             ("Method", self.method),
             ("Intervals", self.intervals),
             ("Class", self.target),
             ("Cuts", self.cuts),
+            ("Closed", self.closed),
         )
         self._explanation = label("", "small")
         self.all_action = add_action(self, "Cut every numeric column this way", self._apply_to_all)
@@ -61,7 +64,7 @@ class CodingForm(QWidget):
             column(column(self.title, self.facts, spacing=4), self.note, self.included, self._numeric)
         )
         self.included.clicked.connect(lambda on: self._set("Include" if on else "Leave out", included=on))
-        for field in (self.method, self.intervals, self.target):
+        for field in (self.method, self.intervals, self.target, self.closed):
             field.changed.connect(lambda: self._set("Cut", **self._chosen()))
         self.cuts.editingFinished.connect(self._typed_cuts)
         self.cuts.returnPressed.connect(self.method.setFocus)  # or Ctrl+Z would undo just the typing
@@ -98,6 +101,8 @@ class CodingForm(QWidget):
         self._form.setRowVisible(self.intervals, method in METHODS and not METHODS[method].supervised)
         self._form.setRowVisible(self.target, method in METHODS and METHODS[method].supervised)
         self._form.setRowVisible(self.cuts, method != AS_STATES)
+        self._form.setRowVisible(self.closed, method != AS_STATES)
+        self.closed.set_value(coding.closed)
         sentences = (
             _EXPLANATIONS.get(method),
             method in METHODS and _REFITTED,
@@ -120,6 +125,7 @@ class CodingForm(QWidget):
             "method": method,
             "intervals": self.intervals.whole,
             "target": self.target.value if supervised else "",
+            "closed": self.closed.value,
             "cuts": self._column.cuts if method == BY_HAND else (),
         }
 

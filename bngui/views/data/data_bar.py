@@ -167,9 +167,7 @@ class DataBar(Panel):
             else:
                 self._offer()
 
-        if self._matched != (
-            inputs := (loaded.data, loaded.problems, network.all_states, self.data.outdated)
-        ):
+        if self._matched != (inputs := (loaded.data, loaded.problems, network.domains, self.data.outdated)):
             self._matched = inputs
             self._matching.call(lambda: matches(loaded.data, network), show)
 

@@ -1,5 +1,7 @@
 """One node's column, and what each value that is no state of the node means."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.data.profiles import Match
@@ -52,15 +54,18 @@ class MatchForm(QWidget):
     def show_match(self, match: Match, loaded: Loaded, spare: list[str]) -> None:
         self._shown, document = (match, loaded), self._bench.document
         states = document.network.states(match.node)
+        numbers = loaded.data.column(match.column).numbers if match.column else None
+        # A number outside the node's range is no name that another could replace.
+        strays = () if numbers is not None and document.network.intervals(match.node) else match.strays
         self.title.setText(document.drawing.label(match.node))
-        self.states.setText(f"States: {listing(states, 12)}")
+        self.states.setText(f"States: {listing(states, 12)}{_cuts_text(match, loaded, document.network)}")
         free = {name: loaded.first_names[name] for name in filter(None, [match.column, *spare])}
         self.column.set_options({"": "None: a hidden node"} | free)
         self.column.set_value(match.column)
         self.values = {
-            value: self._value_choice(match, value, states) for value in match.strays[:_MOST_VALUES_AT_ONCE]
+            value: self._value_choice(match, value, states) for value in strays[:_MOST_VALUES_AT_ONCE]
         }
-        more = len(match.strays) - len(self.values)
+        more = len(strays) - len(self.values)
         fields = ((shortened(value, 19), c) for value, c in self.values.items())
         remark = f"{more:,} more follow once these are mended." if more else "The file is not changed."
         self._mending.hide()
@@ -69,9 +74,10 @@ class MatchForm(QWidget):
             column(label("What these values mean", "heading"), form(*fields), label(remark, "small"))
         )
         self._holder.addWidget(self._mending)
-        self._mending.setVisible(bool(match.strays))
-        self._adopt.setVisible(bool(match.strays))
-        fits = match.strays and len(loaded.data.column(match.column).states) <= MOST_STATES_TO_LEARN
+        self._mending.setVisible(bool(strays))
+        differs = bool(match.strays) or match.cuts != "alike"
+        self._adopt.setVisible(differs)
+        fits = differs and len(loaded.data.column(match.column).states) <= MOST_STATES_TO_LEARN
         self.adopt_action.setEnabled(bool(fits))
 
     def _value_choice(self, match: Match, value: str, states: tuple[str, ...]) -> Choice:
@@ -104,7 +110,20 @@ class MatchForm(QWidget):
             return
         document, (match, loaded) = self._bench.document, self._shown
         old = document.network
-        emptied = {match.node, *old.dag.children(match.node)}
-        states = {**old.all_states, match.node: loaded.data.column(match.column).states}
-        network = Network(old.dag, states, {name: t for name, t in old.cpts.items() if name not in emptied})
+        domain = loaded.data.domain_of(loaded.data.column(match.column))
+        network = old.with_nodes([replace(old.node(match.node), domain=domain, rule=None)])
+        network = network.with_cpts(dict.fromkeys(old.dag.children(match.node)))
         self._bench.edit(f"Change the states of {self.title.text()}", document.with_network(network))
+
+
+def _cuts_text(match: Match, loaded: Loaded, network: Network) -> str:
+    intervals = network.intervals(match.node)
+    if match.cuts == "alike" or intervals is None:
+        return ""
+    column_states = listing(loaded.data.column(match.column).states, 12)
+    if match.cuts == "own":
+        return f"\n\nThe column's numbers go into these, and not into its own {column_states}."
+    return (
+        f"\n\nThe column is now cut into {column_states}. The node takes those when its table is learned "
+        "again. Until then, the column's numbers go into the node's intervals."
+    )

@@ -3,6 +3,7 @@
 from bngui.algorithms.data.profiles import Match, matches
 from bngui.algorithms.data.suggestions import Suggestion, suggestions
 from bngui.analyses.rows import Loaded
+from bngui.core.intervals import Intervals
 from bngui.core.node import Node
 from bngui.core.wording import counted, listing
 from bngui.data.dataset import Column
@@ -61,7 +62,7 @@ class MatchPage(DataPage):
             found = matches(loaded.data, network)
             return found, suggestions(loaded.data, network, labels, found)
 
-        if self._inputs != (inputs := (loaded.data, network.all_states, labels, self.data.loading)):
+        if self._inputs != (inputs := (loaded.data, network.domains, labels, self.data.loading)):
             self._inputs = inputs
             self._withdraw()
             self._slot.cancel()
@@ -90,14 +91,19 @@ class MatchPage(DataPage):
         self.spare.say(spare, Tone.ACCENT, "Add as nodes", self.add_action.trigger)
         if found:
             nodes = [match.node for match in found]
-            place = nodes.index(self._node if self._node in nodes else [*broken, *hidden, *nodes][0])
+            recut = [match.node for match in found if match.cuts == "afresh"]
+            place = nodes.index(self._node if self._node in nodes else [*broken, *recut, *hidden, *nodes][0])
             self.list.selectRow(place)
             self._show_node(place)
 
     def _verdict(self, hidden: list[str], broken: list[str]) -> tuple[str, Tone]:
-        names = listing(map(self.bench.document.drawing.label, broken or hidden), 5)
+        recut = [match.node for match in self._matches if match.cuts == "afresh"]
+        names = listing(map(self.bench.document.drawing.label, broken or recut or hidden), 5)
         if broken:
             return f"Values do not fit {names}. Choose the node, and say what each means.", Tone.BAD
+        if recut:
+            advice = "Learn the tables again in Parameters to take the new ones."
+            return f"The network still has the old intervals of {names}. {advice}", Tone.WARN
         if hidden:
             tone = Tone.BAD if len(hidden) == len(self._matches) else Tone.WARN
             return f"No column for {names}. Choose one, or leave the node hidden.", tone
@@ -115,8 +121,16 @@ class MatchPage(DataPage):
             ]
         if not match.column:
             return [node, Cell("none", Tone.MUTED), Cell("○ hidden", Tone.WARN)]
-        fault = Cell(f"✕ no such state: {quoted(match.strays, 4)}", Tone.BAD)
-        return [node, written[match.column], fault if match.strays else Cell("✓ fits", Tone.GOOD)]
+        return [node, written[match.column], self._fit(match)]
+
+    def _fit(self, match: Match) -> Cell:
+        if match.strays:
+            is_numeric = isinstance(self.bench.document.network.domains.get(match.node), Intervals)
+            fault = "in no interval" if is_numeric else "no such state"
+            return Cell(f"✕ {fault}: {quoted(match.strays, 4)}", Tone.BAD)
+        if match.cuts == "afresh":
+            return Cell("△ the column is cut afresh", Tone.WARN)
+        return Cell("✓ fits" if match.cuts == "alike" else "✓ fits the node's own intervals", Tone.GOOD)
 
     def _show_node(self, place: int) -> None:
         if place < len(self._matches):
@@ -132,7 +146,7 @@ class MatchPage(DataPage):
     def _add_nodes(self) -> None:
         document = self.bench.document
         old = document.network
-        states = {each.name: each.states for each in self._spare if each.name not in old.dag}
+        spare = [each for each in self._spare if each.name not in old.dag]
         with self.bench.reporting():
-            network = old.with_nodes(Node(name, domain) for name, domain in states.items())
+            network = old.with_nodes(Node(each.name, self._loaded.data.domain_of(each)) for each in spare)
             self.bench.edit("Add columns as nodes", document.with_network(network))

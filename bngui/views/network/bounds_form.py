@@ -16,6 +16,7 @@ from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.text import label
 
 CLOSED_SIDES = {"right": "Right: ≤ the cut", "left": "Left: ≥ the cut"}
+CLOSED_TIP = "Which of two intervals holds a number that equals their cut"
 
 
 class BoundsForm(QWidget):
@@ -33,7 +34,7 @@ class BoundsForm(QWidget):
         )
         self.low = self._end("Lowest value")
         self.high = self._end("Highest value")
-        self.closed = Choice(CLOSED_SIDES, "Which of two intervals holds a number that equals their cut")
+        self.closed = Choice(CLOSED_SIDES, CLOSED_TIP)
         ends = row(self.low, label("to", "muted", wrap=False), self.high)
         self.setLayout(form(("Cuts", self.cuts), ("Range", ends), ("Closed", self.closed)))
         for field in (self.cuts, self.low, self.high):

@@ -1,15 +1,29 @@
 """Files that earlier releases saved open for ever. Never edit a `version_*.bngui`: add another beside it."""
 
 import dataclasses
+import math
 from pathlib import Path
 from typing import get_args, get_type_hints
 
 import pytest
 
-from bngui import Constraints, Costs, Dag, Document, Evidence, Forgetting, Network, Way, read_document
+from bngui import (
+    Constraints,
+    Costs,
+    Dag,
+    Document,
+    Evidence,
+    Forgetting,
+    Intervals,
+    Network,
+    NoisyMax,
+    Way,
+    read_document,
+)
 from bngui.analyses.inputs import Inputs
 from bngui.analyses.result import restored
 from bngui.analyses.structure.bootstrap import Bootstrap
+from bngui.core.gates import Deterministic
 from bngui.data.reading_options import ReadingOptions
 from bngui.data.renaming import Renaming
 from bngui.document.analyses import SavedAnalysis
@@ -145,6 +159,24 @@ def test_version_2_keeps_its_analyses_and_their_results():
     assert (document.made_by.analysis, document.made_by.edited) == ("bootstrap", True)
     unknown = SavedAnalysis({"digits": 3}, {"target": ("wet",)}, {"state": ("wet", "yes")}, finished=True)
     assert document.analyses["from-a-later-release"] == unknown
+
+
+def test_version_2_keeps_intervals_gates_and_an_observed_number():
+    pressure = Intervals(
+        ("high", "normal"), ((140, math.inf), (60, 140)), "left", (90, 190), ((160, 12), None)
+    )
+    network = Network(
+        Dag.parse("BP -> Stroke -> Alarm"),
+        {"BP": pressure},
+        {
+            "BP": [0.25, 0.75],
+            "Stroke": NoisyMax([[[0.7, 0.3], [1, 0]]], [0.99, 0.01]),
+            "Alarm": Deterministic("or", ((0, 1),), (0, 1)),
+        },
+    )
+    data = DataSource(codings={"BP": Coding("by-hand", cuts=(140,), closed="left")})
+    expected = Document(network=network, evidence=Evidence({"BP": 151.5}), data=data)
+    assert read_document(FOLDER / "version_2_nodes.bngui") == expected
 
 
 def test_every_field_is_in_some_saved_file():

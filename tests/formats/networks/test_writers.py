@@ -77,10 +77,9 @@ def test_awkward_names_survive_or_are_listed(tmp_path, suffix):
     assert back.dag.parent_indices == document.network.dag.parent_indices
     pairs = list(zip(NODES, back.nodes, strict=True))
     if suffix in WITH_TABLES:
-        pairs += zip(STATES, back.states(back.nodes[0]), strict=True)
-        assert_allclose(back.cpt(back.nodes[1]), document.network.cpt(NODES[1]))
+        assert back == document.network
     assert all(old == new or f"{old} → {new}" in message for old, new in pairs)
-    if suffix in ("xmlbif", "dagitty", "dot"):
+    if suffix in ("dagitty", "dot"):
         assert set(NODES[:11]) - set(back.nodes) == ({"node"} if suffix == "dagitty" else set())
 
 
@@ -135,10 +134,12 @@ def test_unknown_extension(tmp_path):
 def test_pyagrum_reads_the_same_tables(tmp_path, suffix, document):
     pyagrum = pytest.importorskip("pyagrum")
     write_document(document, tmp_path / f"a.{suffix}")
-    ours, theirs = read_network(tmp_path / f"a.{suffix}"), pyagrum.loadBN(str(tmp_path / f"a.{suffix}"))
-    for node, original in zip(ours.nodes, document.network.nodes, strict=True):
-        table = theirs.cpt(node).reorganize(list(reversed(ours.dag.family(node))))
-        assert_allclose(table.toarray(), document.network.cpt(original), atol=1e-6)
+    ours = document.network
+    theirs = pyagrum.loadBN(str(tmp_path / f"a.{suffix}"))
+    names = {node: theirs.variable(place).name() for place, node in enumerate(ours.nodes)}
+    for node in ours.nodes:
+        table = theirs.cpt(names[node]).reorganize([names[each] for each in reversed(ours.dag.family(node))])
+        assert_allclose(table.toarray(), ours.cpt(node), atol=1e-6)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -15,7 +15,7 @@ from bngui.algorithms.data.coding import edited
 from bngui.algorithms.data.forget import forget
 from bngui.algorithms.data.impute import fill_gaps
 from bngui.analyses.rows import load, read_alike, reading_choices
-from bngui.core.intervals import interval_names
+from bngui.core.intervals import Intervals
 from bngui.data.reading_options import ReadingOptions
 from bngui.data.renaming import Renaming
 from bngui.document.data_source import CellEdit, DataSource
@@ -58,7 +58,7 @@ def test_a_number_means_the_same_in_a_short_table_and_a_long_one(
 ):
     column = [*(filler.format(1 + k) for k in range(padding)), *spelled, "-", "*"]
     data = read("x;y\n" + "".join(f"{cell};1,5\n" for cell in column)).data
-    low, middle, high = interval_names(cuts)
+    low, middle, high = Intervals.cut_at(cuts)
     assert states_for(data, (low, middle, high))[-5:] == [low, high, middle, None, None]
 
 
@@ -69,7 +69,7 @@ def test_a_thousands_point_finds_the_state_of_its_number():
 
 def test_a_word_among_a_few_numbers_is_the_only_stray():
     data = read("x\n1\nunknown\n7\n").data
-    assert data.coded_like({"x": interval_names([5])}).codes.tolist() == [[0, -1, 1]]
+    assert data.coded_like({"x": Intervals.cut_at([5])}).codes.tolist() == [[0, -1, 1]]
 
 
 def test_a_percentage_is_the_same_in_a_workbook_and_in_text(tmp_path):

@@ -204,7 +204,7 @@ def test_a_mismatch_is_mended(ui):
     pick(ui, page.form.column, "cough")
     ui.press("Add as nodes")
     network = ui.document.network
-    fitted = rows(ui).coded_like(network.all_states).to_frame().dropna(axis=1)
+    fitted = rows(ui).coded_like(network.domains).to_frame().dropna(axis=1)
     assert fitted.to_dict("list") == {
         "smoke": ["yes", "no", "no"],
         "dysp": ["yes", "no", "no"],
@@ -252,7 +252,7 @@ def test_suggested_matches_are_shown_first_and_accepted_as_one_step(ui):
     assert listed["Smoker"] == ["Smoker?", "suggested: N → no, Y → yes"]
     assert listed["Visit to Asia"] == ["none", "○ hidden"]
     ui.press("Accept 3 suggestions")
-    fitted = rows(ui).coded_like(ui.document.network.all_states).to_frame().dropna(axis=1)
+    fitted = rows(ui).coded_like(ui.document.network.domains).to_frame().dropna(axis=1)
     assert fitted.iloc[0].to_dict() == {"smoke": "yes", "xray": "no", "dysp": "yes"}
     assert ["Positive X-ray", "X-ray", "✓ fits"] in page.list.plain_rows()
     ui.keys("Ctrl+Z")

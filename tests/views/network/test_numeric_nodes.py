@@ -1,7 +1,9 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from bngui import Dag, Document, Intervals, Network, NoisyMax, read_document
+from bngui import Dag, Document, Intervals, Network, NoisyMax, fit, query, read_data, read_document
+from bngui.document.data_source import DataSource
+from bngui.models.data_model import DataModel
 
 PROTECTED = NoisyMax([[[1, 0], [0.7, 0.3]], [[0.6, 0.4], [1, 0]]], [0.99, 0.01])
 NETWORK = Network(
@@ -94,3 +96,54 @@ def test_a_gate_with_a_protective_parent_comes_out_of_its_dialog_as_it_went_in(u
     assert ui.document.network.gates["Stroke"] == NoisyMax(PROTECTED.causes, [0.5, 0.5])
     ui.bench.model.undo()
     assert ui.document.network == NETWORK
+
+
+@pytest.fixture
+def learned(ui, tmp_path):
+    """A network fitted to a synthetic table of ages from 20 to 79, with the table open."""
+    (tmp_path / "t.csv").write_text(
+        "age,ill\n" + "".join(f"{20 + i},{'yes' if i >= 35 else 'no'}\n" for i in range(60))
+    )
+    network = fit(Dag.parse("age -> ill"), read_data(tmp_path / "t.csv"))
+    ui.start_with(Document(network=network, data=DataSource(path=str(tmp_path / "t.csv"))))
+
+
+def learn_again(ui):
+    page = ui.go("Parameters")
+    ui.keys("F9")
+    ui.until(lambda: page.stepper.current and page.stepper.current.network.has_cpt("ill"))
+    ui.press("Use these tables")
+    return ui.document.network
+
+
+def cut_column(ui, text):
+    page = ui.go("Data/Columns")
+    ui.bench.shared(DataModel).choose_column("age")
+    ui.settle()
+    retype(ui, page.form.cuts, text)
+
+
+def test_a_column_cut_afresh_is_told_of_and_taken_by_em(ui, learned):
+    cut_column(ui, "54")
+    assert len(ui.document.network.states("age")) == 4
+    assert "old intervals of age" in ui.go("Data/Match").verdict.label.text()
+    network = learn_again(ui)
+    assert network.states("age") == ("<= 54", "> 54")
+    assert network.cpt("ill").ravel() == pytest.approx([1, 0, 0, 1])
+    assert "Every node has its column" in ui.go("Data/Match").verdict.label.text()
+
+
+def test_names_and_bounds_given_to_the_node_outlast_learning(ui, learned):
+    cut_column(ui, "40")
+    learn_again(ui)
+    page = ui.go("Network")
+    ui.bench.selection.select(["age"])
+    ui.keys("Alt+2")
+    page.node.states.list.item(0).setText("young")
+    ui.settle()
+    assert ui.bench.shared(DataModel).dataset.column("age").intervals.range_text("young") == "≤ 40"
+    retype(ui, page.node.bounds.cuts, "49")
+    network = learn_again(ui)
+    assert (network.states("age"), network.intervals("age").cuts) == (("young", "> 49"), (49,))
+    assert network.cpt("age") == pytest.approx([0.5, 0.5])
+    assert query(network).mean("age") == pytest.approx(49.5)

@@ -75,8 +75,8 @@ class Judge:
 
     def at_a_glance(self, learned: Learned) -> Quality:
         """What needs no fitting."""
-        truth, states = self._contest.truth, self._data.all_states
-        blank = Network.trusted(learned.dag, states, {})
+        truth = self._contest.truth
+        blank = self._data.blank_network(learned.dag)
         return Quality(
             learned,
             self._data,
@@ -89,7 +89,7 @@ class Judge:
         try:
             if self._truth is None:
                 return replace(glance, held_out=self._held_out(learned))
-            blank = Network(Dag(self._truth.nodes, learned.dag.arcs), self._truth.all_states)
+            blank = self._truth.without_rules().with_graph(Dag(self._truth.nodes, learned.dag.arcs))
             fitted = _fitted(blank, self._data)
             return replace(glance, kl=kl_divergence(self._truth, fitted), held_out=_mean(fitted, self._fresh))
         except TooLargeError:

@@ -153,7 +153,7 @@ class DistributionOracle(GraphOracle):
         return Grounds("The mutual information is 0: each probability is the product of its margins.", strata)
 
     def parameters(self, dag: Dag) -> Network:
-        network = Network(dag, {node: self._network.states(node) for node in dag.nodes})
+        network = self._network.without_rules().with_graph(dag)
         cpts = {}
         for node in dag.nodes:
             checkpoint()
