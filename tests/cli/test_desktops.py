@@ -25,7 +25,7 @@ def test_a_picture_needs_none_of_the_fonts_of_the_system(tmp_path):
 
 def test_an_svg_file_names_fonts_for_a_viewer_without_ours(command, qapp, tmp_path):
     command("render", "example:asia", "-o", tmp_path / "a.svg")
-    fonts = re.findall('<text [^>]*font-family="([^"]*)"', (tmp_path / "a.svg").read_text("utf-8"))
+    fonts = re.findall('font-family="([^"]*)"', (tmp_path / "a.svg").read_text("utf-8"))
     assert set(fonts) == {"Inter, Helvetica, Arial, DejaVu Sans, sans-serif"}
 
 

@@ -143,7 +143,7 @@ def test_too_large_is_refused_while_small_questions_are_answered(side):
     [
         (lambda tree: tree.marginals({"N9": "s0"}), "no node “N9”"),
         (lambda tree: tree.marginals({"N0": "s9"}), "no state of N0"),
-        (lambda tree: tree.marginals({"N0": 1}), "name of a state"),
+        (lambda tree: tree.marginals({"N0": 1}), "Name one of its states"),
         (lambda tree: tree.joint(["N0", "N0"]), "each node once"),
     ],
 )
