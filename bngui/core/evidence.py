@@ -50,18 +50,22 @@ class Evidence:
         return bool(self.findings or self.interventions)
 
     def observe(self, node: str, finding: Finding) -> Evidence:
+        """With this finding, in place of whatever was known of the node."""
         return replace(self.retract(node), findings={**self.findings, node: finding})
 
     def intervene(self, node: str, state: str) -> Evidence:
+        """With the node forced into this state, in place of whatever was known of it."""
         return replace(self.retract(node), interventions={**self.interventions, node: state})
 
     def retract(self, *nodes: str) -> Evidence:
+        """With nothing known of these nodes."""
         return Evidence(
             {node: finding for node, finding in self.findings.items() if node not in nodes},
             {node: state for node, state in self.interventions.items() if node not in nodes},
         )
 
     def following(self, change: Change) -> Evidence:
+        """After an edit of the network: under the new names, and without what no longer has a meaning."""
         findings = {node: _follow(change, node, finding) for node, finding in self.findings.items()}
         settings = {node: change.state(node, state) for node, state in self.interventions.items()}
         return Evidence(

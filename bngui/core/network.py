@@ -112,7 +112,11 @@ class Network(Drawable):
             raise TooLargeError(f"The gates' tables would pass the limit of {MAX_NETWORK_CELLS:,} cells.")
 
     def node(self, name: str) -> Node:
-        """All that the network says of one node: its kind, domain and rule."""
+        """All that the network says of one node: its kind, domain and rule.
+
+        >>> Network(Dag.parse("U [latent]; U -> A")).node("U")
+        <Node U: latent chance, states no and yes, no table>
+        """
         self.dag.index(name)
         node = self._nodes[name]
         return replace(node, rule=node.gate or self._cpts.get(name), latent=name in self.dag.latent)
@@ -134,10 +138,12 @@ class Network(Drawable):
 
     @property
     def nodes(self) -> tuple[str, ...]:
+        """The names of the nodes, in the graph's order."""
         return self.dag.nodes
 
     @property
     def all_states(self) -> Mapping[str, tuple[str, ...]]:
+        """The names of every node's states. `domains` has the bounds too."""
         return self._states
 
     @property
@@ -147,23 +153,32 @@ class Network(Drawable):
 
     @property
     def cardinalities(self) -> tuple[int, ...]:
+        """How many states each node has."""
         return tuple(map(len, self._states.values()))
 
     def states(self, node: str) -> tuple[str, ...]:
+        """The names of the node's states, in the order of the last axis of its CPT."""
         self.dag.index(node)
         return self._states[node]
 
     def state_index(self, node: str, state: str) -> int:
+        """The place of a state among the node's states."""
         states = self.states(node)
         if state not in states:
             raise NetworkError(no_such(f"state of {node} called", state, states))
         return states.index(state)
 
     def has_cpt(self, node: str) -> bool:
+        """Whether the node has a table yet, of its own or from a gate."""
         return node in self._cpts
 
     def cpt(self, node: str) -> Floats:
-        """P(node | parents), read-only, with axes ``(*dag.parents(node), node)``."""
+        """P(node | parents), read-only, with axes ``(*dag.parents(node), node)``.
+
+        >>> import bngui
+        >>> bngui.example("asia").cpt("lung").tolist()  # a row for smokers, and one for the others
+        [[0.1, 0.9], [0.01, 0.99]]
+        """
         self.dag.index(node)
         if node not in self._cpts:
             self.table_shape(node)
@@ -202,7 +217,11 @@ class Network(Drawable):
         return {p: self._states[p][int(i)] for p, i in zip(self.dag.parents(node), places, strict=True)}
 
     def with_cpts(self, cpts: Mapping[str, ArrayLike | Gate | None]) -> Network:
-        """Give some nodes a table or a gate in place of the rule that they had; `None` leaves them none."""
+        """Give some nodes a table or a gate in place of the rule that they had; `None` leaves them none.
+
+        >>> Network(Dag(["A"])).with_cpts({"A": [0.33, 0.66]}).cpt("A").round(3).tolist()
+        [0.333, 0.667]
+        """
         return _new(self.dag, dict(self._nodes), dict(self._cpts))._put(as_mapping(cpts, "cpts"))
 
     def with_trusted_cpts(self, cpts: Mapping[str, Floats]) -> Network:

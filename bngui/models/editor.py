@@ -23,6 +23,7 @@ from bngui.core.node import checked_domain
 from bngui.core.wording import listing
 from bngui.document.document import Document
 from bngui.document.drawing import Annotation, Drawing, Point
+from bngui.editing.roles import with_role
 from bngui.figures.overlay import Tone
 from bngui.figures.placing.arrange import moved_by
 from bngui.figures.placing.imported_places import with_imported_places
@@ -125,6 +126,14 @@ class Editor(QObject):
                 document = replace(document, data=document.data.cut_like(node, domain))
             self._bench.edit(text, document)
 
+    def set_latent(self, node: str, is_latent: bool) -> None:
+        document = self._bench.document
+        others = [other for other in document.network.dag.latent if other != node]
+        latent = [*others, node] if is_latent else others
+        self._bench.edit(
+            "Mark as latent" if is_latent else "Mark as observable", with_role(document, "hidden", latent)
+        )
+
     def set_look(self, part: Literal["labels", "notes", "colours"], nodes: Sequence[str], value: str) -> None:
         """An empty `value` removes it. Typing on in one note is one undo step."""
         values = {**getattr(self._drawing, part), **dict.fromkeys(nodes, value)}
@@ -204,7 +213,11 @@ class Editor(QObject):
         chosen = [arc for arc in wished if network.dag.has_arc(*arc)]
         with self._refusing():
             for tail, head in chosen:
-                if network.has_cpt(head) and not arcs.reversal_is_exact(network, tail, head):
+                if (
+                    network.has_cpt(head)
+                    and head not in network.gates
+                    and not arcs.reversal_is_exact(network, tail, head)
+                ):
                     averaged.append(head)
                 network = arcs.with_arc_reversed(network, tail, head)
             self._set_network("Reverse arc", network)
@@ -239,7 +252,12 @@ class Editor(QObject):
 
     def _set_network(self, text: str, network: Network) -> None:
         lost = [node for node in self._network.cpts if not network.has_cpt(node)]
+        ungated = [node for node in self._network.gates if node not in network.gates]
         self._bench.edit(text, self._bench.document.with_network(network))
+        if ungated and not lost:
+            self._bench.notify(
+                f"The gate of {self._listing(ungated)} gave way to a plain table. Undo brings it back."
+            )
         if lost:
             self._bench.notify(
                 f"The table of {self._listing(lost)} grew too large, and was dropped. Undo brings it back.",

@@ -12,6 +12,7 @@ from bngui.core.seeds import generator
 
 
 def uniform_cpt(network: Network, node: str) -> Floats:
+    """The table that knows nothing: in each row, every state is as likely as any other."""
     shape = network.table_shape(node)
     return np.full(shape, 1 / shape[-1])
 

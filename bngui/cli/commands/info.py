@@ -1,12 +1,15 @@
 import click
+from msgspec import to_builtins
 
 from bngui.cli.data_options import data_options
 from bngui.cli.options import json_option
 from bngui.cli.output import print_json, print_table
+from bngui.core.intervals import Intervals, number_text
 from bngui.core.wording import counted, listing
 from bngui.data.reading_options import ReadingOptions
 from bngui.document.document import Document
 from bngui.formats.networks import read_document
+from bngui.formats.networks.node_json import PlainIntervals, plain_gate
 from bngui.formats.tables import is_table
 
 
@@ -39,6 +42,12 @@ def _facts(document: Document) -> dict[str, object]:
         "arcs": network.dag.arcs,
         "latent": network.dag.latent,
         "states": dict(network.all_states),
+        "intervals": {
+            node: to_builtins(PlainIntervals.of(intervals))
+            for node in network.nodes
+            if (intervals := network.intervals(node))
+        },
+        "gates": {node: to_builtins(plain_gate(gate)) for node, gate in network.gates.items()},
         "labels": dict(document.drawing.labels),
         "parameters": count
         if (count := network.parameter_count()) < 1e300
@@ -52,10 +61,13 @@ def _print_summary(document: Document) -> None:
     sizes = [counted(len(network.nodes), "node"), counted(len(network.dag.arcs), "arc")]
     sizes.append(counted(network.parameter_count(), "free parameter") if network.cpts else "no tables")
     click.echo("\n".join(filter(None, [document.title, document.description, ", ".join(sizes)])) + "\n")
+    gates = network.gates
     columns = {
         "node": list(network.nodes),
         "label": [" ".join(document.drawing.labels.get(node, "").split()) for node in network.nodes],
         "states": [_abridged(network.states(node)) for node in network.nodes],
+        "cuts": [_cuts(network.intervals(node)) for node in network.nodes],
+        "gate": [gates[node].title if node in gates else "" for node in network.nodes],
         "parents": [", ".join(network.dag.parents(node)) for node in network.nodes],
         "latent": ["yes" if node in network.dag.latent else "" for node in network.nodes],
     }
@@ -64,6 +76,10 @@ def _print_summary(document: Document) -> None:
         print_table(list(shown), zip(*shown.values(), strict=True))
     if network.cpts and (lacking := [node for node in network.nodes if not network.has_cpt(node)]):
         click.echo(f"\nNo table yet: {listing(lacking)}.")
+
+
+def _cuts(intervals: Intervals | None) -> str:
+    return _abridged(tuple(map(number_text, intervals.cuts))) if intervals else ""
 
 
 def _abridged(states: tuple[str, ...]) -> str:

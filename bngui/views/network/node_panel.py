@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from bngui.algorithms.editing.bounds import as_intervals
 from bngui.core.intervals import Intervals
@@ -40,6 +40,9 @@ class NodePanel(Panel):
                 "numbers": ("Numbers", "Each state is an interval of a number, such as age"),
             }
         )
+        self.latent = QCheckBox("Latent: never observed")
+        self.latent.setToolTip("It is drawn dashed, and no separator or adjustment set may hold it")
+        self.latent.clicked.connect(lambda on: self._editor.set_latent(self._node, on))
         self.bounds = BoundsForm(bench)
         self.states = NameList("States", "state", editable=True, least=1)
         self.parents = NameList("Parents", "parent", editable=False, least=0)
@@ -49,6 +52,7 @@ class NodePanel(Panel):
                 ("Name", self.name), ("Label", self.label), ("Colour", self.colour), ("Values", self.values)
             ),
             self.bounds,
+            self.latent,
             self.states,
             self.parents,
             column(label("Note", "heading"), self.note, spacing=6),
@@ -82,6 +86,7 @@ class NodePanel(Panel):
         self.colour.set_value(document.drawing.colours.get(node, ""))
         self.note.set_value(document.drawing.notes.get(node, ""))
         self.states.show_names(document.network.states(node))
+        self.latent.setChecked(node in document.network.dag.latent)
         intervals = document.network.intervals(node)
         self.states.show_ranges(intervals)
         self.values.set_value("numbers" if intervals else "names")

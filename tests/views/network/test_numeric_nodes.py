@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtWidgets import QApplication
 
@@ -147,3 +149,11 @@ def test_names_and_bounds_given_to_the_node_outlast_learning(ui, learned):
     assert (network.states("age"), network.intervals("age").cuts) == (("young", "> 49"), (49,))
     assert network.cpt("age") == pytest.approx([0.5, 0.5])
     assert query(network).mean("age") == pytest.approx(49.5)
+
+
+def test_a_node_is_marked_latent_and_keeps_its_gate(ui):
+    show(ui, NETWORK, "Stroke", "Alt+2")
+    ui.press("Latent: never observed")
+    assert ui.document.network.node("Stroke") == replace(NETWORK.node("Stroke"), latent=True)
+    ui.press("Latent: never observed")
+    assert ui.document.network == NETWORK
