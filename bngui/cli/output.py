@@ -11,6 +11,7 @@ import click
 
 from bngui.core.run import Run, Step
 from bngui.core.table import Table
+from bngui.figures.cells import is_number
 
 _PLAIN_SIGNS = {
     "→": "->", "←": "<-", "↔": "<->", "–": "-", "—": "-", "−": "-", "“": '"', "”": '"', "’": "'", "…": "...",
@@ -33,7 +34,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     cells = [[str(cell).translate(_CONTROLS) for cell in row] for row in (header, *rows)]
     columns = list(zip(*cells, strict=True))
     widths = [max(map(_width, column)) for column in columns]
-    numeric = [all(map(_is_number, column[1:])) for column in columns]
+    numeric = [all(is_number(cell) for cell in column[1:] if cell) for column in columns]
     for row in cells:
         gaps = (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
         fitted = zip(row, gaps, numeric, strict=True)
@@ -75,7 +76,3 @@ def _plain_sign(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     letter = error.object[error.start]
     return _PLAIN_SIGNS.get(letter, ascii(letter)[1:-1]), error.start + 1
-
-
-def _is_number(cell: str) -> bool:
-    return not cell.strip("0123456789.,+-−e%≈ ")

@@ -15,6 +15,7 @@ from bngui.figures import cells
 from bngui.figures.charts import chart_bytes
 from bngui.figures.colours import LIGHT
 from bngui.figures.svg import figure_svg
+from bngui.formats.files import FilePath, write_atomically
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1b2230; max-width: 60rem }
@@ -46,6 +47,10 @@ def report(results: Results, measure: str, source: str, about: str = "") -> str:
             "</body>\n</html>\n",
         ]
     )
+
+
+def write_report(results: Results, measure: str, source: str, about: str, path: FilePath) -> None:
+    write_atomically(path, report(results, measure, source, about))
 
 
 def _body(results: Results, measure: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bngui.core.dag import Arc, Dag
 from bngui.core.network import Network
-from bngui.core.wording import listing
+from bngui.core.wording import listing, set_text
 from bngui.document.drawing import Drawing
 from bngui.document.question import ROLES, Question, Role, holders
 from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
@@ -53,7 +53,7 @@ class Asked:
         return ", ".join(labels if len(labels) <= most else [*labels[: most - 1], "…"])
 
     def braced(self, nodes: Collection[str], most: int = 8) -> str:
-        return "{" + self.symbols(nodes, most) + "}" if nodes else "∅"
+        return set_text([self.symbols(nodes, most)])
 
     def arrow(self, arc: Arc, sign: str = "→") -> str:
         return f"{self.label(arc[0])} {sign} {self.label(arc[1])}"

@@ -24,7 +24,6 @@ from bngui.cli.cost_options import loss_option, prior_option, read_costs
 from bngui.cli.data_options import data_options, load_data
 from bngui.cli.options import ListCommand, Output, json_option
 from bngui.cli.output import finish, print_json, print_table
-from bngui.cli.qt import start_qt
 from bngui.core.errors import BnguiWarning, DataError, SettingError
 from bngui.core.wording import no_such
 from bngui.data.dataset import Dataset
@@ -186,8 +185,7 @@ def _subset(text: str, rows: Dataset) -> tuple[str, Subset]:
 
 
 def _write_report(results: Results, measure: str, source: str, about: str, path: str) -> None:
-    start_qt(display=False)
-    from bngui.views.classify.report_file import write_report
+    from bngui.analyses.classification.report import write_report
 
     write_report(results, measure, source, about, path)
 

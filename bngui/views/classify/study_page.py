@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QPushButton
 from bngui.algorithms.classification.evaluation import MEASURES
 from bngui.analyses.classification import tables, wording
 from bngui.analyses.classification.charts import CURVES_SIZE, comparison_chart, comparison_size, curves_chart
+from bngui.analyses.classification.report import write_report
 from bngui.core.wording import counted
 from bngui.figures.overlay import Tone
 from bngui.models.row_table import tip
@@ -14,7 +15,6 @@ from bngui.models.study_model import StudyModel
 from bngui.models.workbench import Workbench
 from bngui.views.classify.details import MODEL_PAGE, Details
 from bngui.views.classify.grid import Grid
-from bngui.views.classify.report_file import write_report
 from bngui.views.classify.setup_panel import SetupPanel
 from bngui.views.data.data_bar import DataBar
 from bngui.views.data.no_rows import NoRows
