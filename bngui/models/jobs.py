@@ -237,7 +237,9 @@ class Jobs(QObject):
                 QTimer.singleShot(0, self, self._resume_commands)
             if not self._jobs:
                 self._timer.stop()
-            elif time.monotonic() - self._jobs[-1].started > 0.1:
+            elif time.monotonic() - self._jobs[-1].started > 0.1 and self._timer.interval() != 10:
+                # Only once: this makes a new system timer with the GIL held, and on Windows that can
+                # deadlock with a worker that is loading a library, such as matplotlib's.
                 self._timer.setInterval(10)
 
     def _resume_commands(self) -> None:

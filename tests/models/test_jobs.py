@@ -3,7 +3,7 @@ import threading
 import warnings
 
 import pytest
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from bngui import BnguiWarning, Run, SettingError
 from bngui.core.progress import checkpoint
@@ -39,6 +39,16 @@ def test_the_latest_job_wins_and_runs_off_the_gui_thread(jobs, settle):
     settle()
     assert len(results) == 1
     assert results[0] not in ("stale", threading.current_thread())
+
+
+def test_a_long_job_does_not_make_a_system_timer_at_every_poll(jobs, qtbot, monkeypatch):
+    (timer,) = jobs.findChildren(QTimer)
+    jobs.slot("", jobs).call(forever, print)
+    qtbot.waitUntil(lambda: timer.interval() == 10)
+    restarts = []
+    monkeypatch.setattr(timer, "setInterval", restarts.append)
+    qtbot.waitSignal(timer.timeout).wait()
+    assert restarts == []
 
 
 def test_a_result_that_is_ready_but_outdated_never_arrives(jobs, settle):
