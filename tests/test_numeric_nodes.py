@@ -108,6 +108,8 @@ def test_a_classifier_whose_gaps_are_a_state_still_takes_numbers(command, tmp_pa
     model = tmp_path / f"m.{suffix}"
     options = ["--classifiers", "naive-bayes", "--missing", "state", "--save", model]
     assert command("classify", table, *options)[0] == 0
-    assert "(missing)" in bngui.read_network(model).intervals("Größe (cm)")
+    intervals = bngui.read_network(model).intervals("Größe (cm)")
+    assert "(missing)" in intervals
+    assert intervals.data_range == (frame["Größe (cm)"].min(), frame["Größe (cm)"].max())
     assert command("predict", model, table, "--target", "y", "-o", tmp_path / "p.csv")[0] == 0
     assert (pd.read_csv(tmp_path / "p.csv")["Predicted y"] == frame.y).mean() > 0.75

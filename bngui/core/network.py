@@ -97,7 +97,7 @@ class Network(Drawable):
             elif rule is not None:
                 self._cpts[name] = self.checked_cpt(name, rule)
             if name in self._nodes and self._nodes[name].rule is not gates.get(name):
-                self._nodes[name] = replace(self._nodes[name], rule=gates.get(name))
+                self._nodes[name] = self._nodes[name].with_rule(gates.get(name))
         self._gated = [name for name, node in self._nodes.items() if node.rule is not None]
         return self
 
@@ -119,7 +119,7 @@ class Network(Drawable):
         """
         self.dag.index(name)
         node = self._nodes[name]
-        return replace(node, rule=node.gate or self._cpts.get(name), latent=name in self.dag.latent)
+        return node.with_rule(node.gate or self._cpts.get(name), name in self.dag.latent)
 
     def intervals(self, node: str) -> Intervals | None:
         """The intervals of a numeric node, and `None` for one whose states are only names."""
@@ -237,7 +237,7 @@ class Network(Drawable):
         network._cpts = {node: frozen(table) for node, table in cpts.items()}
         outdated = [name for name in self._gated if not _same_table(self._cpts.get(name), cpts.get(name))]
         if outdated:
-            nodes = self._nodes | {name: replace(self._nodes[name], rule=None) for name in outdated}
+            nodes = self._nodes | {name: self._nodes[name].with_rule(None) for name in outdated}
             network._start(self.dag, nodes, network._cpts)
         return network
 
@@ -270,16 +270,14 @@ class Network(Drawable):
         kept = {}
         for name in dag.nodes:
             if name in given:
-                kept[name] = replace(given[name], rule=None, latent=False)
+                kept[name] = given[name].with_rule(None)
             else:
                 kept[name] = self._nodes.get(name) or Node(name)
         network = _new(dag, kept, {name: table for name, table in self._cpts.items() if name in dag})
-        restated = {name for name, node in given.items() if node.states != self._states.get(name)}
-        rules: dict[str, Rule] = {}
-        for name in network._cpts.keys() | network._gated:
-            parents = dag.parents(name)
-            if parents != self.dag.parents(name) or not restated.isdisjoint(parents):
-                rules[name] = None
+        restated = [name for name, node in given.items() if self._states.get(name) not in (None, node.states)]
+        outdated = {child for name in restated for child in dag.children(name)}
+        outdated.update(_with_other_parents(self.dag, dag))
+        rules: dict[str, Rule] = dict.fromkeys(outdated.difference(given))
         return network._put(rules | {name: node.rule for name, node in given.items()})
 
     def _graph_for(self, given: Mapping[str, Node]) -> Dag:
@@ -436,6 +434,14 @@ def _imported(name: str, states: Sequence[str]) -> Node:
 
 def _new(dag: Dag, nodes: dict[str, Node], cpts: dict[str, Floats]) -> Network:
     return Network.__new__(Network)._start(dag, nodes, cpts)
+
+
+def _with_other_parents(old: Dag, new: Dag) -> list[str]:
+    """The nodes of both graphs whose parents differ, if only in their order."""
+    if old.nodes == new.nodes:
+        pairs = zip(new.nodes, old.parent_indices, new.parent_indices, strict=True)
+        return [node for node, before, after in pairs if before != after]
+    return [node for node in new.nodes if node in old and old.parents(node) != new.parents(node)]
 
 
 def _fits(shape: tuple[int, ...]) -> bool:

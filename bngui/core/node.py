@@ -85,6 +85,12 @@ class Node:
         """Its rule, if that is a gate."""
         return self.rule if isinstance(self.rule, Gate) else None
 
+    def with_rule(self, rule: Rule, latent: bool = False) -> Node:
+        """The node with another rule and mark. Its domain is not checked again, which keeps edits quick."""
+        node = Node.__new__(Node)
+        vars(node).update(vars(self), rule=rule, latent=latent)
+        return node
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Node):
             return NotImplemented

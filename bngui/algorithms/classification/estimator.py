@@ -82,7 +82,8 @@ class BayesClassifier:
         )
         training = Training(study_columns(study, data), study, drawn)
         self._losses = _losses(self.loss, len(classes))
-        self.model_: Model = training.model(self.classifier, training.features(study.subsets[""]))
+        features = training.features(study.subsets[""])
+        self.model_: Model = training.described(training.model(self.classifier, features))
         self.network_ = self.model_.network
         self.classes_: NDArray[Any] = np.asarray(classes)
         self.n_features_in_ = frame.shape[1]

@@ -119,7 +119,8 @@ class Experiment:
     def model(self, cell: Cell, fold: int | None = None) -> Model:
         """The cell's model as it was in a fold, or else trained on every row."""
         training = self._training(slice(None) if fold is None else self._split(fold)[0])
-        return training.model(cell.classifier, training.features(self.study.subsets[cell.subset]))
+        features = training.features(self.study.subsets[cell.subset])
+        return training.described(training.model(cell.classifier, features))
 
     def run(self) -> Run[Results]:
         """One step for each fold and subset, so that the whole grid sharpens together."""
@@ -167,7 +168,12 @@ class Experiment:
                 f"The test table has no column {target}, so its predictions cannot be scored. "
                 "Add it, or predict the table instead."
             )
-        check_new_rows(test, Preparation(self.columns.domains, {}).only(self.columns.names[1:]))
+        check_new_rows(
+            test,
+            Preparation({column.name: column.domain for column in self.columns.columns}, {}).only(
+                self.columns.names[1:]
+            ),
+        )
         cases = Cases.of(test, test.coded_like({target: self.classes}).columns[0].codes)
         if not len(cases.rows):
             raise DataError(

@@ -49,7 +49,7 @@ class Preparation:
         elif missing == "central":
             gaps = {name: _state(rows.column(name), value) for name, value in fit_central(rows).items()}
         gaps.pop(target, None)
-        return cls(rows.domains, gaps)
+        return cls({column.name: column.domain for column in rows.columns}, gaps)
 
     def apply(self, rows: Dataset) -> Dataset:
         """`rows` in the training columns and states. An absent column or a new value counts as a gap."""
@@ -91,4 +91,4 @@ def _with_state(domain: Domain, state: str) -> Domain:
 def _filled(column: Column, state: str) -> Column:
     states = tuple(dict.fromkeys((*column.states, state)))
     codes = np.where(column.codes < 0, states.index(state), column.codes)
-    return replace(column, states=states, codes=codes, numbers=None, intervals=None)
+    return replace(column, states=states, codes=codes, numbers=None, intervals=None, is_recoded=False)

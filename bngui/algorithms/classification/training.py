@@ -74,6 +74,7 @@ class Training:
     def __init__(self, rows: Dataset, study: Study, drawn: Network | None = None) -> None:
         self.preparation = Preparation.learn(rows, study.target, study.missing, study.discretiser)
         self._task = Task(self.preparation.apply(rows), study, drawn)
+        self._raw = rows
         self._domains = self.preparation.domains
         self._excluded = {column.name for column in rows.columns if column.excluded}
 
@@ -91,6 +92,19 @@ class Training:
         graph = classifier_named(classifier).graph(self._with(features))
         known = tuple(feature for feature in features if feature in graph)
         return Model(self._fitted(graph), self._task.study.target, self.preparation.only(known))
+
+    def described(self, model: Model) -> Model:
+        """A model to keep: its intervals know where the rows lie in them, which no fold needs to know."""
+        nodes = []
+        for column in self._raw.columns:
+            if column.numbers is None or column.name not in model.network.dag:
+                continue
+            node = model.network.node(column.name)
+            if node.intervals:
+                nodes.append(
+                    replace(node, domain=node.intervals.describing(column.numbers, self._raw.weights))
+                )
+        return replace(model, network=model.network.with_nodes(nodes))
 
     def _with(self, features: tuple[str, ...]) -> Task:
         return replace(self._task, rows=self.rows.select((self._task.study.target, *features)))

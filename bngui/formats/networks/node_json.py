@@ -95,7 +95,7 @@ def network_of(nodes: list[PlainNode]) -> Network:
     """The inverse of `plain_nodes`."""
     arcs = [(parent, node.name) for node in nodes for parent in node.parents]
     dag = Dag([node.name for node in nodes], arcs, [node.name for node in nodes if node.latent])
-    return Network(dag).with_nodes(map(_node_of, nodes), dag)
+    return Network(Dag()).with_nodes(map(_node_of, nodes), dag)
 
 
 def _node_of(plain: PlainNode) -> Node:

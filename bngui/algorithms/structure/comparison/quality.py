@@ -90,7 +90,11 @@ class Judge:
             if self._truth is None:
                 return replace(glance, held_out=self._held_out(learned))
             blank = self._truth.without_rules().with_graph(Dag(self._truth.nodes, learned.dag.arcs))
-            fitted = _fitted(blank, self._data)
+            # The divergence needs the truth's own intervals, however the user has cut the columns.
+            columns = [
+                replace(column, is_recoded=False) for column in self._data.columns if column.is_recoded
+            ]
+            fitted = _fitted(blank, self._data.with_columns(columns) if columns else self._data)
             return replace(glance, kl=kl_divergence(self._truth, fitted), held_out=_mean(fitted, self._fresh))
         except TooLargeError:
             return glance
