@@ -1,4 +1,8 @@
-"""A seeded monkey that drives the real window without waiting for its jobs.
+"""A seeded monkey that drives the real window, through its menus too, without waiting for its jobs.
+
+Whatever it has done, these must hold: the bars belong to the document; reading the menus changes no menu;
+the window's own commands are all there; a page offers the same commands when it is visited again in the
+same state; and a saved document reopens as it was.
 
 A long run, on Linux: ``python -m tests.views.monkey 50000 --seed 1``.
 """
@@ -12,6 +16,7 @@ import sys
 import tempfile
 import time
 import traceback
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -36,11 +41,14 @@ from PySide6.QtWidgets import (
 import bngui
 from bngui.algorithms.inference.interventions import intervened
 from bngui.algorithms.inference.propagators import EXACT
+from bngui.editing.opening import open_for_drawing
 from bngui.formats.networks import native
 from bngui.models.beliefs import Beliefs
 from bngui.models.garbage_collection import keep_smooth
+from bngui.models.stepper import Stepper
 from bngui.views.canvas.canvas import Canvas
 from bngui.views.widgets.actions import offered_actions
+from bngui.views.widgets.committing import commit_typing
 from bngui.views.widgets.plot import Plot
 from bngui.views.workspaces import WORKSPACES
 from tests.views.driver import LEFT, PLAIN, SHIFT, Driver, isolate
@@ -74,8 +82,13 @@ class Monkey:
             (self.cancel, 2),
             (self.wait, 8),
             (self.check_posteriors, 0.5),
+            (self.check_menus, 1.5),
+            (self.check_saving, 1),
             strict=True,
         )
+        self._own_commands = self._commands_of_the_window()
+        self._saving_to = None
+        self._reading_menus = False
         self._dialogs = QTimer(interval=15)
         self._dialogs.timeout.connect(self._answer_dialog)
 
@@ -88,11 +101,16 @@ class Monkey:
                 QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
                 self._tidy()
             self.check_posteriors()
+            self.check_menus()
+            self.check_saving()
         finally:
             self._dialogs.stop()
 
     def choose_file(self, dialog):
         """For `QFileDialog.exec`."""
+        if self._saving_to is not None:
+            dialog.selectedFiles = lambda: [str(self._saving_to)]
+            return True
         if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
             pattern = self.rng.choice(dialog.nameFilters()).partition("*")[2]
             path = self.folder / ("saved" + pattern.split()[0].rstrip(")"))
@@ -122,7 +140,17 @@ class Monkey:
         if actions:
             action = self.rng.choice(actions)
             self.log.append(f"command {action.text()}")
-            action.trigger()
+            if self._root() is self.ui.window:
+                with self._in_the_menus():
+                    menu = self.ui.open_menu(action.property("menu"))
+                # A job may have ended meanwhile, and taken the command away.
+                assert (action in menu.actions()) == (action in offered_actions(self.ui.window))
+                if action in menu.actions() and action.isEnabled():
+                    QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+                else:
+                    menu.close()
+            else:
+                action.trigger()
 
     def use_widget(self):
         kinds = (QAbstractButton, QComboBox, QDoubleSpinBox, QSpinBox, QAbstractSlider, QAbstractItemView)
@@ -177,9 +205,7 @@ class Monkey:
 
     def cancel(self):
         self.log.append("cancel")
-        for job in self.ui.bench.jobs.active:
-            if job.title:
-                self.ui.bench.jobs.stop(job)
+        self._stop_jobs()
 
     def wait(self):
         deadline = time.monotonic() + 0.15
@@ -201,6 +227,90 @@ class Monkey:
         for node, bars in beliefs.overlay.bars.items():
             assert bars.values is None or np.allclose(bars.values, expected[node]), node
 
+    def check_menus(self):
+        self.log.append("check the menus")
+        self._come_to_rest()
+        assert self._commands_of_the_window() == self._own_commands
+        offered, document = self._offered(), self.ui.document
+        with self._in_the_menus():
+            for _ in range(2):
+                shown = [text for name in self.ui.window.menus.menus for text in self.ui.read_menu(name)]
+                assert set(shown) - {
+                    "Nothing on this page",
+                    "Dismiss the message",
+                    "Cancel running jobs",
+                } == {text for text, _ in offered}
+        assert self._offered() == offered, set(self._offered()) ^ set(offered)
+        pages = self.ui.window.pages
+        if pages.workspace is not None:
+            here = f"{pages.workspace.title}/{pages.workspace.pages[pages.tabs.currentIndex()].title}"
+            self.ui.action("Examples").trigger()
+            self.ui.bench.show_page(here)
+            self._come_to_rest()
+            assert self._offered() == offered, set(self._offered()) ^ set(offered)
+        assert self.ui.document is document
+
+    def check_saving(self):
+        self.log.append("check saving")
+        self._come_to_rest()
+        self._saving_to = path = self.folder / "checked.bngui"
+        try:
+            self.ui.action("Save as").trigger()
+            self.ui.until(lambda: not self.ui.bench.jobs.awaiting)
+        finally:
+            self._saving_to = None
+        assert not self.ui.bench.model.has_unsaved_work, self.ui.notice
+        assert open_for_drawing(path) == self.ui.document
+
+    def _come_to_rest(self):
+        """Close what is open, and end the typing, the playing and any long job."""
+        while self._root() is not self.ui.window:
+            self._root().close()
+        self.ui.window.activateWindow()
+        commit_typing(self.ui.window)
+        for stepper in self.ui.window.findChildren(Stepper):
+            stepper.pause()
+        deadline = time.monotonic() + 1
+
+        def is_quiet():
+            if time.monotonic() > deadline:
+                self._stop_jobs()
+            timers = self.ui.page.findChildren(QTimer)
+            waiting = any(
+                timer.isSingleShot() and timer.isActive() and timer.interval() <= 300 for timer in timers
+            )
+            return self.ui.bench.jobs.idle and not waiting
+
+        for _ in range(3):
+            QApplication.processEvents()
+            self.ui.until(is_quiet)
+
+    def _stop_jobs(self):
+        for job in self.ui.bench.jobs.active:
+            if job.title:
+                self.ui.bench.jobs.stop(job)
+
+    def _offered(self):
+        """Without the commands of the message bar and the job bar, which follow the clock."""
+        window = self.ui.window
+        named = (a for a in offered_actions(self.ui.window) if a.isVisible() and not a.isSeparator())
+        return sorted(
+            (a.text(), a.isEnabled())
+            for a in named
+            if a.parent() is not window.notices and a is not window.job_bar.cancel
+        )
+
+    def _commands_of_the_window(self):
+        return [action.shortcut().toString() or action.text() for action in self.ui.window.actions()]
+
+    @contextmanager
+    def _in_the_menus(self):
+        self._reading_menus = True
+        try:
+            yield
+        finally:
+            self._reading_menus = False
+
     def _root(self):
         shown = [w for w in QApplication.topLevelWidgets() if w.isVisible() and w is not self.ui.window]
         return QApplication.activePopupWidget() or next(
@@ -214,7 +324,8 @@ class Monkey:
             self.ui.window.activateWindow()
 
     def _answer_dialog(self):
-        if (popup := QApplication.activePopupWidget()) is not None and popup.inherits("QMenu"):
+        popup = QApplication.activePopupWidget()
+        if popup is not None and popup.inherits("QMenu") and not self._reading_menus:
             popup.close()
         if (dialog := QApplication.activeModalWidget()) is not None:
             buttons = [b for b in dialog.findChildren(QAbstractButton) if b.isVisible() and b.isEnabled()]
@@ -231,7 +342,8 @@ class Monkey:
             return  # a typed number could ask for minutes of honest work
         field.selectAll()
         QTest.keyClicks(field, self._pick("type", WORDS))
-        QTest.keySequence(field, QKeySequence("Return"))
+        if self.rng.random() < 0.7:  # or else the next move finds it half typed
+            QTest.keySequence(field, QKeySequence("Return"))
 
     def _somewhere(self, widget):
         return QPoint(self.rng.randrange(max(widget.width(), 1)), self.rng.randrange(max(widget.height(), 1)))
@@ -262,7 +374,7 @@ def main():
         faults[place] += 1
 
     def record_exception(kind, error, trace):
-        record(str(traceback.extract_tb(trace)[-6:]), "".join(traceback.format_exception(error, limit=-5)))
+        record(str(traceback.extract_tb(trace)[-6:]), "".join(traceback.format_exception(error, limit=-12)))
 
     QFileDialog.exec = lambda dialog: monkey.choose_file(dialog)
     sys.excepthook = record_exception
