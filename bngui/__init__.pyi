@@ -30,6 +30,7 @@ from .algorithms.structure.comparison.compare import compare as compare
 from .algorithms.structure.discovery.data_oracle import independence_test as independence_test
 from .algorithms.structure.discovery.pc import pc as pc
 from .algorithms.structure.learn import learn_structure as learn_structure
+from .algorithms.structure.moves import Detour as Detour
 from .algorithms.structure.scoring import score as score
 from .core.dag import Dag as Dag
 from .core.errors import BnguiError as BnguiError

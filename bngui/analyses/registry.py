@@ -28,6 +28,9 @@ ANALYSES: dict[str, Entry] = {
     # Of a network's probabilities
     # Learning the tables
     # Learning the arcs
+    "search": Entry("structure.search:Search"),
+    "seeds": Entry("structure.seeds:Seeds"),
+    "pc": Entry("discovery.pc:Pc"),
     "bootstrap": Entry("structure.bootstrap:Bootstrap"),
     # Comparing criteria
     # Classifying

@@ -222,7 +222,11 @@ def text(default: str, label: str, help: str, **more: Unpack[Placing]) -> Any:
 
 
 def texts(
-    default: tuple[str, ...], label: str, help: str, choices: Choices | None = None, **more: Unpack[Placing]
+    default: tuple[str, ...] | None,
+    label: str,
+    help: str,
+    choices: Choices | None = None,
+    **more: Unpack[Placing],
 ) -> Any:
     """Declare a field that holds several texts, perhaps keys of `choices`."""
     return _declared(Option("texts", default, label, help, choices=choices or {}, **more))

@@ -1,88 +1,81 @@
-"""A search by independence tests: its inputs, its outcome, and the transport's place in its log."""
-
-from __future__ import annotations
+"""A search by independence tests: its result, and the transport's place in its log."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from PySide6.QtCore import QObject
 
-from bngui.algorithms.structure.discovery.contest import Tally, tally
 from bngui.algorithms.structure.discovery.discovery import Discovery
-from bngui.algorithms.structure.discovery.oracle import DistributionOracle, Oracle
-from bngui.algorithms.structure.discovery.pc import DEFAULT_ALPHA, Source, oracle_for, pc
 from bngui.algorithms.structure.discovery.review import Review
 from bngui.analyses.discovery.moments import Moment, Stride, stops
+from bngui.analyses.discovery.pc import MOST_MEMBERS, Pc
+from bngui.analyses.result import Result
 from bngui.core.dag import Dag
-from bngui.core.network import Network
-from bngui.core.run import Run
-from bngui.data.dataset import Dataset
-from bngui.document.constraints import Constraints
+from bngui.document.drawing import Drawing
 from bngui.models.jobs import Jobs
+from bngui.models.learning_model import LearningModel
 from bngui.models.stepper import Stepper
-
-MOST_MEMBERS = 200
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """`rules` names those of the rule-guided search, which runs if `guided`. `labels` are for its words."""
-
-    source: Source
-    rules: tuple[str, ...]
-    guided: bool = True
-    alpha: float = DEFAULT_ALPHA
-    statistic: str = "g2"
-    hidden: tuple[str, ...] = ()
-    constraints: Constraints = field(default_factory=Constraints)
-    max_order: int | None = None
-    labels: Mapping[str, str] = field(default_factory=dict)
-
-    def run(self, oracle: Oracle) -> Run[Discovery]:
-        rules, constraints = self.rules if self.guided else (), self.constraints.within(oracle.names)
-        return pc(oracle, self.alpha, rules, constraints=constraints, max_order=self.max_order)
-
-    def search(self) -> Outcome:
-        oracle = oracle_for(self.source, self.statistic, self.hidden)
-        oracle.use_labels(self.labels)
-        found = self.run(oracle).finish()
-        review = None if oracle.truth is None else Review(found, oracle.truth)
-        return Outcome(self, found, review, tuple(islice(found.members(), MOST_MEMBERS + 1)))
+from bngui.models.workbench import Workbench
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """`members` are the first of the class; with more than `MOST_MEMBERS`, there may be many more."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Reviewed(Result[Discovery]):
+    """A finished search with what the page shows beside it.
 
-    inputs: Inputs
-    found: Discovery
-    review: Review | None
-    members: tuple[Dag, ...]
-    _fitted: dict[int, Network] = field(default_factory=dict, init=False)
+    Attributes
+    ----------
+    review
+        Its errors and their causes, if there is a true graph.
+    members
+        The first graphs of the class. With more than `MOST_MEMBERS`, there may be many more.
+    drawing
+        A place for each variable.
+    """
 
-    def fitted(self, member: int) -> Network:
-        """Only the latest is kept, as browsing would otherwise hoard the tables of every member."""
-        if (network := self._fitted.get(member)) is None:
-            network = self.found.log.oracle.parameters(self.members[member])
-            self._fitted.clear()
-            self._fitted[member] = network
-        return network
+    analysis: Pc
+    review: Review | None = None
+    members: tuple[Dag, ...] = ()
+    drawing: Drawing = field(default_factory=Drawing)
 
-    def to_adopt(self, member: int, present: Network) -> Network:
-        """A source with no numbers leaves the `present` network's states, and what it can of its tables."""
-        dag, source = self.members[member], self.inputs.source
-        if isinstance(source, Dataset | Network):
-            return self.fitted(member)
-        if source == present.dag and len(present.cpts) == len(present.nodes):
-            return DistributionOracle(present).parameters(dag)
-        shared = [node for node in dag.nodes if node in present.dag]
-        unchanged = [n for n in shared if set(dag.parents(n)) == set(present.dag.parents(n))]
-        return present.with_cpts(dict.fromkeys(set(present.nodes) - set(unchanged))).with_graph(dag)
+    @property
+    def member(self) -> int:
+        """The place of the chosen member, from 0."""
+        return min(self.analysis.member, len(self.members)) - 1
 
-    def tally(self, guided: bool) -> Tally:
-        return tally(replace(self.inputs, guided=guided).run(self.found.log.oracle))
+
+class DiscoveryModel(LearningModel[Pc, Discovery]):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench, Pc)
+        self._last: Reviewed | None = None
+        bench.model.replaced.connect(self._forget_places)
+
+    def prepared(self, result: Result[Discovery]) -> Result[Discovery]:
+        analysis = result.analysis
+        assert isinstance(analysis, Pc)
+        found = result.step
+        last = self._last
+        if analysis.source == "data":
+            layout = self.layout.worked_out(result.inputs)
+        else:  # variables that the document lacks stay where they were, or typing a fact would shuffle them
+            drawing = result.inputs.document.drawing
+            earlier = last.drawing.positions if last else {}
+            layout = replace(drawing, positions={**earlier, **drawing.positions})
+        drawing = analysis.places(found, replace(result.inputs, layout=layout))
+        inputs = replace(result.inputs, layout=drawing)
+        if last is not None and last.step is found:
+            reviewed = replace(last, analysis=analysis, inputs=inputs, drawing=drawing)
+        else:
+            truth = found.log.oracle.truth
+            review = None if truth is None else Review(found, truth)
+            members = tuple(islice(found.members(), MOST_MEMBERS + 1))
+            reviewed = Reviewed(analysis, inputs, found, review, members, drawing)
+        _ = reviewed.verdict, reviewed.reasons
+        self._last = reviewed
+        return reviewed
+
+    def _forget_places(self) -> None:
+        self._last = None
 
 
 class Replay(Stepper[int]):

@@ -3,12 +3,13 @@ import re
 import pytest
 
 import bngui
+from bngui.algorithms.structure.discovery.pc import oracle_for
+from bngui.algorithms.structure.discovery.review import Review
 from bngui.analyses.discovery import pictures, words
 from bngui.analyses.discovery.moments import Moment, Stride, stops
+from bngui.analyses.discovery.tables import edges_report, errors_report
 from bngui.analyses.independence.registry import answer
 from bngui.figures.placing.layout import placed
-from bngui.models.discovery_model import Inputs
-from bngui.models.discovery_tables import edges_report, errors_report
 
 
 @pytest.mark.parametrize("stride", Stride)
@@ -41,8 +42,13 @@ def test_with_labels_no_explanation_shows_a_name():
     data = bngui.sample(network, 300, seed=2)
     labels = {node: f"V{place}" for place, node in enumerate(network.nodes)}
     for source, hidden in ((data, ()), (network.dag, ("either",))):
-        outcome = Inputs(source, ("placing-aside",), alpha=0.3, hidden=hidden, labels=labels).search()
-        found = outcome.found
+        oracle = oracle_for(source, hidden=hidden)
+        oracle.use_labels(labels)
+        found = bngui.pc(oracle, 0.3, ["placing-aside"]).finish()
+        tables = [edges_report(found).table, errors_report(found, Review(found, network.dag)).table]
+        cells = [
+            cell.text for t in tables for n in range(len(t.rows)) for cell in t.shown_row(n, oracle.label)
+        ]
         accounts = [words.account(Moment(found.at(n), n - 1, Stride.TEST)) for n in range(1, found.position)]
-        said = repr([accounts, list(edges_report(outcome).rows), errors_report(outcome).rows])
+        said = repr([accounts, cells])
         assert not re.findall(rf"\b(?:{'|'.join(labels)})\b(?! way)", said)

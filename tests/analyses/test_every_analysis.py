@@ -25,6 +25,9 @@ SETTINGS = {
     # Of a network's probabilities
     # Learning the tables
     # Learning the arcs
+    "search": {"search": "tabu", "score": "bde:5", "patience": 3, "rounds": 2, "pseudo_count": 2},
+    "seeds": {"seeds": 3, "search": "add-edges", "offset": 1, "rounds": 1, "graph": 2},
+    "pc": {"alpha": 0.2, "rule_names": ["pivot"], "statistic": "chi2", "member": 2},
     "bootstrap": {"resamples": 4, "search": "hill-climbing", "score": "bde:5", "threshold": 0.7, "seed": 3},
     # Comparing criteria
     # Classifying

@@ -17,7 +17,7 @@ def test_the_written_network_is_the_librarys_graph_with_fitted_tables(command, c
     last = bngui.learn_structure(bngui.read_data(cases), "add-edges", "k2").finish()
     network = bngui.read_network(output)
     assert status == 0
-    assert f"{last.score:,.2f}" in text
+    assert f"−{-last.score:,.2f}" in text
     assert set(network.dag.arcs) == set(last.dag.arcs)
     assert set(network.cpts) == set(network.nodes)
 
@@ -81,8 +81,8 @@ def chain(tmp_path):
 @pytest.mark.parametrize("knowledge", [("--require", "A", "B"), ("--tier", "A", "--tier", "B,C")])
 def test_a_given_arc_is_called_given_and_compels_the_next(command, chain, knowledge):
     rows = [line.split() for line in command("learn", chain, *knowledge)[1].splitlines()]
-    assert ["A", "→", "B", "given"] in rows
-    assert ["B", "→", "C", "compelled"] in rows
+    assert ["A", "B", "given"] in rows
+    assert ["B", "C", "compelled"] in rows
 
 
 @pytest.mark.parametrize("graph", ["X -> Y -> Z", "A -> B -> See"])
@@ -98,3 +98,39 @@ def test_the_written_network_rules_nothing_out(command, tmp_path, how):
     bngui.write_data(bngui.sample(bngui.example("asia"), 300, seed=1), tmp_path / "rows.csv")
     command("learn", tmp_path / "rows.csv", *how, "-o", tmp_path / "learned.bif")
     assert all(table.all() for table in bngui.read_network(tmp_path / "learned.bif").cpts.values())
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        (),
+        ("--search", "add-edges", "--offset", 1, "--seed", 4, "--max-parents", 1, "--pseudo-count", 2),
+        ("--score", "bde:5", "--prior", "example:sprinkler", "--start", "example:sprinkler"),
+        ("--bootstrap", 4, "--threshold", 1, "--truth", "example:sprinkler"),
+        ("--search", "pc", "--rule", "pivot", "--max-order", 0, "--seed", 1),
+    ],
+)
+def test_the_saved_document_gives_a_script_that_finds_the_same_graph(command, cases, tmp_path, how):
+    assert command("learn", cases, *how, "-o", tmp_path / "a.bngui")[0] == 0
+    names = {}
+    exec(command("run", tmp_path / "a.bngui", "--script")[1], names)
+    assert set(names["result"].dag.arcs) == set(bngui.read_network(tmp_path / "a.bngui").dag.arcs)
+
+
+def test_a_document_brings_its_rows_and_its_search(command, cases, tmp_path):
+    command("learn", cases, "--search", "chow-liu", "-o", tmp_path / "a.bngui")
+    report = json.loads(command("learn", tmp_path / "a.bngui", "--score", "k2", "--json")[1])
+    assert (report["search"], report["criterion"], len(report["arcs"])) == ("chow-liu", "k2", 3)
+
+
+def test_an_option_that_this_search_ignores_is_named(command, cases):
+    status, _, error = command("learn", cases, "--search", "hill-climbing", "--patience", 3)
+    assert (status, "--patience does nothing" in error) == (0, True)
+
+
+@pytest.mark.parametrize("how", [(), ("--search", "pc"), ("--bootstrap", 3)])
+def test_the_pseudo_count_reaches_the_written_tables(command, cases, tmp_path, how):
+    command("learn", cases, *how, "--pseudo-count", 1e9, "-o", tmp_path / "flat.bif")
+    assert all(
+        abs(table - 0.5).max() < 1e-3 for table in bngui.read_network(tmp_path / "flat.bif").cpts.values()
+    )

@@ -4,7 +4,25 @@ from bngui.algorithms.graph.equivalence import cpdag
 from bngui.algorithms.graph.meek import meek_closure
 from bngui.core.dag import Arc, Dag
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.table import Field, Table
 from bngui.document.constraints import Constraints
+
+_FIELDS = (
+    Field("from", "From", holds_nodes=True),
+    Field("to", "To", holds_nodes=True),
+    Field(
+        "direction",
+        "Direction",
+        help="“Compelled” if every equivalent graph agrees, and “given” if the constraints leave no choice",
+    ),
+)
+
+
+def arcs_table(dag: Dag, constraints: Constraints) -> Table:
+    """Each arc, with whether its direction is "given", "compelled" or could be "either way"."""
+    kinds = dict.fromkeys(reversible_arcs(dag, constraints), "either way")
+    kinds |= dict.fromkeys(given_arcs(dag, constraints), "given")
+    return Table("Arcs", _FIELDS, [(*arc, kinds.get(arc, "compelled")) for arc in dag.arcs])
 
 
 def given_arcs(dag: Dag, constraints: Constraints) -> set[Arc]:

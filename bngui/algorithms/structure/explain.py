@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bngui.algorithms.structure.problem import NOISE, Move, SearchStep
+from bngui.algorithms.structure.moves import Move
+from bngui.algorithms.structure.problem import NOISE, SearchStep
 from bngui.algorithms.structure.scorer import Scorer
 from bngui.algorithms.structure.walker import Walker
 from bngui.core.arrays import Floats

@@ -1,17 +1,38 @@
-"""Learning a graph from data by searching for a high score."""
+"""Learning a graph from data by searching for a high score.
+
+A score says how well a graph explains the rows, less a penalty for its size. There are far too many graphs
+to try them all (over 10¹⁸ for ten nodes), and finding the best is NP-hard, so a search moves from graph to
+neighbouring graph. That is cheap because a score is a sum over the nodes: a new arc changes only the term of
+its head.
+
+With missing values the sum falls apart, since what is missing depends on the whole graph. Structural EM
+restores it. It fills the missing values from the present network, searches on the filled rows as if they
+were complete, fits the new graph, and repeats.
+
+References
+----------
+D. Heckerman, D. Geiger and D. M. Chickering (1995). Learning Bayesian networks: the combination of
+knowledge and statistical data. *Machine Learning* 20, 197–243.
+
+N. Friedman (1997). Learning belief networks in the presence of missing values and hidden variables.
+*Proceedings of the 14th International Conference on Machine Learning*, 125–133.
+"""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any
 
 from bngui.algorithms.structure.gaps import FittedGraph, fit_graph
+from bngui.algorithms.structure.moves import Detour
 from bngui.algorithms.structure.problem import NOISE, Graph, Problem, SearchStep, dag_of, graph_of
 from bngui.algorithms.structure.scorer import Scorer
 from bngui.algorithms.structure.searches import SEARCHES
-from bngui.algorithms.structure.settings import TIE_BREAK, SearchSettings
+from bngui.algorithms.structure.settings import SearchSettings, SteeredSettings
 from bngui.algorithms.structure.walker import Walker
-from bngui.core.coercion import as_dag, as_network
+from bngui.core import options
 from bngui.core.dag import Dag
-from bngui.core.errors import DataError, GraphError, TooLargeError
-from bngui.core.network import Network
+from bngui.core.errors import DataError, GraphError, SettingError, TooLargeError
 from bngui.core.run import Run
 from bngui.core.seeds import generator
 from bngui.core.wording import counted, listing, no_such
@@ -23,49 +44,98 @@ MAX_COLUMNS = 3_000
 _COMPLETED_ROWS = 20_000  # about this many rows keep the noise of the draws well below any penalty
 
 
+@options.takes(SteeredSettings)
 def learn_structure(
-    data: Data,
-    search: str = "best",
-    score: str = "bic",
-    *,
-    seed: int | None = 0,
-    prior: Network | None = None,
-    start: Dag | Network | None = None,
-    constraints: Constraints | None = None,
-    offset: float = TIE_BREAK,
-    patience: int | None = None,
-    rounds: int = 10,
-    completions: int | None = None,
+    data: Data, search: str = SearchSettings.search, score: str = SearchSettings.score, **settings: Any
 ) -> Run[SearchStep]:
-    """Search for a graph over the usable columns of `data` with a high `score` (see `bngui.score`).
+    """Search for a graph with a high score. No row is dropped: structural EM handles missing values.
 
-    The first step holds the start and the last the best graph found, each as `.dag`, `.score` and
-    `.network` (see `fit`). `search` is "add-edges", "hill-climbing", "restarts", "tabu", "annealing",
-    "best-first", "genetic", "chow-liu" or "best". No search can promise the highest score of all; "best"
-    comes nearest.
+    Parameters
+    ----------
+    data
+        The cases. Columns that are left out, such as identifiers, get no node.
+    search
+        "add-edges", "hill-climbing", "restarts", "tabu", "annealing", "best-first", "genetic", "chow-liu"
+        or "best". None of them can promise the highest score of all; "best" comes nearest.
+    score
+        The criterion, such as "bic" or "bdeu:10". `bngui.score` lists them.
+    **options
 
-    The search sets out from no arcs, or from those of `start` that the `constraints` allow. Each arc gets
-    a random offset between 0 and `offset`, which ranks the moves but never enters a score: A → B and B → A
-    often tie, and the `seed` then decides. Searches that go on past a peak stop after `patience` tries
-    that bring nothing better.
+    Returns
+    -------
+    Run
+        The first step holds the start, and the last the best graph found. Each has ``.dag``, ``.score``,
+        ``.network`` (with tables from `fit`), ``.is_optimal`` and ``.to_frame()``.
 
-    Rows with gaps are never dropped. Structural EM (Friedman, 1997) fits the current graph, draws some
-    `completions` of each row from its posterior, searches on those, and repeats for at most `rounds` rounds.
+    Examples
+    --------
+    >>> import bngui
+    >>> sprinkler = bngui.example("sprinkler")
+    >>> last = learn_structure(bngui.sample(sprinkler, 2000, seed=1)).finish()
+    >>> bngui.shd(last.dag, sprinkler.dag)
+    0
+    >>> list(last.to_frame().columns)
+    ['from', 'to', 'direction']
+
+    References
+    ----------
+    D. Koller and N. Friedman (2009). *Probabilistic Graphical Models*, sections 18.4 and 19.4. MIT Press.
     """
-    data = as_dataset(data)
-    prior = None if prior is None else as_network(prior, "prior")
-    start = None if start is None else as_dag(start, "start")
-    knowledge = constraints or Constraints()
-    settings = SearchSettings(
-        search, score, seed, prior, start, knowledge, offset, patience, rounds, completions
-    )
-    return run_search(data, settings)
+    return run_steered(as_dataset(data), SteeredSettings.of_keywords(search=search, score=score, **settings))
 
 
 def run_search(data: Dataset, settings: SearchSettings) -> Run[SearchStep]:
-    """`learn_structure`, with the keywords as one value."""
+    """A search that is left to itself."""
     search = _Search(data, settings)
     return Run(search.on_complete_rows() if search.scorer.data.is_complete else search.by_structural_em())
+
+
+def run_steered(data: Dataset, settings: SteeredSettings) -> Run[SearchStep]:
+    """`learn_structure`, with the keywords as one value."""
+    run = run_search(data, settings)
+    if not settings.detours:
+        return run
+    if not SEARCHES[settings.search].takes_start:
+        raise SettingError(
+            f"The search {settings.search} cannot go on from a given graph, so takes no detour."
+        )
+    return Run(_with_detours(run, data, settings))
+
+
+def _with_detours(
+    steps: Iterator[SearchStep], data: Dataset, settings: SteeredSettings
+) -> Iterator[SearchStep]:
+    """Each detour cuts the search short, and starts it again from the graph that the user has made."""
+    taken = 0
+    for detour in settings.detours:
+        for step in islice(steps, detour.after + 1 - taken):
+            taken += 1
+            yield step
+        if taken <= detour.after:
+            raise SettingError(f"The search ends at step {taken - 1}, before the detour “{detour.text()}”.")
+        constraints = settings.constraints
+        for arc in detour.forbid:
+            constraints = constraints.forbidding(arc)
+        wanted = _after_detour(step.dag, detour)
+        settings = replace(settings, start=wanted, constraints=constraints)
+        rest = run_search(data, settings)
+        first = next(rest)
+        if set(first.dag.arcs) != set(wanted.arcs):
+            raise SettingError(f"The constraints rule out the detour “{detour.text()}”.")
+        first = replace(first, note=f"{detour.text()} (your choice)", move=detour.move, detour=detour)
+        steps = chain([first], rest)
+    yield from steps
+
+
+def _after_detour(dag: Dag, detour: Detour) -> Dag:
+    move = detour.move
+    if move is not None:
+        has_arc = dag.has_arc(move.tail, move.head)
+        if has_arc == (move.kind == "add"):
+            fact = "has that arc already" if has_arc else "has no such arc"
+            raise SettingError(f"“{move}” cannot follow step {detour.after}, whose graph {fact}.")
+        dag = move.applied_to(dag)
+    return dag.without_arcs([arc for arc in dag.arcs if arc in detour.forbid])
 
 
 def learnable(data: Dataset) -> Dataset:
@@ -97,7 +167,8 @@ def check_truth(truth: Dag, data: Dataset) -> None:
 
 class _Search:
     def __init__(self, data: Dataset, settings: SearchSettings) -> None:
-        self.settings, self.search = settings, SEARCHES[settings.search]
+        self.settings = settings
+        self.search = SEARCHES[settings.search]
         self.rng = generator(settings.seed)
         self.scorer = Scorer(learnable(data), settings.score, settings.prior)
         self.constraints = _applicable(settings.constraints, data)
@@ -119,7 +190,8 @@ class _Search:
     def by_structural_em(self) -> Iterator[SearchStep]:
         settings = self.settings
         draws = settings.completions or min(max(_COMPLETED_ROWS // self.scorer.data.n_rows, 2), 10)
-        graph, fitted = self.start, self._fit(self.start)
+        graph = self.start
+        fitted = self._fit(graph)
         best: SearchStep | None = None
         failures = 0
         for number in range(1, settings.rounds + 1):
@@ -129,16 +201,22 @@ class _Search:
             # A search that cannot delete would keep for good the false arcs of the first, crude completions.
             walker = Walker(problem, self.start if self.search.only_adds else graph)
             if best is None:
-                yield (best := walker.step(f"{self.opening}; gaps filled {counted(draws, 'time')} at random"))
+                best = walker.step(f"{self.opening}; gaps filled {counted(draws, 'time')} at random")
+                yield best
             elif walker.graph != graph:
                 yield walker.step(f"Round {number}: start again, with the gaps filled from the last graph")
             yield from self._walk(walker)
             settled = walker.graph == graph
-            graph, fitted = walker.graph, fitted if settled else self._fit(walker.graph)
+            if not settled:
+                graph = walker.graph
+                fitted = self._fit(graph)
             note = f"Round {number} ends: refitted by EM, and scored on the observed cells"
-            yield (last := SearchStep(graph, fitted.score, note, None, problem))
+            last = SearchStep(graph, fitted.score, note, None, problem)
+            yield last
             improved = last.score > best.score + NOISE or (number == 1 and not self.search.takes_start)
-            best, failures = (last, 0) if improved else (best, failures + 1)
+            if improved:
+                best = last
+            failures = 0 if improved else failures + 1
             if settled or failures == 2:
                 break
         if best is not None and best.parents != graph:

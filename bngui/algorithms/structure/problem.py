@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
 
 import numpy as np
 
 from bngui.algorithms.parameters.fit import fit
+from bngui.algorithms.structure.directions import arcs_table
+from bngui.algorithms.structure.moves import Detour, Move
 from bngui.algorithms.structure.scorer import Parents, Scorer
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag, reach
 from bngui.core.network import Network
+from bngui.core.table import Table, Tabular
+from bngui.core.wording import counted
 from bngui.data.dataset import Dataset
 from bngui.document.constraints import Constraints
 
@@ -23,26 +26,6 @@ Graph = tuple[Parents, ...]
 
 NOISE = 1e-7
 """A gain below this is rounding error, and no improvement."""
-
-
-class Move(NamedTuple):
-    """One change of a graph. A reversal names the arc as it was before."""
-
-    kind: Literal["add", "delete", "reverse"]
-    tail: str
-    head: str
-
-    def text(self, label: Callable[[str], str] = str) -> str:
-        return f"{self.kind.capitalize()} {label(self.tail)} → {label(self.head)}"
-
-    def __str__(self) -> str:
-        return self.text()
-
-    def applied_to(self, dag: Dag) -> Dag:
-        if self.kind == "add":
-            return dag.with_arc(self.tail, self.head)
-        without = dag.without_arcs([(self.tail, self.head)])
-        return without if self.kind == "delete" else without.with_arc(self.head, self.tail)
 
 
 class Problem:
@@ -63,8 +46,11 @@ class Problem:
         baseline: float = 0.0,
     ) -> None:
         self.data = data
-        self.scorer, self.constraints, self.offsets = scorer, constraints, offsets
-        self.only_adds, self.baseline = only_adds, baseline
+        self.scorer = scorer
+        self.constraints = constraints
+        self.offsets = offsets
+        self.only_adds = only_adds
+        self.baseline = baseline
         self.nodes = scorer.data.names
         self.size = len(self.nodes)
         self.addable = np.ascontiguousarray(constraints.allowed(self.nodes).T)
@@ -99,18 +85,33 @@ class Problem:
         return SearchStep(graph, score + self.baseline, note, move, self)
 
 
-@dataclass(frozen=True, eq=False)
-class SearchStep:
-    """The graph after one step of a search, and its score. The last step holds the best graph found.
+@dataclass(frozen=True, eq=False, repr=False)
+class SearchStep(Tabular):
+    """The graph after one step of a search. The last step holds the best graph found.
 
-    `note` says what happened; `move` is set where that was a single move.
+    Attributes
+    ----------
+    parents
+        The graph, by the places of the columns. `dag` gives it by name.
+    score
+        Its score under the criterion. With missing values, that is an estimate.
+    note, move
+        What happened, in words; and as a `Move`, where it was a single one.
+    problem
+        The rows, the criterion and the rules of the search.
+    is_optimal
+        Whether it has been proved that no graph scores higher. A heuristic search proves nothing.
+    detour
+        The user's choice, if that made this step.
     """
 
-    parents: Graph = field(repr=False)
+    parents: Graph
     score: float
     note: str
     move: Move | None
-    problem: Problem = field(repr=False)
+    problem: Problem
+    is_optimal: bool = False
+    detour: Detour | None = None
 
     @cached_property
     def dag(self) -> Dag:
@@ -120,6 +121,13 @@ class SearchStep:
     def network(self) -> Network:
         """`dag` with tables from `fit`, ready for use."""
         return fit(self.dag, self.problem.data)
+
+    def table(self) -> Table:
+        """The arcs, each with whether the data settle its direction."""
+        return arcs_table(self.dag, self.problem.constraints)
+
+    def __repr__(self) -> str:
+        return f"<SearchStep: {counted(sum(map(len, self.parents)), 'arc')}, score {self.score:,.2f}>"
 
 
 def dag_of(graph: Graph, nodes: Sequence[str]) -> Dag:

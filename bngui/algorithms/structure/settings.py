@@ -1,11 +1,15 @@
 """The options of a structure search, as one checked value."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bngui.algorithms.structure.criteria import CRITERIA, parse_criterion
+from bngui.algorithms.structure.moves import Detour
 from bngui.algorithms.structure.searches import SEARCHES
 from bngui.core import options
+from bngui.core.coercion import as_dag, as_network
 from bngui.core.dag import Dag
+from bngui.core.errors import SettingError
 from bngui.core.network import Network
 from bngui.document.constraints import Constraints
 
@@ -57,5 +61,27 @@ class SearchSettings(options.Settings):
     )
 
     def __post_init__(self) -> None:
+        if self.prior is not None:
+            as_network(self.prior, "prior")  # its message gives the way from a graph to a network
+        if self.start is not None:
+            object.__setattr__(self, "start", as_dag(self.start, "start"))
         super().__post_init__()
         parse_criterion(self.score)
+
+
+@dataclass(frozen=True)
+class SteeredSettings(SearchSettings):
+    """One search, in which the user may take some of the steps."""
+
+    detours: tuple[Detour, ...] = options.value(
+        tuple[Detour, ...], (), "Detours", "Steps of your own, each a Detour, in the order of the search."
+    )
+
+    def __post_init__(self) -> None:
+        if isinstance(self.detours, list):
+            object.__setattr__(self, "detours", tuple(self.detours))
+        super().__post_init__()
+        if not all(isinstance(detour, Detour) for detour in self.detours):
+            raise SettingError("“detours” is a list such as [Detour(after=2, move=('add', 'A', 'B'))].")
+        if any(later.after <= earlier.after for earlier, later in pairwise(self.detours)):
+            raise SettingError("Each detour comes after a later step than the one before it.")

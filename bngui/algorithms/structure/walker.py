@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bngui.algorithms.structure.problem import NOISE, Graph, Move, Problem, SearchStep, toggled
+from bngui.algorithms.structure.moves import Move
+from bngui.algorithms.structure.problem import NOISE, Graph, Problem, SearchStep, toggled
 from bngui.algorithms.structure.scorer import Parents
 from bngui.core.arrays import Ints
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from bngui.algorithms.structure.discovery.discovery import ArrowKind, Discovery
 from bngui.algorithms.structure.discovery.log import Arrow, Conflict, Drop, Event, Log, Skip, Stage
 from bngui.algorithms.structure.discovery.oracle import Query
-from bngui.algorithms.structure.discovery.review import Fault, Review, is_wrong
+from bngui.algorithms.structure.discovery.review import is_wrong
 from bngui.algorithms.structure.discovery.rules import Inference
-from bngui.algorithms.structure.discovery.synthesis import FactsOracle
 from bngui.analyses.discovery.moments import Moment, Stride
 from bngui.analyses.independence.answer import Line
-from bngui.analyses.structure.tables import Captioned, cpt_table, cross_table
+from bngui.analyses.structure.tables import cpt_table, cross_table
 from bngui.core.dag import Arc
 from bngui.core.network import Network
+from bngui.core.table import Table
 from bngui.core.wording import Label, counted, listing
 from bngui.figures.overlay import Tone
 
@@ -29,7 +29,7 @@ _KIND_MEANINGS = {
 class Account:
     title: str
     lines: tuple[Line, ...] = ()
-    table: Captioned | None = None
+    table: Table | None = None
 
 
 def edge_reason(step: Discovery, edge: Arc) -> str:
@@ -87,45 +87,9 @@ def headline(log: Log, event: Event) -> str:
     return "Choose a member"
 
 
-def result(found: Discovery, review: Review | None) -> Account:
-    kinds = list(found.kinds.values())
-    counts = [(kinds.count(kind), str(kind)) for kind in ArrowKind]
-    counts += [
-        (len(found.undirected) - len(found.conflicts), "undirected"),
-        (len(found.conflicts), "in conflict"),
-    ]
-    edges = counted(len(found.skeleton), "edge")
-    parts = listing(f"{count:,} {word}" for count, word in counts if count)
-    tests = counted(len(found.log.answers), "test")
-    lines = [Line(f"{edges} after {tests}" + (f": {parts}." if parts else "."))]
-    if found.caution:
-        lines.append(Line(found.caution, Tone.WARN))
-    if found.fragments:
-        fragments = counted(len(found.fragments), "fragment")
-        lines.append(Line(f"Its members differ in {fragments} of variable orientation.", Tone.MUTED))
-    if found.conflicts:
-        lines.append(Line("A conflict points to a hidden common cause, or to a wrong test.", Tone.WARN))
-    if isinstance(found.log.oracle, FactsOracle):
-        lines.append(Line("It fits every fact. If they leave much unsaid, other classes do too.", Tone.GOOD))
-    elif review is not None:
-        lines.append(_verdict(review, "skeleton" if found.log.oracle.hidden else "class"))
-    lines.append(
-        Line("Press Play to watch the search, or click an arrow to see why it was drawn.", Tone.MUTED)
-    )
-    return Account("The equivalence class", tuple(lines))
-
-
-def _verdict(review: Review, judged: str) -> Line:
-    faults = list(review.faults.values())
-    errors = listing(f"{faults.count(fault):,} {fault}" for fault in Fault if fault in faults)
-    if not errors:
-        return Line(f"This is the true {judged}.", Tone.GOOD)
-    return Line(f"Against the true graph: {errors}. “Errors” traces each to its cause.", Tone.WARN)
-
-
 def parameters(network: Network, node: str | None, label: Label) -> Account:
     """A member with its tables, of which that of `node` is shown."""
-    if not network.cpts:
+    if len(network.cpts) < len(network.nodes):
         return Account("A member of the class", (Line("This source has no numbers, so it has no tables."),))
     lines = (Line(f"Its tables have {counted(network.parameter_count(), 'free parameter')}."),)
     if node is None or node not in network.dag:

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
-from bngui.algorithms.parameters.fit import fit
 from bngui.algorithms.structure.bootstrap import BootstrapSettings, Strength, Strengths, run_bootstrap
+from bngui.algorithms.structure.scoring import score
 from bngui.analyses.inputs import Inputs
 from bngui.analyses.structure.learning import ScoreBased, layout_of
 from bngui.analyses.structure.pictures import strength_figure
+from bngui.analyses.structure.search import Search
 from bngui.core.dag import Dag
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.table import Cell, Field, Table, Value
 from bngui.core.tone import Tone
 from bngui.core.wording import counted
+from bngui.document.document import Document
 from bngui.figures.illustration import Illustration
 
 
@@ -29,7 +32,14 @@ class Bootstrap(ScoreBased[Strengths], BootstrapSettings):
     function = "bootstrap"
     step_type = Strengths
 
+    @classmethod
+    def first_view(cls, document: Document) -> Self:
+        """The search that the user has set up, if there is one."""
+        chosen = Search.of(document).search_settings() if Search.is_in(document) else {}
+        return replace(cls.of(document), **chosen)
+
     def steps(self, inputs: Inputs) -> Run[Strengths]:
+        self.true_graph(inputs)  # a wrong one is refused before the wait
         return run_bootstrap(inputs.data, self.resolved(inputs))
 
     def verdict(self, step: Strengths, inputs: Inputs) -> str:
@@ -37,10 +47,12 @@ class Bootstrap(ScoreBased[Strengths], BootstrapSettings):
         return f"{edges} in {self.threshold:.0%} or more of {counted(step.resamples, 'graph')}."
 
     def reasons(self, step: Strengths, inputs: Inputs) -> Sequence[str]:
-        dropped = len(step.arcs(self.threshold)) - len(step.at(self.threshold).dag.arcs)
+        dag = step.at(self.threshold).dag
+        dropped = len(step.arcs(self.threshold)) - len(dag.arcs)
         return [
-            "A thicker line is surer. One with no arrowhead points either way about equally often.",
+            "An edge of direction below 60% points either way about equally often, and has no arrowhead.",
             f"A network must leave out {dropped:,} of them, for a cycle or the parent limit." * (dropped > 0),
+            self.against_truth(dag, inputs),
         ]
 
     def illustrations(self, step: Strengths, inputs: Inputs) -> Sequence[Illustration]:
@@ -49,17 +61,18 @@ class Bootstrap(ScoreBased[Strengths], BootstrapSettings):
 
     def tables(self, step: Strengths, inputs: Inputs) -> Sequence[Table]:
         table = step.table()
-        truth = inputs.truth.dag if inputs.truth else None
+        truth = self.true_graph(inputs)
         rows = [self._marked(arc, truth) for arc in step.arcs()]
         judged = [Field("in_truth", "In the truth", help="Whether the true graph joins the two nodes")]
-        return [replace(table, fields=[*table.fields, *(judged if inputs.truth else [])], rows=rows)]
+        return [replace(table, fields=[*table.fields, *([] if truth is None else judged)], rows=rows)]
 
     def record(self, step: Strengths, inputs: Inputs) -> Mapping[str, object]:
         dag = step.at(self.threshold).dag
-        return {"nodes": dag.nodes, "arcs": dag.arcs, "strengths": [vars(arc) for arc in step.arcs()]}
+        total = score(dag, inputs.data, self.score, prior=self.resolved(inputs).prior)
+        return self.graph_record(dag, total, inputs) | {"strengths": [vars(arc) for arc in step.arcs()]}
 
     def learned(self, step: Strengths, inputs: Inputs) -> Network:
-        return fit(step.at(self.threshold).dag, inputs.data)
+        return self.fitted(step.at(self.threshold).dag, inputs)
 
     def methods(self, inputs: Inputs) -> str:
         return (

@@ -1,24 +1,31 @@
-"""What the analyses that search for a high score have in common."""
+"""What the analyses that learn a graph have in common, and those that do so by a score."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
+from bngui.algorithms.graph.differences import KINDS, differences
+from bngui.algorithms.parameters.fit import PSEUDO_COUNT, fit
 from bngui.algorithms.structure.criteria import criterion_label, parse_criterion
+from bngui.algorithms.structure.learn import check_truth
 from bngui.algorithms.structure.searches import SEARCHES
 from bngui.algorithms.structure.settings import SearchSettings
 from bngui.analyses.analysis import Analysis
 from bngui.analyses.inputs import Inputs
 from bngui.analyses.structure.results import adopted, stage
 from bngui.core import options
-from bngui.core.dag import Arc
+from bngui.core.dag import Arc, Dag
+from bngui.core.errors import DataError
+from bngui.core.mixed_graph import MixedGraph
 from bngui.core.network import Network
+from bngui.core.options import options_of
 from bngui.core.run import Step
 from bngui.core.wording import Label, counted, listing
 from bngui.document.constraints import Constraints
 from bngui.document.document import Document
 from bngui.document.drawing import Drawing
+from bngui.figures.placing.layout import placed
 
 if TYPE_CHECKING:
     from bngui.analyses.script import Script
@@ -29,13 +36,70 @@ PRIOR_SOURCES = {
 }
 
 
-def layout_of(inputs: Inputs) -> Drawing:
-    """A place for each column, the same on every page that learns from these rows."""
-    return inputs.layout or stage(inputs.data, inputs.document.drawing)
+def layout_of(inputs: Inputs, truth: Dag | None = None) -> Drawing:
+    """A place for each column, the same on every page that learns from these rows, and for the `truth`."""
+    layout = inputs.layout or stage(inputs.data, inputs.document.drawing)
+    if truth is None or all(node in layout.positions for node in truth.nodes):
+        return layout
+    return placed(MixedGraph(tuple(dict.fromkeys([*layout.positions, *truth.nodes])), truth.arcs), layout)
 
 
 @dataclass(frozen=True)
-class ScoreBased(SearchSettings, Analysis[Step]):
+class GraphLearning(Analysis[Step]):
+    """An analysis that ends in a graph, which is judged against a truth and handed over with tables."""
+
+    truth: Dag | None = options.value(
+        Dag, None, "Truth", "Compare the result with this network.", presentation=True
+    )
+    pseudo_count: float = options.number(
+        PSEUDO_COUNT,
+        "Pseudo-count",
+        "The cases added to each cell of the CPTs of the network that is handed over.",
+        folded=True,
+        presentation=True,
+    )
+
+    def true_graph(self, inputs: Inputs) -> Dag | None:
+        """The given truth, or else the graph behind a sample. One under other names is refused."""
+        if self.truth is None:
+            return inputs.truth.dag if inputs.truth else None
+        if inputs.rows is not None:
+            check_truth(self.truth, inputs.rows)
+        return self.truth
+
+    def adapted(self, inputs: Inputs) -> Self:
+        try:
+            self.true_graph(inputs)
+        except DataError:  # it was given for another table
+            return replace(self, truth=None)
+        return self
+
+    def fitted(self, dag: Dag, inputs: Inputs) -> Network:
+        return fit(dag, inputs.data, pseudo_count=self.pseudo_count)
+
+    def against_truth(self, graph: Dag | MixedGraph, inputs: Inputs) -> str:
+        """The errors in a sentence, if there is a truth."""
+        truth = self.true_graph(inputs)
+        if truth is None:
+            return ""
+        errors = differences(graph, truth)
+        return f"Against the truth: {errors.summary}; structural Hamming distance {errors.distance}."
+
+    def errors_record(self, graph: Dag | MixedGraph, inputs: Inputs) -> dict[str, object]:
+        """The same for `record`."""
+        truth = self.true_graph(inputs)
+        if truth is None:
+            return {}
+        errors = differences(graph, truth)
+        return {"against_truth": {kind: getattr(errors, kind) for kind in KINDS} | {"shd": errors.distance}}
+
+    def without_presentation(self) -> Self:
+        """For a script, whose public function knows nothing of these two settings."""
+        return replace(self, truth=None, pseudo_count=PSEUDO_COUNT)
+
+
+@dataclass(frozen=True)
+class ScoreBased(SearchSettings, GraphLearning[Step]):
     """The settings of a search, of which two may refer to the document's own networks."""
 
     needs = ("rows",)
@@ -62,7 +126,11 @@ class ScoreBased(SearchSettings, Analysis[Step]):
         return inputs.rows, resolved.prior, resolved.start
 
     def adapted(self, inputs: Inputs) -> Self:
-        return replace(self, constraints=self.constraints.within(inputs.data.names))
+        return replace(super().adapted(inputs), constraints=self.constraints.within(inputs.data.names))
+
+    def search_settings(self) -> dict[str, Any]:
+        """The settings that every analysis by score has, to carry them from one to another."""
+        return {name: getattr(self, name) for name in options_of(ScoreBased) if name != "constraints"}
 
     def applies(self, name: str) -> bool:
         search = SEARCHES[self.search]
@@ -73,16 +141,31 @@ class ScoreBased(SearchSettings, Analysis[Step]):
         return name != "patience" or bool(search.patience)
 
     def python(self, script: Script) -> str:
-        return script.call_of(self.resolved(script.inputs))
+        return script.call_of(self.resolved(script.inputs).without_presentation())
 
     def adopted(self, document: Document, network: Network, inputs: Inputs) -> Document:
         return adopted(document, network, layout_of(inputs))
 
-    def search_text(self, inputs: Inputs) -> str:
-        """The search and its rules, for `methods`."""
+    def graph_record(self, dag: Dag, score: float, inputs: Inputs) -> dict[str, object]:
+        """The graph that is handed over, for `record`."""
+        return {
+            "search": self.search,
+            "nodes": dag.nodes,
+            "arcs": dag.arcs,
+            "criterion": self.score,
+            "seed": self.seed,
+            "rows": inputs.data.n_rows,
+            "score": score,
+            "missing_share": inputs.data.usable().gap_share,
+            **self.errors_record(dag, inputs),
+        }
+
+    def search_text(self, inputs: Inputs, seeds: str = "") -> str:
+        """The search and its rules, for `methods`. `seeds` stands for its one seed, if it had several."""
         data = inputs.data.usable()
         search = f"“{SEARCHES[self.search].label}” under {criterion_label(self.score)}"
-        sentences = [f"The search was {search}, on {counted(data.n_rows, 'row')}, with seed {self.seed}."]
+        seeds = seeds or f"seed {self.seed}"
+        sentences = [f"The search was {search}, on {counted(data.n_rows, 'row')}, with {seeds}."]
         if not data.is_complete:
             sentences.append(
                 f"{data.gap_share:.1%} of the values were missing, and structural EM (Friedman, 1997) "

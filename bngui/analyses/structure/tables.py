@@ -1,78 +1,91 @@
 """The small tables behind a step: a family's counts, a test's counts, and a CPT."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice, product
-from typing import NamedTuple
 
 from bngui.algorithms.structure.discovery.strata import Strata
 from bngui.algorithms.structure.explain import FamilyCounts
 from bngui.analyses.structure.words import figures
 from bngui.core.network import Network
+from bngui.core.table import Cell, Field, Table, Value
 from bngui.core.wording import Label
 
-_MOST_ROWS, _MOST_COLUMNS = 200, 40
+_MOST_ROWS = 200
+_MOST_COLUMNS = 40
+
+_Row = Sequence[Value | Cell]
 
 
-class Captioned(NamedTuple):
-    caption: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-
-    def under(self, heading: str) -> "Captioned":
-        return self._replace(caption=f"{heading}: {self.caption}")
+def under(heading: str, table: Table) -> Table:
+    return replace(table, title=f"{heading}: {table.title}")
 
 
-def count_table(family: FamilyCounts, label: Label) -> Captioned:
+def count_table(family: FamilyCounts, label: Label) -> Table:
     parents = list(map(label, family.parents))
-    caption = f"{label(family.node)} " + (f"given {', '.join(parents)}" if parents else "with no parents")
-    caption += f". Fit {figures(family.fit, 2)}, score {figures(family.score, 2)}"
-    rows = (
-        (*configuration, *(figures(count, int(count % 1 > 1e-6)) for count in counts.round(6)))
-        for configuration, counts in zip(family.configurations, family.counts, strict=True)
-    )
-    return _cut(caption, parents, family.states, rows, family.seen)
+    title = f"{label(family.node)} " + (f"given {', '.join(parents)}" if parents else "with no parents")
+    title += f". Fit {figures(family.fit, 2)}, score {figures(family.score, 2)}"
+    pairs = zip(family.configurations, family.counts, strict=True)
+    rows = ((*configuration, *counts) for configuration, counts in pairs)
+    return _shortened(title, parents, family.states, _count_text, rows, family.seen)
 
 
-def cpt_table(network: Network, node: str, label: Label) -> Captioned:
-    parents, states = list(map(label, network.dag.parents(node))), network.states(node)
-    table = network.cpt(node).reshape(-1, len(states))
-    rows = (
-        (*network.row_states(node, place).values(), *(f"{p:.3f}" for p in probabilities))
-        for place, probabilities in enumerate(table)
-    )
-    caption = f"P({label(node)}{' | ' + ', '.join(parents) if parents else ''})"
-    return _cut(caption, parents, states, rows, len(table))
+def cpt_table(network: Network, node: str, label: Label) -> Table:
+    parents = list(map(label, network.dag.parents(node)))
+    states = network.states(node)
+    cpt = network.cpt(node).reshape(-1, len(states))
+    rows = ((*network.row_states(node, place).values(), *row) for place, row in enumerate(cpt))
+    title = f"P({label(node)}{' | ' + ', '.join(parents) if parents else ''})"
+    return _shortened(title, parents, states, ".3f", rows, len(cpt))
 
 
-def cross_table(strata: Strata, label: Label) -> Captioned:
+def cross_table(strata: Strata, label: Label) -> Table:
     x, y, *given = map(label, strata.variables)
-    seen, expected = (",.6g", ",.1f") if strata.are_counts else (".3f", ".3f")
+    seen_format = ",.6g" if strata.are_counts else ".3f"
+    expected_format = ",.1f" if strata.are_counts else ".3f"
 
-    def row(j: int, a: int) -> tuple[str, ...]:
-        pairs = zip(strata.cells[j, a], strata.expected[j, a], strict=True)
-        stratum = [strata.label(j) if a == 0 else ""] if given else []
-        return (*stratum, strata.states[0][a], *(f"{o:{seen}} ({e:{expected}})" for o, e in pairs))
+    def row(stratum: int, state: int) -> _Row:
+        pairs = zip(strata.cells[stratum, state], strata.expected[stratum, state], strict=True)
+        cells = [
+            Cell(f"{seen:{seen_format}} ({expected:{expected_format}})", value=seen)
+            for seen, expected in pairs
+        ]
+        condition = [strata.label(stratum) if state == 0 else ""] if given else []
+        return (*condition, strata.states[0][state], *cells)
 
-    kind, (count, height) = "Counts" if strata.are_counts else "Probabilities", strata.cells.shape[:2]
-    return _cut(
+    kind = "Counts" if strata.are_counts else "Probabilities"
+    count, height = strata.cells.shape[:2]
+    return _shortened(
         f"{kind} by {y}, and in brackets what independence predicts",
         [", ".join(given), x] if given else [x],
         strata.states[1],
+        seen_format,
         (row(*place) for place in product(range(count), range(height))),
         count * height,
     )
 
 
-def _cut(
-    caption: str, keys: Sequence[str], states: Sequence[str], rows: Iterable[Sequence[str]], total: int
-) -> Captioned:
-    """Each of the `total` rows has a cell for each of `keys`, and then one for each of `states`."""
-    header = (*keys, *states[:_MOST_COLUMNS])
+def _count_text(count: float) -> str:
+    """Weights, and rows whose gaps were filled several times, give fractions."""
+    return figures(count, int(round(count, 6) % 1 > 0))
+
+
+def _shortened(
+    title: str,
+    keys: Sequence[str],
+    states: Sequence[str],
+    number_format: str | Callable[[float], str],
+    rows: Iterable[_Row],
+    total: int,
+) -> Table:
+    """Each of the `total` rows has a text for each of `keys`, and then a number for each of `states`."""
+    fields = [Field(key, key) for key in keys]
+    fields += [Field(state, state, number_format) for state in states[:_MOST_COLUMNS]]
     if total > _MOST_ROWS:
-        caption += f" (the first {_MOST_ROWS} of {total:,} rows)"
+        title += f" (the first {_MOST_ROWS} of {total:,} rows)"
     if len(states) > _MOST_COLUMNS:
-        caption += f" (the first {_MOST_COLUMNS} of {len(states):,} states)"
-    shown = [cells[: len(header)] for cells in islice(rows, _MOST_ROWS)]
+        title += f" (the first {_MOST_COLUMNS} of {len(states):,} states)"
+    shown = [cells[: len(fields)] for cells in islice(rows, _MOST_ROWS)]
     if not keys:
-        return Captioned(caption, ("", *header), [("all rows", *cells) for cells in shown])
-    return Captioned(caption, header, shown)
+        return Table(title, [Field("rows", ""), *fields], [("all rows", *cells) for cells in shown])
+    return Table(title, fields, shown)

@@ -1,19 +1,21 @@
 """Scores, moves and steps in words, and the list of moves."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from bngui.algorithms.structure.explain import Candidate
 from bngui.algorithms.structure.problem import SearchStep
+from bngui.core.table import Cell, Field, Table
+from bngui.core.tone import Tone
 from bngui.core.wording import Label
-from bngui.figures.cells import Cell, Grid
-from bngui.figures.overlay import Tone
 
 _LONGEST_ARC_ON_ONE_LINE = 13
-_HEADER = (
-    Cell("Move", reason="An arc to add, or one to delete or reverse"),
-    Cell("Gain", reason="The change of the score: fit − penalty. Moves that gain the same are ties"),
-    Cell("Fit", reason="The change of the log-likelihood"),
-    Cell("Penalty", reason="What the criterion charges for the change of size"),
+_NUMBERS = (
+    Field(
+        "gain", "Gain", "+z,.2f", "The change of the score: fit − penalty. Moves that gain the same are ties"
+    ),
+    Field("fit", "Fit", "z,.2f", "The change of the log-likelihood"),
+    Field("penalty", "Penalty", "z,.2f", "What the criterion charges for the change of size"),
 )
 
 
@@ -24,14 +26,16 @@ def figures(value: float, decimals: int = 1, signed: bool = False) -> str:
 
 def step_text(step: SearchStep, label: Label) -> str:
     """The note of a step that made a move starts with that move."""
+    if step.detour is not None:
+        return step.detour.text(label) + step.note.removeprefix(step.detour.text())
     return step.move.text(label) + step.note.removeprefix(str(step.move)) if step.move else step.note
 
 
 def split_text(candidate: Candidate, label: Label) -> str:
-    gain, fit = figures(candidate.gain, 2, signed=True), figures(candidate.fit, 2)
+    gain = figures(candidate.gain, 2, signed=True)
     penalty = figures(abs(candidate.penalty), 2)
     price = f"− penalty {penalty}" if candidate.penalty >= 0 else f"+ {penalty} less penalty"
-    return f"{candidate.move.text(label)}: gain {gain} = fit {fit} {price}"
+    return f"{candidate.move.text(label)}: gain {gain} = fit {figures(candidate.fit, 2)} {price}"
 
 
 def candidate_text(candidate: Candidate, label: Label) -> str:
@@ -44,31 +48,35 @@ def candidate_text(candidate: Candidate, label: Label) -> str:
     return text + (f" Its random offset is {candidate.offset:.2g}." if candidate.offset >= 0.005 else "")
 
 
-def moves_list(candidates: Sequence[Candidate], label: Label) -> Grid:
+def moves_list(candidates: Sequence[Candidate], label: Label) -> Table:
     """For a narrow pane: long arcs take two lines, and large gains lose their decimal."""
-    broken = any(
-        sum(len(label(end)) for end in c.move[1:]) + 3 > _LONGEST_ARC_ON_ONE_LINE for c in candidates
-    )
+    lengths = (len(f"{label(c.move.tail)} → {label(c.move.head)}") for c in candidates)
+    is_broken = max(lengths, default=0) > _LONGEST_ARC_ON_ONE_LINE
     decimals = int(all(abs(candidate.fit) < 1000 for candidate in candidates))
 
     def row(candidate: Candidate) -> list[Cell]:
         kind, tail, head = candidate.move
-        start, tie = ("" if kind == "add" else f"{kind} ") + label(tail), " (tie)" * bool(candidate.ties)
-        title = f"{start}{tie}\n→ {label(head)}" if broken else f"{start} → {label(head)}{tie}"
-        tone, reason = Tone.PLAIN if candidate.improves else Tone.MUTED, candidate_text(candidate, label)
+        start = label(tail) if kind == "add" else f"{kind} {label(tail)}"
+        tie = " (tie)" if candidate.ties else ""
+        title = f"{start}{tie}\n→ {label(head)}" if is_broken else f"{start} → {label(head)}{tie}"
+        tone = Tone.PLAIN if candidate.improves else Tone.MUTED
+        cell = partial(Cell, tone=tone, reason=candidate_text(candidate, label))
         return [
-            Cell(title, tone, reason=reason),
-            Cell(figures(candidate.gain, decimals, True), tone, bold=candidate.improves, reason=reason),
-            *(
-                Cell(figures(part, decimals), tone, reason=reason)
-                for part in (candidate.fit, candidate.penalty)
-            ),
+            cell(title),
+            cell(figures(candidate.gain, decimals, True), bold=candidate.improves, value=candidate.gain),
+            cell(figures(candidate.fit, decimals), value=candidate.fit),
+            cell(figures(candidate.penalty, decimals), value=candidate.penalty),
         ]
 
-    return Grid(_HEADER, list(map(row, candidates)))
+    move = Field("move", "Move", help="An arc to add, or one to delete or reverse")
+    return Table("Moves", [move, *_NUMBERS], list(map(row, candidates)))
 
 
-def moves_table(candidates: Sequence[Candidate]) -> Grid:
+def moves_table(candidates: Sequence[Candidate]) -> Table:
     """The same for a file."""
-    rows = [[*c.move, *(f"{number:.10g}" for number in (c.gain, c.fit, c.penalty))] for c in candidates]
-    return Grid(("Move", "From", "To", "Gain", "Fit", "Penalty"), rows)
+    move = [
+        Field("move", "Move"),
+        Field("from", "From", holds_nodes=True),
+        Field("to", "To", holds_nodes=True),
+    ]
+    return Table("Moves", [*move, *_NUMBERS], [(*c.move, c.gain, c.fit, c.penalty) for c in candidates])

@@ -1,12 +1,11 @@
-"""Switching between the class and its members, browsing them, and adopting one."""
+"""Switching between the class and its members, and browsing them."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from bngui.models.discovery_model import MOST_MEMBERS
+from bngui.analyses.discovery.pc import MOST_MEMBERS
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, column, frame, row
 from bngui.views.widgets.fields import Segments
@@ -19,11 +18,14 @@ _VIEWS = {
 
 
 class Members(QFrame):
-    changed = Signal()
+    """`changed` tells of a switch between class and member, and `chosen` carries a member's place from 0."""
 
-    def __init__(self, adopt: Callable[[], object]) -> None:
+    changed = Signal()
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
         super().__init__()
-        self.index = 0
+        self._index = 0
         self._count = 0
         self.view = Segments(_VIEWS)
         self.place = label(role="muted", wrap=False)
@@ -35,28 +37,21 @@ class Members(QFrame):
         self.next = add_action(
             self, "Next member", partial(self._move, 1), keys="Ctrl+Right", icon="chevron-right"
         )
-        self.adopt = add_action(
-            self,
-            "Use this network",
-            adopt,
-            keys="Ctrl+Return",
-            icon="check",
-            tip="Make this member the document’s network",
-        )
         self._browser = frame(
             row(button(self.previous, "icon"), self.place, button(self.next, "icon"), STRETCH)
         )
-        self.setLayout(column(row(self.view, STRETCH, button(self.adopt)), self._browser, spacing=6))
+        self.setLayout(column(row(self.view, STRETCH), self._browser, spacing=6))
         self.view.changed.connect(self._announce)
-        self.set_count(0)
+        self.show_place(0, 0)
 
     @property
     def browsing(self) -> bool:
         return self.view.value == "member"
 
-    def set_count(self, count: int) -> None:
-        """Start again from the first of `count` members; past `MOST_MEMBERS`, there are more than that."""
-        self._count, self.index = count, 0
+    def show_place(self, index: int, count: int) -> None:
+        """A `count` past `MOST_MEMBERS` means that there are more than that."""
+        self._index = index
+        self._count = count
         self._show()
 
     def show_class(self) -> None:
@@ -64,7 +59,8 @@ class Members(QFrame):
         self._announce()
 
     def _move(self, by: int) -> None:
-        self.index += by if self.browsing else 0
+        if self.browsing:
+            self.chosen.emit(self._index + by)
         self.view.set_value("member")
         self._announce()
 
@@ -74,8 +70,7 @@ class Members(QFrame):
 
     def _show(self) -> None:
         total = f"over {MOST_MEMBERS}" if self._count > MOST_MEMBERS else self._count
-        self.place.setText(f"Member {self.index + 1} of {total}")
-        self.previous.setEnabled(self.index > 0)
-        self.next.setEnabled(self.index + 1 < min(self._count, MOST_MEMBERS))
-        self.adopt.setEnabled(self._count > 0)
+        self.place.setText(f"Member {self._index + 1} of {total}")
+        self.previous.setEnabled(self._index > 0)
+        self.next.setEnabled(self._index + 1 < min(self._count, MOST_MEMBERS))
         self._browser.setVisible(self.browsing)

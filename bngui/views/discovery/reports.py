@@ -1,19 +1,18 @@
 """The tables under the canvas: the log, the edges, the errors, and PC-stable beside the rules."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from bngui.models import discovery_tables as tables
-from bngui.models.discovery_model import Outcome
+from bngui.analyses.discovery import tables
+from bngui.models.discovery_model import Reviewed
 from bngui.models.workbench import Workbench
-from bngui.views.canvas.canvas import Canvas
-from bngui.views.widgets.actions import add_action, export_button
+from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame
-from bngui.views.widgets.exporting import export_table, picture_action
+from bngui.views.widgets.exporting import export_result_table
 from bngui.views.widgets.fields import Choice, Segments
 from bngui.views.widgets.messages import Stack
 from bngui.views.widgets.table import ResultTable
@@ -32,11 +31,11 @@ class Reports(QFrame):
 
     moment_chosen = Signal(int)
 
-    def __init__(self, bench: Workbench, canvas: Canvas) -> None:
+    def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._slot = bench.jobs.slot("Filling the table", self)
-        self._outcome: Outcome | None = None
-        self._report = tables.Report((), ())
+        self._result: Reviewed | None = None
+        self._report = tables.Report()
         self._position = 0
         self._following = False
         self.tabs = Segments(_TABS)
@@ -47,27 +46,26 @@ class Reports(QFrame):
         self._stack = Stack(self._empty, *self._tables.values())
         for key, (title, tip) in _TABS.items():
             add_action(self, f"Show {title}", self.tabs.buttons[key].click, tip=tip, menu="View")
-        self._export = add_action(
+        self.export = add_action(
             self,
-            "Export the table…",
-            lambda: export_table(bench, self.table, self.tabs.value),
+            "Export the table on show…",
+            lambda: export_result_table(bench, self, self.table.source, self.tabs.value),
             icon="table-arrow-right",
         )
-        picture = picture_action(bench, self, "discovery", lambda: canvas.figure)
-        tools = bar(self.tabs, self.filter, STRETCH, export_button(picture, self._export))
+        tools = bar(self.tabs, self.filter, STRETCH)
         self.setLayout(column(tools, (self._stack, 1), spacing=0))
         self.tabs.changed.connect(self._fill)
         self.filter.changed.connect(self._fill)
         for table in self._tables.values():
             table.row_chosen.connect(self._choose)
-        self._slot.cancelled.connect(lambda: self._show(tables.Report((), (), empty="Stopped.")))
+        self._slot.cancelled.connect(lambda: self._show(tables.Report(empty="Stopped.")))
 
     @property
     def table(self) -> ResultTable:
         return self._tables[self.tabs.value]
 
-    def show_outcome(self, outcome: Outcome | None) -> None:
-        self._outcome = outcome
+    def show_result(self, result: Reviewed | None) -> None:
+        self._result = result
         self._fill()
 
     def follow(self, position: int) -> None:
@@ -84,30 +82,38 @@ class Reports(QFrame):
             self._following = False
 
     def _fill(self) -> None:
-        makers: dict[str, Callable[[Outcome], tables.Report]] = {
-            "log": partial(tables.log_report, only=self.filter.value),
-            "edges": tables.edges_report,
-            "errors": tables.errors_report,
-            "contest": tables.contest_report,
-        }
         self.filter.setVisible(self.tabs.value == "log")
-        if self._outcome is None:
+        if self._result is None:
             self._slot.cancel()
-            self._show(tables.Report((), ()))
+            self._show(tables.Report())
         else:
-            self._report = tables.Report((), ())  # the old rows lead nowhere in the new search
-            self._export.setEnabled(False)
-            self._slot.call(partial(makers[self.tabs.value], self._outcome), self._show)
+            self._report = tables.Report()  # the old rows lead nowhere in the new search
+            self.export.setEnabled(False)
+            self._slot.call(partial(_report, self._result, self.tabs.value, self.filter.value), self._show)
 
     def _show(self, report: tables.Report) -> None:
         self._report = report
+        has_rows = report.table is not None and len(report.table.rows) > 0
         self.message.setText(report.empty)
-        self._stack.setCurrentWidget(self.table if report.rows else self._empty)
-        self._export.setEnabled(bool(report.rows))
+        self._stack.setCurrentWidget(self.table if has_rows else self._empty)
+        self.export.setEnabled(has_rows)
         self.table.selectionModel().clear()
-        self.table.set_rows(report.header, report.rows)
+        self.table.show_table(report.table, self._result.step.log.oracle.label if self._result else str)
         self.follow(self._position)
 
     def _choose(self, row: int) -> None:
         if not self._following and row < len(self._report.positions):
             self.moment_chosen.emit(self._report.positions[row])
+
+
+def _report(result: Reviewed, tab: str, only: str) -> tables.Report:
+    found = result.step
+    if tab == "log":
+        return tables.log_report(found, only)
+    if tab == "edges":
+        return tables.edges_report(found)
+    if tab == "errors":
+        return tables.errors_report(found, result.review)
+    oracle = found.log.oracle
+    plain, guided = (replace(result.analysis, rules=rules).run_on(oracle) for rules in (False, True))
+    return tables.contest_report(plain, guided, bool(oracle.hidden))

@@ -11,12 +11,9 @@ from bngui.analyses.discovery import pictures, words
 from bngui.analyses.discovery.moments import Stride, edge_positions
 from bngui.analyses.independence.answer import Line
 from bngui.core.dag import Arc
-from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Tone
-from bngui.models.adoption import Adoption
-from bngui.models.discovery_model import Outcome, Replay
-from bngui.models.workbench import Workbench
+from bngui.models.discovery_model import DiscoveryModel, Replay, Reviewed
 from bngui.views.canvas.canvas import Canvas
 from bngui.views.discovery.account_view import AccountView
 from bngui.views.discovery.members import Members
@@ -31,16 +28,19 @@ _STRIDES = {stride.value: f"By {stride}" for stride in Stride}
 class ResultView(QObject):
     """Keeps the widgets in step with each other. The page places them."""
 
-    def __init__(self, bench: Workbench, page: QWidget) -> None:
+    def __init__(self, model: DiscoveryModel, page: QWidget) -> None:
         super().__init__(page)
+        bench = model.bench
         self._bench = bench
-        self._drawing_slot, self._wording_slot = bench.jobs.slot("", self), bench.jobs.slot("", self)
-        self.outcome: Outcome | None = None
-        self.drawing = Drawing()
+        self._drawing_slot = bench.jobs.slot("", self)
+        self._wording_slot = bench.jobs.slot("", self)
+        self.shown: Reviewed | None = None
         self.replay = Replay(bench.jobs, self)
-        self.canvas, self.account = Canvas(bench), AccountView()
-        self.reports = Reports(bench, self.canvas)
-        self.members = Members(self._adopt)
+        self.canvas = Canvas(bench)
+        self.account = AccountView()
+        self.reports = Reports(bench)
+        self.members = Members()
+        self.members.chosen.connect(lambda place: model.choose("Choose a member", member=place + 1))
         self.stride = Choice(_STRIDES, tip="How far one step goes")
         self.transport = Transport(self.replay)
         cast(QBoxLayout, self.transport.layout()).insertWidget(1, self.stride)
@@ -54,15 +54,17 @@ class ResultView(QObject):
         self.canvas.edge_clicked.connect(self._explain_edge)
         bench.selection.changed.connect(self._follow_selection)
 
-    def show(self, outcome: Outcome | None, drawing: Drawing) -> None:
-        self.drawing = drawing
-        if outcome is self.outcome:
-            self._show_moment()
+    def show(self, result: Reviewed | None) -> None:
+        earlier = self.shown
+        if result is earlier:
             return
-        self.outcome = outcome
-        self.members.set_count(len(outcome.members) if outcome else 0)
-        self.reports.show_outcome(outcome)
-        self.replay.replay(outcome.found if outcome else None)
+        self.shown = result
+        self.members.show_place(*((result.member, len(result.members)) if result else (0, 0)))
+        if result is not None and earlier is not None and result.step is earlier.step:
+            self._show_moment()  # only the member or the places are new
+        else:
+            self.reports.show_result(result)
+            self.replay.replay(result.step if result else None)
 
     def _set_stride(self, stride: Stride) -> None:
         self.stride.set_value(stride)
@@ -74,11 +76,17 @@ class ResultView(QObject):
 
     def _explain_edge(self, edge: Arc) -> None:
         """Go to the step that drew or removed the edge."""
-        if self.outcome is None or not set(edge) <= set(names := self.outcome.found.log.oracle.names):
+        if self.shown is None:
             return
-        found, drawn = self.outcome.found, edge_positions(self.outcome.found)
+        found = self.shown.step
+        names = found.log.oracle.names
+        if not set(edge) <= set(names):
+            return
+        drawn = edge_positions(found)
         removal = found.log.removals.get((names.index(min(edge)), names.index(max(edge))))
-        if position := drawn.get(edge) or drawn.get(edge[::-1]) if removal is None else removal + 1:
+        if removal is not None:
+            self._go_to(removal + 1)
+        elif position := drawn.get(edge) or drawn.get(edge[::-1]):
             self._go_to(position)
 
     def _follow_selection(self) -> None:
@@ -92,23 +100,25 @@ class ResultView(QObject):
             self._show_moment()
 
     def _show_moment(self) -> None:
-        outcome, moment, drawing = self.outcome, self.replay.moment, self.drawing
-        if outcome is None or moment is None:
+        result = self.shown
+        moment = self.replay.moment
+        if result is None or moment is None:
             self._drawing_slot.cancel()
             self._wording_slot.cancel()
             self.canvas.clear()
             self.account.show_account(words.Account(""))
             return
-        found, member, node = outcome.found, self.members.index, self._bench.selection.node
-        draw: Callable[[], Figure] = partial(pictures.class_figure, found, drawing)
-        word: Callable[[], words.Account] = partial(words.result, found, outcome.review)
+        found = result.step
+        draw: Callable[[], Figure] = partial(pictures.class_figure, found, result.drawing)
+        word: Callable[[], words.Account] = partial(_reasons, result)
         if not moment.is_last:
-            draw, word = partial(pictures.moment_figure, moment, drawing), partial(words.account, moment)
+            draw = partial(pictures.moment_figure, moment, result.drawing)
+            word = partial(words.account, moment)
         elif self.members.browsing:
-            draw = partial(pictures.member_figure, found, outcome.members[member], drawing)
-            word = partial(_with_tables, outcome, member, node)
-        elif self.reports.tabs.value == "errors" and outcome.review is not None:
-            draw = partial(pictures.fault_figure, found, outcome.review, drawing)
+            draw = partial(pictures.member_figure, found, result.members[result.member], result.drawing)
+            word = partial(_with_tables, result, self._bench.selection.node)
+        elif self.reports.tabs.value == "errors" and result.review is not None:
+            draw = partial(pictures.fault_figure, found, result.review, result.drawing)
         self._wording_slot.title = "Fitting the member" if moment.is_last and self.members.browsing else ""
         self._drawing_slot.call(draw, self.canvas.show_figure)
         self._wording_slot.call(word, self.account.show_account, self._cannot_explain)
@@ -117,11 +127,13 @@ class ResultView(QObject):
     def _cannot_explain(self, error: Exception) -> None:
         self.account.show_account(words.Account("No tables", (Line(str(error), Tone.BAD),)))
 
-    def _adopt(self) -> None:
-        if self.outcome is not None:
-            make = partial(self.outcome.to_adopt, self.members.index, self._bench.document.network)
-            self._bench.shared(Adoption).adopt_made(make, self.drawing)
+
+def _reasons(result: Reviewed) -> words.Account:
+    lines = [Line(text, Tone.WARN if text == result.step.caution else Tone.PLAIN) for text in result.reasons]
+    hint = Line("Press Play to watch the search, or click an arrow to see why it was drawn.", Tone.MUTED)
+    return words.Account("The equivalence class", (*lines, hint))
 
 
-def _with_tables(outcome: Outcome, member: int, node: str | None) -> words.Account:
-    return words.parameters(outcome.fitted(member), node, outcome.found.log.oracle.label)
+def _with_tables(result: Reviewed, node: str | None) -> words.Account:
+    assert result.network is not None
+    return words.parameters(result.network, node, result.step.log.oracle.label)

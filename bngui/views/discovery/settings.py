@@ -1,126 +1,104 @@
 """The choices for a search by tests: its source, its significance level and its rules."""
 
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFrame
 
-from bngui.algorithms.structure.discovery.data_oracle import STATISTICS
-from bngui.algorithms.structure.discovery.pc import DEFAULT_ALPHA, Source
+from bngui.algorithms.structure.discovery.pc import DEFAULT_ALPHA
 from bngui.algorithms.structure.discovery.rules import RULE_NAMES, default_names, guarded, named_rules
-from bngui.document.document import Document
-from bngui.figures.overlay import Tone
-from bngui.models.discovery_model import Inputs
+from bngui.analyses.discovery.pc import SOURCES, Pc
+from bngui.core.options import options_of
+from bngui.core.tone import Tone
+from bngui.models.discovery_model import DiscoveryModel
 from bngui.models.row_table import tip
+from bngui.views.analysis.form import SettingsForm, bind
 from bngui.views.widgets.actions import add_action, button
-from bngui.views.widgets.boxes import STRETCH, Disclosure, column, form, row
+from bngui.views.widgets.boxes import STRETCH, column, row
 from bngui.views.widgets.fields import Choice, NumberField, Segments, SliderField
 from bngui.views.widgets.messages import Note
 
-SOURCES = {
-    "data": ("Tests on data", "G² or χ² on the rows"),
-    "graph": ("d-separation in the graph", "A perfect oracle; nodes may be hidden"),
-    "distribution": ("The exact distribution", "The network’s own numbers, as if there were endless data"),
-    "facts": ("Typed facts", "Find a model that fits your statements, or those that contradict each other"),
-}
 _METHODS = {
     "rules": ("With rules", "The separator rules skip candidates that cannot be needed"),
     "plain": ("PC-stable", "The baseline: try every set of neighbours"),
 }
-_NO_LIMIT = -1
 
 
 class Settings(QFrame):
     """The main fields. `more` holds the rest, and is placed by the page."""
 
-    changed = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, model: DiscoveryModel) -> None:
         super().__init__()
-        self.source = Choice(SOURCES, tip="Who answers the questions of independence")
+        self._model = model
+        declared = options_of(Pc)
+        self.source = Choice(SOURCES, tip=declared["source"].help)
+        self.source.changed.connect(self.choose_source)
+        bind(model, "source", self.source.set_value)
         self.method = Segments(_METHODS)
-        level = "A pair is independent if its p-value is above this. A higher level keeps more edges"
-        self.alpha = SliderField(
-            NumberField(DEFAULT_ALPHA, 1e-6, 0.5, decimals=6, step=0.005, tip=level), True
-        )
-        self.statistic = Segments(STATISTICS)
-        self.max_order = NumberField(_NO_LIMIT, _NO_LIMIT, 99, tip="The size of the largest conditioning set")
-        self.max_order.setSpecialValueText("No limit")
-        self._form = form(("Source", self.source), ("Search", self.method), ("Significance", self.alpha))
-        self._rest = form(("Statistic", self.statistic), ("Largest order", self.max_order))
-        self.setLayout(self._form)
+        self.method.changed.connect(lambda key: model.choose(rules=key == "rules"))
+        bind(model, "rules", lambda is_on: self.method.set_value("rules" if is_on else "plain"))
+        level = NumberField(DEFAULT_ALPHA, 1e-6, 0.5, decimals=6, step=0.005, tip=declared["alpha"].help)
+        self.alpha = SliderField(level, logarithmic=True)
+        self.alpha.changed.connect(lambda: model.choose(alpha=self.alpha.value))
+        bind(model, "alpha", self._show_alpha)
+        main = {"source": self.source, "alpha": self.alpha, "rules": self.method}
+        self.setLayout(column(SettingsForm(model, list(main), main)))
 
-        self._own_rules: dict[bool, tuple[str, ...]] = {}
-        self._hidden = False
-        self.switches = {name: QCheckBox(named_rules(name)[0].title) for name in RULE_NAMES}
-        self.caution = Note()
-        self.reset = add_action(self, "Use the default rules", self._reset_rules)
-        rules = column(*self.switches.values(), spacing=4)
-        self.more = Disclosure(
-            "Rules and options", rules, self.caution, row(button(self.reset), STRETCH), self._rest
-        )
+        self.rules = RuleSwitches(model)
+        folded = ["rule_names", "statistic", "max_order", "pseudo_count"]
+        self.more = SettingsForm(model, folded, {"rule_names": self.rules})
+        self.more.more.header.setText("Rules and options")
+        max_order: Any = self.more.fields["max_order"]
+        max_order.setSpecialValueText("No limit")
 
         for key, (title, hint) in SOURCES.items():
             add_action(self, f"Source: {title}", partial(self.choose_source, key), tip=hint)
         for key, (title, hint) in _METHODS.items():
             add_action(self, f"Search: {title}", self.method.buttons[key].click, tip=hint)
+
+    def choose_source(self, source: str) -> None:
+        """Rules that were picked for an exact source are not safe on data, so they are not carried over."""
+        analysis = self._model.analysis
+        is_alike = (source == "data") == (analysis.source == "data")
+        self._model.choose(source=source, rule_names=analysis.rule_names if is_alike else None)
+
+    def _show_alpha(self, alpha: float) -> None:
+        if alpha != self.alpha.value:  # or the slider would jump back to the notch of the rounded number
+            self.alpha.set_value(alpha)
+
+
+class RuleSwitches(QFrame):
+    """A box for each separator rule, and a warning about one that is not safe for the source."""
+
+    def __init__(self, model: DiscoveryModel) -> None:
+        super().__init__()
+        self._model = model
+        self.switches = {name: QCheckBox(named_rules(name)[0].title) for name in RULE_NAMES}
         for switch in self.switches.values():
-            switch.clicked.connect(self._switch_rules)
-        for field in (self.source, self.method, self.alpha, self.statistic, self.max_order):
-            field.changed.connect(self.changed)
+            switch.clicked.connect(self._choose)
+        self.caution = Note()
+        self.reset = add_action(self, "Use the default rules", lambda: model.choose(rule_names=None))
+        self.setLayout(
+            column(*self.switches.values(), self.caution, row(button(self.reset), STRETCH), spacing=4)
+        )
+        model.changed.connect(self._show)
+        self._show()
 
-    @property
-    def exact(self) -> bool:
-        return self.source.value != "data"
+    def _choose(self) -> None:
+        self._model.choose(rule_names=[name for name, box in self.switches.items() if box.isChecked()])
 
-    @property
-    def can_hide(self) -> bool:
-        return self.source.value in ("graph", "distribution")
-
-    @property
-    def rules(self) -> tuple[str, ...]:
-        return self._own_rules.get(self.exact, default_names(self.exact, self._hidden))
-
-    def choose_source(self, key: str) -> None:
-        self.source.set_value(key)
-        self.changed.emit()
-
-    def follow(self, document: Document) -> None:
-        """Show the fields and the rules that belong to the source."""
-        self._hidden = self.can_hide and bool(document.network.dag.latent)
-        self._form.setRowVisible(self.alpha, not self.exact)
-        self._rest.setRowVisible(self.statistic, not self.exact)
+    def _show(self) -> None:
+        analysis = self._model.analysis
+        is_exact = analysis.source != "data"
+        safe = default_names(
+            is_exact, analysis.can_hide and bool(self._model.bench.document.network.dag.latent)
+        )
+        chosen = safe if analysis.rule_names is None else analysis.rule_names
         for name, switch in self.switches.items():
-            forms = named_rules(name) if self.exact else guarded(named_rules(name))
+            forms = named_rules(name) if is_exact else guarded(named_rules(name))
             switch.setToolTip(tip("\n".join(rule.statement for rule in forms)))
-            switch.setChecked(name in self.rules)
-            switch.setEnabled(self.method.value == "rules")
-        self.reset.setEnabled(self.exact in self._own_rules)
-        risky = self.method.value == "rules" and set(self.rules) - set(
-            default_names(self.exact, self._hidden)
-        )
-        risk = "assumes that nothing is hidden" if self.exact else "mistakes a weak dependence for none"
-        self.caution.say(
-            f"A rule that you switched on {risk}, and may add wrong edges." if risky else "", Tone.WARN
-        )
-
-    def inputs(self, source: Source, document: Document) -> Inputs:
-        return Inputs(
-            source,
-            self.rules,
-            self.method.value == "rules",
-            self.alpha.value,
-            self.statistic.value,
-            document.network.dag.latent if self.can_hide else (),
-            document.constraints,
-            None if self.max_order.whole == _NO_LIMIT else self.max_order.whole,
-            {} if self.source.value == "facts" else document.drawing.labels,
-        )
-
-    def _switch_rules(self) -> None:
-        self._own_rules[self.exact] = tuple(name for name, on in self.switches.items() if on.isChecked())
-        self.changed.emit()
-
-    def _reset_rules(self) -> None:
-        self._own_rules.pop(self.exact, None)
-        self.changed.emit()
+            switch.setChecked(name in chosen)
+        self.reset.setEnabled(analysis.rule_names is not None)
+        risk = "assumes that nothing is hidden" if is_exact else "mistakes a weak dependence for none"
+        warning = f"A rule that you switched on {risk}, and may add wrong edges."
+        self.caution.say(warning if set(chosen) - set(safe) else "", Tone.WARN)

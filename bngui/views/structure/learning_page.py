@@ -1,39 +1,32 @@
 """What the pages of score-based search have in common."""
 
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from bngui.analyses.result import Result
 from bngui.core.dag import Dag
 from bngui.core.mixed_graph import MixedGraph
-from bngui.models.adoption import Adoption
-from bngui.models.search_options import SearchOptions
+from bngui.core.run import Step
+from bngui.figures.figure import Figure
+from bngui.models.analysis_model import Kind
+from bngui.models.learning_model import LearningModel
 from bngui.models.workbench import Workbench
-from bngui.views.data.data_bar import DataBar
-from bngui.views.data.no_rows import NoRows
-from bngui.views.page import Page
+from bngui.views.analysis.page import AnalysisPage
 from bngui.views.structure.search_form import SearchForm
 from bngui.views.widgets.actions import add_action
-from bngui.views.widgets.messages import Hint, Stack
+from bngui.views.widgets.exporting import picture_action
 
 
-class LearningPage(Page):
-    """The data bar, the search's controls, and "Use this network" for whichever graph the page shows."""
+class LearningPage(AnalysisPage[Kind, Step]):
+    """It has the search's `form`, with the page's `own` settings, and the action `rearrange`."""
 
-    def __init__(self, bench: Workbench, purpose: str) -> None:
-        super().__init__(bench)
-        self.options = bench.shared(SearchOptions)
-        self.follow(self.options.changed)
-        self.data_bar = DataBar(bench)
-        self.form = SearchForm(bench)
-        self.no_rows = NoRows(self.data_bar, purpose, "three-connections")
-        self.trouble = Hint("alert-circle-outline", "The search cannot run")
-        self.stack = Stack(self.no_rows, self.trouble)
-        self.adopt = add_action(
-            self,
-            "Use this network",
-            self._adopt,
-            icon="check",
-            tip="Make this graph the document's network, with CPTs fitted to the data",
-        )
+    def __init__(self, bench: Workbench, model: LearningModel[Kind, Step], **own: QWidget | None) -> None:
+        super().__init__(bench, model, example="three-connections")
+        self._layout = model.layout
+        self.follow(model.layout.changed)
+        self.form = SearchForm(model, own)
         self.rearrange = add_action(
             self,
             "Lay out for this graph",
@@ -41,26 +34,19 @@ class LearningPage(Page):
             icon="sitemap-outline",
             tip="Place the nodes to suit the learned graph. The document's own layout stays",
         )
+        self.rearrange.setEnabled(False)
+        model.changed.connect(lambda: self.rearrange.setEnabled(model.result is not None))
 
-    def shown_dag(self) -> Dag | None:
+    def shown_dag(self, result: Result[Step]) -> Dag:
         raise NotImplementedError
 
-    def show_content(self, content: QWidget, error: Exception | None = None) -> None:
-        """Show `content`, unless there are no rows or something stops the search."""
-        error = self.options.error or error
-        self.trouble.text.setText(str(error or ""))
-        shown = self.no_rows if self.options.data is None else self.trouble if error else content
-        if self.stack.indexOf(shown) < 0:
-            self.stack.addWidget(shown)
-        self.stack.setCurrentWidget(shown)
-        for action in (self.adopt, self.rearrange):
-            action.setEnabled(shown is content and self.shown_dag() is not None)
-
-    def _adopt(self) -> None:
-        dag, data, drawing = self.shown_dag(), self.options.data, self.options.drawing
-        if dag is not None and data is not None and drawing is not None:
-            self.bench.shared(Adoption).adopt(dag, data, drawing)
-
     def _rearrange(self) -> None:
-        if (dag := self.shown_dag()) is not None:
-            self.options.arrange(MixedGraph.of(dag))
+        if (result := self.model.result) is not None:
+            self._layout.arrange(MixedGraph.of(self.shown_dag(result)), result.inputs)
+
+
+def picture_on_show(page: AnalysisPage[Kind, Step], figure: Callable[[], Figure]) -> QAction:
+    """An export of the canvas with all that the page has added to the result's own figure."""
+    action = picture_action(page.bench, page, page.model.kind.name, figure)
+    action.setText("Export the picture on show…")
+    return action

@@ -8,16 +8,15 @@ from PySide6.QtWidgets import QWidget
 from bngui.algorithms.parameters.fit import PSEUDO_COUNT
 from bngui.algorithms.structure.explain import Candidate, FamilyCounts, Outlook
 from bngui.analyses.structure.charts import gain_map
-from bngui.analyses.structure.tables import count_table, cpt_table
+from bngui.analyses.structure.tables import count_table, cpt_table, under
 from bngui.analyses.structure.words import candidate_text, figures, moves_list, moves_table
 from bngui.core.dag import Arc
 from bngui.models.row_table import tip
-from bngui.models.watched_search import WatchedSearch
-from bngui.models.workbench import Workbench
+from bngui.models.search_model import SearchModel
 from bngui.views.structure.table_column import TableColumn
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, column, frame, row
-from bngui.views.widgets.exporting import export_grid
+from bngui.views.widgets.exporting import export_result_table
 from bngui.views.widgets.fields import Segments
 from bngui.views.widgets.plot import Plot, PlotPoint
 from bngui.views.widgets.table import ResultTable
@@ -40,16 +39,21 @@ class MovesPanel(QWidget):
 
     pointed = Signal(object)
 
-    def __init__(self, bench: Workbench, watched: WatchedSearch) -> None:
+    def __init__(self, model: SearchModel) -> None:
         super().__init__()
-        self._bench, self._watched = bench, watched
-        self._counting, self._finding = bench.jobs.slot("", self), bench.jobs.slot("", self)
+        bench = model.bench
+        self._bench = bench
+        self._model = model
+        self._counting = bench.jobs.slot("", self)
+        self._finding = bench.jobs.slot("", self)
         self._outlook: Outlook | None = None
         self._labels: Mapping[str, str] = {}
         self.chosen: Candidate | None = None
         self.views = Segments(_VIEWS)
-        self.table, self.heat_map = ResultTable(), Plot(bench)
-        self.counts, self.cpts = TableColumn(4), TableColumn(3)
+        self.table = ResultTable()
+        self.heat_map = Plot(bench)
+        self.counts = TableColumn(4)
+        self.cpts = TableColumn(3)
         self.table.setMinimumHeight(130)
         self.table.setWordWrap(True)  # or a line break would be shown as a blank
         self.heat_map.setMinimumHeight(230)
@@ -84,7 +88,7 @@ class MovesPanel(QWidget):
         self.table.activated.connect(self.take.trigger)
         self.heat_map.pressed.connect(self._choose_cell)
         self.heat_map.hovered.connect(self._hover_cell)
-        watched.changed.connect(self._follow)
+        model.changed.connect(self._follow)
         bench.selection.changed.connect(self._show_cpts)
         self._show_view()
 
@@ -102,16 +106,19 @@ class MovesPanel(QWidget):
         return self._bench.document.drawing.label(node)
 
     def _follow(self) -> None:
-        explained = self._watched.explained
+        explained = self._model.explained
         outlook = explained.outlook if explained else None
         labels = self._bench.document.drawing.labels
-        if outlook is not self._outlook or labels != self._labels:
-            self._outlook, self._labels = outlook, labels
+        is_same_step = (outlook and outlook.step) is (self._outlook and self._outlook.step)
+        if not is_same_step or labels != self._labels:
+            self._outlook = outlook
+            self._labels = labels
             self._finding.cancel()
             candidates = outlook.candidates if outlook else ()
-            header, rows = moves_list(candidates, self._label)
-            self.table.verticalHeader().setDefaultSectionSize(40 if rows and "\n" in str(rows[0][0]) else 25)
-            self.table.set_rows(header, rows)
+            moves = moves_list(candidates, self._label)
+            has_two_lines = bool(moves.rows) and "\n" in str(moves.rows[0][0])
+            self.table.verticalHeader().setDefaultSectionSize(40 if has_two_lines else 25)
+            self.table.show_table(moves)
             self.table.selectRow(0)
             self.table.scrollToTop()
             self._choose(candidates[0] if candidates else None)
@@ -120,8 +127,8 @@ class MovesPanel(QWidget):
         self._show_cpts()
 
     def _enable(self) -> None:
-        current = self._outlook is not None and self._outlook.step is self._watched.stepper.current
-        self.take.setEnabled(current and self.chosen is not None and self._watched.can_branch)
+        current = self._outlook is not None and self._outlook.step is self._model.stepper.current
+        self.take.setEnabled(current and self.chosen is not None and self._model.can_branch)
         self.export.setEnabled(self._outlook is not None)
         self.forbid.setEnabled(current and self.chosen is not None)
 
@@ -169,7 +176,9 @@ class MovesPanel(QWidget):
         self._show_view()
 
     def _show_view(self) -> None:
-        view, outlook, chosen = self.views.value, self._outlook, self.chosen
+        view = self.views.value
+        outlook = self._outlook
+        chosen = self.chosen
         for name in sorted(self._panes, key=lambda name: name == view):  # hide first, or the pane jumps
             self._panes[name].setVisible(name == view)
         self._choice.setVisible(view != "cpts")
@@ -185,10 +194,9 @@ class MovesPanel(QWidget):
         self._show_cpts()
 
     def _show_counts(self, families: list[tuple[FamilyCounts, FamilyCounts]]) -> None:
-        data = self._watched.data
-        gaps = data is not None and not data.usable().is_complete
+        gaps = self._outlook is not None and not self._outlook.step.problem.data.is_complete
         tables = [
-            count_table(f, self._label).under(when)
+            under(when, count_table(f, self._label))
             for pair in families
             for when, f in zip(("Before", "After"), pair, strict=True)
         ]
@@ -198,10 +206,15 @@ class MovesPanel(QWidget):
     def _show_cpts(self) -> None:
         if self.views.value != "cpts":
             return
-        watched, node = self._watched, self._bench.selection.node
-        networks = {"Original": watched.original, "Refitted": watched.refitted, "Learned": watched.learned}
+        model = self._model
+        node = self._bench.selection.node
+        networks = {
+            "Original": model.original.value,
+            "Refitted": model.refitted.value,
+            "Learned": model.learned.value,
+        }
         tables = [
-            cpt_table(f.network, node, self._label).under(name)
+            under(name, cpt_table(f.network, node, self._label))
             for name, f in networks.items()
             if f and node and node in f.network.dag
         ]
@@ -212,13 +225,13 @@ class MovesPanel(QWidget):
 
     def _export(self) -> None:
         if self._outlook is not None:
-            export_grid(self._bench, self, moves_table(self._outlook.candidates), "moves")
+            export_result_table(self._bench, self, moves_table(self._outlook.candidates), "moves")
 
     def _take(self) -> None:
         if self.chosen is not None:
-            self._watched.take(self.chosen.move)
+            self._model.take(self.chosen.move)
 
     def _forbid(self) -> None:
         if self.chosen is not None:
             kind, tail, head = self.chosen.move
-            self._watched.forbid((head, tail) if kind == "reverse" else (tail, head))
+            self._model.forbid((head, tail) if kind == "reverse" else (tail, head))

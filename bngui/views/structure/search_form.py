@@ -1,75 +1,87 @@
-"""The controls of a search. Every page of score-based search shows the same values."""
+"""The controls of a search by score, which are the same on each of its pages."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.structure.searches import SEARCHES
+from bngui.core.options import options_of
+from bngui.models.learning_model import LearningModel
 from bngui.models.row_table import tip
-from bngui.models.search_options import SearchOptions
-from bngui.models.workbench import Workbench
+from bngui.models.search_options import Prior
+from bngui.views.analysis.form import SettingsForm, field_for
 from bngui.views.structure.constraints_editor import ConstraintsSection
 from bngui.views.structure.criterion_picker import CriterionPicker
-from bngui.views.widgets.boxes import STRETCH, Disclosure, column, form
-from bngui.views.widgets.fields import Choice, NumberField, seed_field
+from bngui.views.widgets.boxes import add_field, column
+from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.text import label
+
+_STARTS = {"empty": "No arcs", "drawn": "The drawn graph"}
+_FOLDED = ("start", "offset", "seed", "patience", "rounds", "completions", "pseudo_count")
 
 
 class SearchForm(QWidget):
-    def __init__(self, bench: Workbench) -> None:
+    """`own` are the page's further settings, each with a hand-made field or `None` for the usual one.
+
+    `fields` holds every widget by its setting's name.
+    """
+
+    def __init__(self, model: LearningModel[Any, Any], own: Mapping[str, QWidget | None]) -> None:
         super().__init__()
-        self._options = options = bench.shared(SearchOptions)
-        self.search = Choice({search.name: (search.label, search.summary) for search in SEARCHES.values()})
+        self._model = model
+        declared = options_of(model.kind)
+        self._prior = Prior()
+
+        self.search = Choice(declared["search"].choices)
         self.search.setAccessibleName("Search")
-        self.criterion = CriterionPicker(bench)
+        self.search.changed.connect(lambda name: model.choose(search=name, patience=None))
+        self.criterion = CriterionPicker(model.bench)
+        self.criterion.changed.connect(self._choose_criterion)
+        self.start = Choice(_STARTS, "The graph that the search sets out from")
+        self.start.changed.connect(self._choose_start)
+        self.constraints = ConstraintsSection(model.bench)
+
+        in_sight = {name: field or field_for(model, name) for name, field in own.items()}
+        for name, field in in_sight.items():
+            add_field(self.criterion.fields, declared[name].label, field)
         self.criterion.fields.insertRow(0, label("Search", "muted", wrap=False), self.search)
-        self.start = Choice(
-            {"empty": "No arcs", "drawn": "The drawn graph"}, "The graph that the search sets out from"
-        )
-        self.offset = NumberField(
-            1,
-            0,
-            1000,
-            decimals=3,
-            step=0.5,
-            tip="Each arc gets a random offset up to this size. It ranks near-ties, and never enters a score",
-        )
-        self.seed = seed_field()
-        self.patience = NumberField(
-            1, 1, 100_000, tip="Stop after this many tries in a row that bring nothing better"
-        )
-        self._fields = form(
-            ("Start from", self.start),
-            ("Random offset", self.offset),
-            ("Seed", self.seed),
-            ("Patience", self.patience),
-        )
-        self.more = Disclosure("Start, offset and seed", self._fields)
-        self.constraints = ConstraintsSection(bench)
-        self.setLayout(column(self.criterion, self.more, self.constraints, STRETCH, spacing=2))
-        self.search.changed.connect(lambda name: options.choose(search=name, patience=None))
-        self.criterion.changed.connect(
-            lambda: options.choose(score=self.criterion.value, prior=self.criterion.prior)
-        )
-        self.start.changed.connect(lambda start: options.choose(from_drawn=start == "drawn"))
-        self.offset.changed.connect(lambda: options.choose(offset=self.offset.value()))
-        self.seed.changed.connect(lambda: options.choose(seed=self.seed.whole))
-        self.patience.changed.connect(lambda: options.choose(patience=self.patience.whole))
-        options.changed.connect(self._show)
+        self.more = SettingsForm(model, _FOLDED, {"start": self.start})
+        self.fields = {"search": self.search, "score": self.criterion, **in_sight, **self.more.fields}
+        self.setLayout(column(self.criterion, self.more, self.constraints, spacing=2))
+        model.changed.connect(self._show)
         self._show()
 
-    def hide_seed(self) -> None:
-        self._fields.setRowVisible(self.seed, False)
-        self.more.header.setText("Start and offset")
-
     def _show(self) -> None:
-        choices = self._options.choices
-        search = SEARCHES[choices.search]
+        analysis = self._model.analysis
+        search = SEARCHES[analysis.search]
         self.search.set_value(search.name)
         self.search.setToolTip(tip(search.summary))
-        self.criterion.set_value(choices.score, choices.prior)
-        self.start.set_value("drawn" if choices.from_drawn else "empty")
-        self.offset.set_value(choices.offset)
-        self.seed.set_value(choices.seed)
-        self.patience.setSuffix(f" {search.tries}")
-        self.patience.set_value(choices.patience or search.patience)
-        self._fields.setRowVisible(self.start, search.takes_start)
-        self._fields.setRowVisible(self.patience, bool(search.patience))
+        self.criterion.set_value(analysis.score, self._shown_prior())
+        is_given = analysis.start is not None  # as by the command's --start
+        self.start.set_options(_STARTS | ({"given": "A given graph"} if is_given else {}))
+        self.start.set_value("given" if is_given else "drawn" if analysis.from_drawn else "empty")
+        patience: Any = self.fields["patience"]
+        patience.setSuffix(f" {search.tries}")
+        patience.setSpecialValueText(f"The usual {search.patience} {search.tries}")
+
+    def _shown_prior(self) -> Prior:
+        """The document keeps a prior network itself, and not the name of its file."""
+        analysis = self._model.analysis
+        if analysis.prior is None:
+            return Prior(analysis.prior_from)
+        if self._prior.from_file != analysis.prior:
+            self._prior = Prior("file", "A given network", analysis.prior)
+        return self._prior
+
+    def _choose_criterion(self) -> None:
+        prior = self.criterion.prior
+        if prior.source == "file":
+            self._prior = prior
+            self._model.choose(score=self.criterion.value, prior=prior.from_file)
+        else:
+            self._model.choose(score=self.criterion.value, prior=None, prior_from=prior.source)
+
+    def _choose_start(self, start: str) -> None:
+        if start != "given":
+            self._model.choose("Change “Start from”", from_drawn=start == "drawn", start=None)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from bngui.analyses.structure.tables import Captioned
+from bngui.core.table import Table
 from bngui.views.widgets.boxes import STRETCH, column
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import label
@@ -20,14 +20,14 @@ class TableColumn(QWidget):
         )
         self.show_tables([])
 
-    def show_tables(self, tables: Sequence[Captioned], words: str = "") -> None:
+    def show_tables(self, tables: Sequence[Table], words: str = "") -> None:
         self.words.setText(words)
         self.words.setVisible(bool(words))
         for place, (caption, table) in enumerate(self.parts):
             caption.setVisible(place < len(tables))
             table.setVisible(place < len(tables))
         for (caption, table), shown in zip(self.parts, tables, strict=False):
-            caption.setText(shown.caption)
-            table.set_rows(shown.header, shown.rows)
+            caption.setText(shown.title)
+            table.show_table(shown)
             table.fit_height(9)
             table.setFixedHeight(table.height() + table.horizontalScrollBar().sizeHint().height())

@@ -16,11 +16,10 @@ from bngui.algorithms.graph.equivalence import structural_hamming_distance
 from bngui.algorithms.structure.bootstrap import Strengths, bootstrap
 from bngui.algorithms.structure.criteria import CRITERIA
 from bngui.algorithms.structure.explain import Outlook
-from bngui.algorithms.structure.problem import Move
-from bngui.algorithms.structure.repeats import try_seeds
+from bngui.algorithms.structure.moves import Move
+from bngui.algorithms.structure.repeats import SeedsSettings, try_seeds
 from bngui.algorithms.structure.scorer import Scorer
 from bngui.algorithms.structure.searches import SEARCHES
-from bngui.algorithms.structure.settings import SearchSettings
 from bngui.algorithms.structure.trees import spanning_forest
 from tests.support import some_network
 
@@ -174,7 +173,7 @@ def test_the_outlook_lists_every_legal_move_with_its_fit_and_penalty():
 def test_opposite_arcs_tie_and_the_seed_decides():
     best = Outlook(next(learn_structure(DATA, "add-edges"))).candidates[0]
     assert best.ties == (Move("add", best.move.head, best.move.tail),)
-    outcomes = try_seeds(DATA, SearchSettings("add-edges", offset=1)).finish()
+    outcomes = try_seeds(DATA, SeedsSettings("add-edges", offset=1)).finish().graphs
     assert len(outcomes) > 1
     assert sorted(seed for outcome in outcomes for seed in outcome.seeds) == list(range(20))
     for outcome in outcomes:

@@ -160,7 +160,7 @@ def test_every_page_lays_a_table_out_alike_and_an_adopted_network_is_no_prior(ui
     bngui.write_data(bngui.sample(bngui.example("asia"), 2000, seed=1), tmp_path / "asia.csv")
     page = ui.open(tmp_path / "asia.csv", "Compare/Side by side")
     places = page.tiles.shown["k2"].canvas.figure.drawing.positions
-    assert ui.go("Structure/Independence tests").result.drawing.positions == places
-    assert ui.go("Structure/Search").options.drawing.positions == places
+    assert ui.go("Structure/Independence tests").model.result.drawing.positions == places
+    assert ui.go("Structure/Search").model.result.inputs.layout.positions == places
     ui.press("Use this network")
     assert "bde" not in ui.go("Compare/Side by side").tiles.shown

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 
 import bngui
 from bngui import Constraints, Dag, Document, Network
@@ -36,13 +37,15 @@ def test_each_step_adds_the_arc_at_the_top_of_the_list(ui, page):
         "tie" in mark.label for mark in page.networks.learned.canvas.figure.overlay.extra_links.values()
     )
     arcs = set()
-    while not page.watched.stepper.at_end:
+    while not page.model.stepper.at_end:
         arcs.add(page.moves.chosen.move[1:])
         ui.keys("F8")
         assert learned(page) == arcs
     assert len(arcs) >= 5
     assert not page.moves.chosen.improves
-    assert page.watched.reference[1] == pytest.approx(bngui.score(ui.document.network.dag, page.options.data))
+    assert page.model.reference.value[1] == pytest.approx(
+        bngui.score(ui.document.network.dag, page.model.inputs.data)
+    )
     panes = page.networks.original, page.networks.refitted, page.networks.learned
     assert all(pane.isVisible() and pane.canvas.figure.drawing == ui.document.drawing for pane in panes)
     ui.choose("Enlarge the learned network")
@@ -56,8 +59,8 @@ def test_going_back_and_taking_another_move_branches(ui, page):
     arc = page.moves.chosen.move[1:]
     ui.press("Take this move")
     assert learned(page) == first | {arc}
-    assert page.watched.stepper.position == 2
-    assert len(page.watched.abandoned) == 1
+    assert page.model.stepper.position == 2
+    assert len(page.model.abandoned) == 1
     ui.keys("F9")
     assert learned(page) > first | {arc}
 
@@ -74,10 +77,41 @@ def test_forbidding_an_arc_goes_on_from_this_step_and_can_be_undone(ui, page):
     assert arc in learned(page)
 
 
+def test_a_steered_search_is_what_the_script_the_report_and_reopening_give(ui, page, tmp_path):
+    ui.keys("F9")
+    unsteered = learned(page)
+    ui.keys("Ctrl+Home", "F8")
+    click_row(ui, page.moves.table, 20)
+    ui.press("Take this move")
+    ui.keys("F8")
+    ui.press("Forbid arc")
+    ui.keys("F9")
+    steered = learned(page)
+    verdict = page.verdict.text()
+    assert steered != unsteered
+    assert "steered by hand" in verdict
+
+    ui.choose("Copy as Python")
+    names = {}
+    exec(QGuiApplication.clipboard().text(), names)
+    assert set(names["result"].dag.arcs) == steered
+    ui.choose("Export a report", file=tmp_path / "report.html")
+    assert verdict in (tmp_path / "report.html").read_text("utf-8")
+    ui.choose("Save as", file=tmp_path / "work.bngui")
+    ui.open("example:asia")
+    ui.open(tmp_path / "work.bngui", "Structure/Search")
+    assert learned(page) == steered
+
+    ui.choose("Sample again")
+    assert "steered" not in page.verdict.text()
+    ui.keys("Ctrl+Z")
+    assert learned(page) == steered
+
+
 def test_a_cell_of_the_heat_map_leads_to_its_counts_or_says_why_not(ui, page):
     ui.keys("F8")
     ((tail, head),) = learned(page)
-    names, heat_map = page.options.data.names, page.moves.heat_map
+    names, heat_map = page.model.inputs.data.names, page.moves.heat_map
     ui.press("Heat map")
     ui.click(heat_map, heat_map.place_of(PlotPoint(0, names.index(tail), names.index(head))).toPoint())
     assert "only adds" in ui.notice
@@ -102,7 +136,7 @@ def test_a_finished_search_is_learned_again_under_each_new_choice(ui, page):
     for search, criterion in zip([*SEARCHES, "add-edges", "add-edges"], CRITERIA, strict=True):
         page.form.search.setCurrentIndex(page.form.search.findData(search))
         pick(ui, page.form.criterion.choice, criterion)
-        run = bngui.learn_structure(page.options.data, search, criterion, seed=1, offset=1, prior=truth)
+        run = bngui.learn_structure(page.model.inputs.data, search, criterion, seed=1, offset=1, prior=truth)
         assert learned(page) == set(run.finish().dag.arcs), (search, criterion)
 
 
@@ -116,8 +150,8 @@ def test_a_prior_network_from_a_file_that_does_not_fit_is_explained(ui, page, tm
     pick(ui, page.form.criterion.choice, "bde")
     ui.files.append(tmp_path / "prior.bif")
     pick(ui, page.form.criterion.prior_choice, "open")
-    assert page.trouble.isVisible()
-    assert "no node for A" in page.trouble.text.text()
+    assert page.failure.isVisible()
+    assert "no node for A" in page.failure.text.text()
     pick(ui, page.form.criterion.prior_choice, "truth")
     assert page.content.isVisible()
 
@@ -133,8 +167,8 @@ def test_adopting_keeps_the_truth_and_can_be_undone(ui, page):
     ui.press("Use this network")
     assert set(ui.document.network.dag.arcs) == learned(page)
     assert len(ui.document.network.cpts) == 6
-    assert page.options.data.truth == truth
-    assert page.watched.stepper.position == 2
+    assert page.model.inputs.data.truth == truth
+    assert page.model.stepper.position == 2
     ui.keys("Ctrl+Z")
     assert ui.document.network == truth
 
@@ -147,7 +181,7 @@ def test_a_table_with_gaps_and_no_network_can_be_learned_from(ui, tmp_path):
     assert not page.networks.original.isVisible()
     ui.press("Use this network")
     assert len(ui.document.network.dag.arcs) >= 3
-    assert page.watched.reference == ("drawn graph", pytest.approx(page.watched.stepper.current.score))
+    assert page.model.reference.value == ("drawn graph", pytest.approx(page.model.stepper.current.score))
 
 
 def test_the_constraints_editor_edits_the_document(ui):
@@ -183,9 +217,9 @@ def test_twenty_seeds_give_different_graphs_that_can_be_watched(ui, page):
     ui.press("Watch")
     ui.keys("F9")
     assert learned(page) == second
-    assert not ui.go("Structure/Seeds").note.text
+    assert not ui.go("Structure/Seeds").tools.note.text
     pick(ui, seeds.form.criterion.choice, "aic")
-    assert "Out of date" in seeds.note.text
+    assert "Out of date" in seeds.tools.note.text
 
 
 def test_the_threshold_thins_the_bootstrap_graph(ui, page):
@@ -202,6 +236,15 @@ def test_the_threshold_thins_the_bootstrap_graph(ui, page):
     assert len(ui.document.network.dag.arcs) == sizes[1]
     ui.choose("Sample again")
     assert "Out of date" in page.tools.note.text
+
+
+def test_the_bootstrap_takes_the_prior_that_is_chosen(ui, page):
+    page = ui.go("Structure/Bootstrap")
+    pick(ui, page.form.criterion.choice, "bde")
+    pick(ui, page.form.criterion.prior_choice, "drawn")
+    assert page.model.analysis.prior_from == "drawn"
+    ui.keys("Ctrl+Z")
+    assert page.form.criterion.prior_choice.value == "truth"
 
 
 def test_the_words_use_the_labels_of_the_canvas_and_files_the_names(ui, tmp_path):
@@ -222,5 +265,5 @@ def test_the_words_use_the_labels_of_the_canvas_and_files_the_names(ui, tmp_path
     ui.press("Forbid arc")
     ui.press("Constraints (1)")
     assert page.form.constraints.editor.rules.plain_rows()[1] == ["forbidden", arc]
-    ui.choose("Export the picture", file=tmp_path / "learned.svg")
+    ui.choose("Export the picture on show", file=tmp_path / "learned.svg")
     assert "Bronchitis" in (tmp_path / "learned.svg").read_text()

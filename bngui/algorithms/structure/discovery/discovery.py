@@ -18,8 +18,16 @@ from bngui.algorithms.structure.discovery.orientation import KNOWLEDGE
 from bngui.core.dag import Arc, Dag, reach
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.network import Network
+from bngui.core.table import Field, Table, Tabular
 from bngui.core.wording import counted, listing
 from bngui.document.constraints import Constraints
+
+_FIELDS = (
+    Field("from", "From", holds_nodes=True),
+    Field("to", "To", holds_nodes=True),
+    Field("kind", "Kind", help="“Either way” and “conflict” have no direction; the other kinds are arrows"),
+    Field("rule", "Rule", help="What directed the edge"),
+)
 
 
 class Trial(NamedTuple):
@@ -39,16 +47,29 @@ class ArrowKind(StrEnum):
     GIVEN = "given"  # by background knowledge
 
 
-@dataclass(frozen=True, eq=False)
-class Discovery:
+@dataclass(frozen=True, eq=False, repr=False)
+class Discovery(Tabular):
     """The search after the first `position` events of its log. Everything is worked out when asked for.
 
     `directed` and `undirected` are the equivalence class so far; `conflicts` are among the undirected.
+    `is_optimal` is always false, since tests prove nothing about a score.
     """
 
     log: Log
     position: int
     constraints: Constraints
+    is_optimal = False
+
+    def table(self) -> Table:
+        """The edges of the class, each with its kind and the rule that directed it."""
+        rows = [(*arc, str(self.kinds[arc]), self.arrows[arc].rule) for arc in self.directed]
+        rows += [
+            (*edge, "conflict" if edge in self.conflicts else "either way", "") for edge in self.undirected
+        ]
+        return Table("Edges", _FIELDS, rows)
+
+    def __repr__(self) -> str:
+        return f"<Discovery: {len(self.directed):,} directed and {len(self.undirected):,} undirected edges>"
 
     def at(self, position: int) -> Discovery:
         """An earlier moment of the same search."""

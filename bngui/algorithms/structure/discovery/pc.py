@@ -1,19 +1,39 @@
-"""The PC search: a skeleton from independence tests, then its orientation, then parameters."""
+"""The PC search: a skeleton from independence tests, then its orientation, then parameters.
+
+Two nodes are joined by no arc exactly when some set of others makes them independent, provided that the
+distribution has no independencies but those of its graph (it is *faithful*). So PC starts with every pair
+joined, and removes an edge as soon as it finds such a *separator*. It tries small sets first, and only sets
+of neighbours, which keeps the tests few and reliable on a sparse graph.
+
+The separators then direct some edges. In x – z – y with x and y not joined, z is a collider, x → z ← y,
+exactly when it is not in their separator. Further arrows follow, because there may be no other collider and
+no cycle. The edges that remain can go either way: no test tells the members of an equivalence class apart.
+
+References
+----------
+P. Spirtes and C. Glymour (1991). An algorithm for fast recovery of sparse causal graphs. *Social Science
+Computer Review* 9, 62–72.
+
+D. Colombo and M. H. Maathuis (2014). Order-independent constraint-based causal structure learning.
+*Journal of Machine Learning Research* 15, 3921–3962.
+"""
 
 import warnings
 from collections.abc import Iterable, Iterator
-from numbers import Integral, Real
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from bngui.algorithms.structure.discovery.data_oracle import DataOracle
+from bngui.algorithms.structure.discovery.data_oracle import STATISTICS, DataOracle
 from bngui.algorithms.structure.discovery.discovery import Discovery
 from bngui.algorithms.structure.discovery.log import Adoption, Log, Stage
 from bngui.algorithms.structure.discovery.oracle import DistributionOracle, GraphOracle, Oracle
 from bngui.algorithms.structure.discovery.orientation import orient
-from bngui.algorithms.structure.discovery.rules import default_names, guarded, named_rules
+from bngui.algorithms.structure.discovery.rules import RULE_NAMES, default_names, guarded, named_rules
 from bngui.algorithms.structure.discovery.skeleton import Skeleton
 from bngui.algorithms.structure.discovery.synthesis import FactsOracle
+from bngui.core import options
 from bngui.core.arrays import Bools
 from bngui.core.dag import Dag
 from bngui.core.errors import BnguiWarning, SettingError
@@ -29,52 +49,114 @@ Source = Dataset | Dag | Network | str | Oracle
 DEFAULT_ALPHA = 0.01
 
 
+@dataclass(frozen=True)
+class PcSettings(options.Settings):
+    """What can be chosen about a search by independence tests."""
+
+    alpha: float = options.number(
+        DEFAULT_ALPHA,
+        "Significance",
+        "A pair is independent if its p-value is above this. A higher level keeps more edges.",
+        high=1,
+    )
+    rules: bool = options.switch(
+        True, "Separator rules", "Skip the sets that the separator rules exclude, or run plain PC-stable."
+    )
+    rule_names: tuple[str, ...] | None = options.texts(
+        None,
+        "Separator rule",
+        "Just these rules, in place of those that are safe for the source.",
+        {name: named_rules(name)[0].title for name in RULE_NAMES},
+        flag="--rule",
+        folded=True,
+    )
+    statistic: str = options.choice(
+        "g2", "Statistic", "The test of independence on rows.", STATISTICS, flag="--test", folded=True
+    )
+    max_order: int | None = options.whole(
+        None, "Largest order", "The size of the largest conditioning set.", folded=True
+    )
+    constraints: Constraints = options.value(
+        Constraints, Constraints(), "Constraints", "What is known about the arcs.", part="constraints"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.alpha in (0, 1):
+            raise SettingError(
+                f"The significance level lies between 0 and 1, such as 0.01; it cannot be {self.alpha:g}."
+            )
+
+
+@options.takes(PcSettings)
 def pc(
     source: Source | Data,
     alpha: float = DEFAULT_ALPHA,
     rules: bool | Iterable[str] = True,
     *,
-    statistic: str = "g2",
     hidden: Names = (),
-    constraints: Constraints | None = None,
-    max_order: int | None = None,
+    **settings: Any,
 ) -> Run[Discovery]:
-    """Find the equivalence class that fits the independencies of `source` (Spirtes and Glymour, 1991).
+    """Find the equivalence class of the graphs that fit the independencies of `source`.
 
-    The source is a table (tested by `statistic` at the level `alpha`), a graph (d-separation), a network
-    (its exact distribution), or facts as text, such as ``"A ⊥ B; A ~ B | C"``. The search does not see the
-    nodes or columns `hidden`, and tries no conditioning set larger than `max_order`.
+    An edge whose test the rows do not allow is removed, listed in ``.untested``, and named in a warning.
 
-    ``rules=False`` is PC-stable. ``True`` adds the separator rules that are safe for the source: all of them
-    for an exact one, and for a table those that measurement shows to help. A list of names picks them.
+    Parameters
+    ----------
+    source
+        A table, which is tested; a graph, asked by d-separation; a network, with its exact distribution;
+        or facts as text, such as ``"A ⊥ B; A ~ B | C"``.
+    alpha
+        The significance level of the tests on a table.
+    rules
+        `False` is PC-stable. `True` adds the separator rules that are safe for the source: all of them for
+        an exact one, and for a table those that measurement shows to help. A list is short for `rule_names`.
+    hidden
+        Nodes or columns that the search does not see.
+    **options
 
-    A step ends each order of tests and each kind of orientation; `Discovery.at` goes back test by test.
-    An edge whose test the rows do not allow is removed, listed in `.untested`, and named in a warning.
+    Returns
+    -------
+    Run
+        A step ends each order of tests and each kind of orientation, and ``.at`` goes back test by test.
+        The last has ``.directed``, ``.undirected``, ``.separators``, ``.to_frame()``, and one member of the
+        class as ``.dag`` and ``.network``.
 
+    Examples
+    --------
     >>> found = pc(Dag.parse("A -> C <- B; C -> D")).finish()
     >>> found.directed, found.separators["A", "D"]
     ((('A', 'C'), ('B', 'C'), ('C', 'D')), ('C',))
+
+    References
+    ----------
+    P. Spirtes, C. Glymour and R. Scheines (2000). *Causation, Prediction, and Search*, second edition,
+    section 5.4.2. MIT Press.
     """
     if not isinstance(source, Source):
         source = as_dataset(source, "source", "a Dataset, a DataFrame, a Dag, a Network or facts as text")
-    if not (isinstance(alpha, Real) and 0 < alpha < 1):
-        raise SettingError(
-            f"The significance level lies between 0 and 1, such as 0.01; it cannot be {alpha!r}."
-        )
-    if max_order is not None and not (isinstance(max_order, Integral) and max_order >= 0):
-        raise SettingError(f"The largest order is a whole number, 0 or more; it cannot be {max_order!r}.")
-    oracle = oracle_for(source, statistic, hidden)
-    if not isinstance(rules, Iterable):
-        rules = default_names(oracle.is_exact, bool(oracle.hidden)) if rules else ()
-    chosen = named_rules(rules)
-    constraints = constraints or Constraints()
-    log = Log(oracle, float(alpha), chosen if oracle.is_exact else guarded(chosen))
-    steps = _steps(log, constraints, constraints.allowed(oracle.names), max_order)
-    # Whoever brings an oracle, as the window does, reads `caution` for themselves.
-    return Run(_with_warning(steps) if isinstance(source, Dataset) else steps)
+    if isinstance(rules, Iterable):
+        chosen = PcSettings.of_keywords(**settings | {"alpha": alpha, "rule_names": rules})
+    else:
+        chosen = PcSettings.of_keywords(alpha=alpha, rules=bool(rules), **settings)
+    run = run_pc(oracle_for(source, chosen.statistic, hidden), chosen)
+    # Whoever brings an oracle reads `caution` for themselves.
+    return Run(_with_warning(run)) if isinstance(source, Dataset) else run
+
+
+def run_pc(oracle: Oracle, settings: PcSettings) -> Run[Discovery]:
+    """`pc`, with the keywords as one value."""
+    names = settings.rule_names
+    if names is None:
+        names = default_names(oracle.is_exact, bool(oracle.hidden))
+    rules = named_rules(names if settings.rules else ())
+    log = Log(oracle, settings.alpha, rules if oracle.is_exact else guarded(rules))
+    allowed = settings.constraints.allowed(oracle.names)
+    return Run(_steps(log, settings.constraints, allowed, settings.max_order))
 
 
 def oracle_for(source: Source, statistic: str = "g2", hidden: Names = ()) -> Oracle:
+    """What answers the questions of independence about `source`."""
     hidden = as_names(hidden, "hidden")
     if isinstance(source, Dataset):
         unseen = source.select(dict.fromkeys(hidden)).names

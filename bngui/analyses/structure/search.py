@@ -1,0 +1,147 @@
+"""One search for a high score, step by step, perhaps steered by hand."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+from bngui.algorithms.structure.criteria import criterion_label
+from bngui.algorithms.structure.learn import run_steered
+from bngui.algorithms.structure.moves import Detour, Move
+from bngui.algorithms.structure.problem import SearchStep
+from bngui.algorithms.structure.settings import SteeredSettings
+from bngui.analyses.inputs import Inputs, inputs_fingerprint
+from bngui.analyses.structure.differences import learned_figure
+from bngui.analyses.structure.learning import ScoreBased, layout_of
+from bngui.analyses.structure.words import figures
+from bngui.core import options
+from bngui.core.dag import Arc
+from bngui.core.network import Network
+from bngui.core.run import Run
+from bngui.core.table import Table
+from bngui.core.wording import Label, counted
+from bngui.document.document import Document
+from bngui.figures.illustration import Illustration
+
+# The window asks after every edit, and a large table takes a while to read.
+_rows_fingerprint = lru_cache(maxsize=1)(inputs_fingerprint)
+
+
+@dataclass(frozen=True)
+class Search(ScoreBased[SearchStep], SteeredSettings):
+    """An arc that a detour forbids is among the document's constraints too, but holds only from there on."""
+
+    name = "search"
+    title = "Structure search"
+    purpose = "A search changes the graph, a few arcs at a time, for as long as that raises its score."
+    pace = "stepped"
+    function = "learn_structure"
+
+    steered_on: str = options.text(
+        "",
+        "Steered on",
+        "The fingerprint of the search in which the detours were chosen. They lapse in any other.",
+        flag=None,
+        presentation=True,
+    )
+
+    @classmethod
+    def first_view(cls, document: Document) -> Self:
+        """One arc a step is easiest to follow, and a large offset lets the seed show."""
+        return replace(cls.of(document), search="add-edges", offset=1.0, seed=1)
+
+    @classmethod
+    def in_sight(cls, document: Document) -> Self:
+        """The search that the window shows for `document`."""
+        return cls.of(document) if cls.is_in(document) else cls.first_view(document)
+
+    def steps(self, inputs: Inputs) -> Run[SearchStep]:
+        self.true_graph(inputs)  # a wrong one is refused before the wait
+        return run_steered(inputs.data, self.resolved(inputs))
+
+    def verdict(self, step: SearchStep, inputs: Inputs) -> str:
+        score = "score" if step.problem.data.is_complete else "estimated score"
+        steered = ", steered by hand" if self._without_lapsed_detours(inputs).detours else ""
+        return f"{counted(len(step.dag.arcs), 'arc')} with the {score} {figures(step.score, 2)}{steered}."
+
+    def reasons(self, step: SearchStep, inputs: Inputs) -> Sequence[str]:
+        data = step.problem.data
+        size = f"{counted(len(data.names), 'node')} and {counted(data.n_rows, 'row')}"
+        gaps = f"{data.gap_share:.1%} of the values are missing, and structural EM kept every row."
+        return [
+            f"The criterion is {criterion_label(self.score)}, on {size}. A higher score is better.",
+            "" if data.is_complete else gaps,
+            self.against_truth(step.dag, inputs),
+            self.resolved(inputs).detours_text(inputs.label),
+        ]
+
+    def illustrations(self, step: SearchStep, inputs: Inputs) -> Sequence[Illustration]:
+        truth = self.true_graph(inputs)
+        return [Illustration("Learned graph", learned_figure(step.dag, truth, layout_of(inputs, truth)))]
+
+    def tables(self, step: SearchStep, inputs: Inputs) -> Sequence[Table]:
+        return [step.table()]
+
+    def record(self, step: SearchStep, inputs: Inputs) -> Mapping[str, object]:
+        return self.graph_record(step.dag, step.score, inputs) | {"is_optimal": step.is_optimal}
+
+    def learned(self, step: SearchStep, inputs: Inputs) -> Network:
+        return self.fitted(step.dag, inputs)
+
+    def methods(self, inputs: Inputs) -> str:
+        resolved = self.resolved(inputs)
+        return f"{resolved.search_text(inputs)} {resolved.detours_text(inputs.label)}".strip()
+
+    def adapted(self, inputs: Inputs) -> Self:
+        return super().adapted(inputs)._without_lapsed_detours(inputs)
+
+    def reads(self, inputs: Inputs) -> tuple[object, ...]:
+        return ScoreBased.reads(replace(self, steered_on=""), inputs)  # which needs no fingerprint
+
+    def resolved(self, inputs: Inputs) -> Self:
+        """Also with only those constraints that hold from the start."""
+        steered = self._without_lapsed_detours(inputs)
+        constraints = self.constraints
+        for arc in _forbidden_by(steered.detours):
+            constraints = constraints.freeing(arc)
+        return replace(
+            super().resolved(inputs), detours=steered.detours, constraints=constraints, steered_on=""
+        )
+
+    def steered(
+        self, after: int, inputs: Inputs, move: Move | None = None, forbid: Arc | None = None
+    ) -> Self:
+        """With a step of the user's own after step `after`, in place of any that came later."""
+        kept = tuple(detour for detour in self.detours if detour.after < after)
+        # What a dropped detour forbade stays forbidden, but must not reach back into the steps that stay.
+        arcs = _forbidden_by(self.detours[len(kept) :])
+        constraints = self.constraints
+        if forbid is not None:
+            arcs.append(forbid)
+            constraints = constraints.forbidding(forbid)
+        if move is not None and move.kind != "delete":
+            drawn = (move.tail, move.head) if move.kind == "add" else (move.head, move.tail)
+            if drawn in arcs:  # the user has thought better of forbidding it
+                arcs.remove(drawn)
+                constraints = constraints.freeing(drawn)
+        steered = replace(self, detours=(*kept, Detour(after, move, tuple(arcs))), constraints=constraints)
+        return replace(steered, steered_on=steered._fingerprint_unsteered(inputs))
+
+    def detours_text(self, label: Label) -> str:
+        steps = [f"Step {detour.after + 1:,}: {detour.text(label)}." for detour in self.detours]
+        return " ".join(["The search was steered by hand.", *steps]) if steps else ""
+
+    def _without_lapsed_detours(self, inputs: Inputs) -> Self:
+        """“After step 3” means nothing in a search on other rows or under other rules."""
+        if self.steered_on and self.steered_on != self._fingerprint_unsteered(inputs):
+            return replace(self, detours=(), steered_on="")
+        return self
+
+    def _fingerprint_unsteered(self, inputs: Inputs) -> str:
+        constraints = self.constraints.within(inputs.data.names)
+        _, settings, rows, *networks = replace(self, detours=(), constraints=constraints).key(inputs)
+        return inputs_fingerprint(settings, _rows_fingerprint(rows), *networks)
+
+
+def _forbidden_by(detours: Sequence[Detour]) -> list[Arc]:
+    return [arc for detour in detours for arc in detour.forbid]
