@@ -73,7 +73,7 @@ def test_bad_requests_are_refused():
     data = bngui.sample(some_network(0), 10, seed=0)
     with pytest.raises(DataError, match="named twice"):
         independence_test(data, "N0", "N1", ["N0"])
-    with pytest.raises(bngui.SettingError, match="no test statistic"):
+    with pytest.raises(bngui.SettingError, match="no statistic"):
         bngui.pc(data, statistic="t")
     with pytest.raises(DataError, match="nothing to test"):
         bngui.pc(data.take(np.arange(0)))

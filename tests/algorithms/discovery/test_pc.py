@@ -189,8 +189,8 @@ def test_tiny_inputs():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"alpha": 5}, "between 0 and 1"),
-        ({"alpha": float("nan")}, "between 0 and 1"),
+        ({"alpha": 5}, "from 0 to 1"),
+        ({"alpha": float("nan")}, "from 0 to 1"),
         ({"max_order": -1}, "whole number"),
         ({"hidden": ["Q"]}, "no node “Q”"),
         ({"rules": ["genes"]}, "no separator rule"),
