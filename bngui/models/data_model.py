@@ -131,8 +131,9 @@ class DataModel(QObject):
 
     def edit_cell(self, edit: CellEdit) -> None:
         """The file is never changed, so an edited table moves into the document."""
-        assert self.loaded is not None
         with self._bench.reporting():
+            if self.loaded is None or self.loaded.source.origin != self.source.origin:
+                raise DataError("Other rows are being read. Edit the cell once they are shown.")
             edited(self.loaded.table.data.select([edit.column]), [edit])  # a mistake must not become an edit
             self._embed("Edit a cell", (edit,))
 
