@@ -1,4 +1,14 @@
-"""How sure each arc is: the share of resamples in which the search finds it (Friedman and others, 1999)."""
+"""How sure each arc is: the share of resamples in which the search finds it.
+
+A second study would give other rows, and a search would find another graph. The bootstrap imitates that by
+drawing the rows again with replacement. An arc that is in nearly every such graph does not hang on a few
+cases. Repeated rows do exaggerate chance dependences, so a middling strength is no evidence for an arc.
+
+References
+----------
+N. Friedman, M. Goldszmidt and A. Wyner (1999). Data analysis with Bayesian networks: a bootstrap approach.
+*Proceedings of the 15th Conference on Uncertainty in Artificial Intelligence*, 196–205.
+"""
 
 from __future__ import annotations
 
@@ -52,8 +62,17 @@ class BootstrapSettings(SearchSettings):
 
 @dataclass(frozen=True)
 class Strength:
-    """`strength` is the share of resamples that join the two nodes; `direction` the share of those that say
-    tail → head. An edge that the equivalence class leaves open counts half each way."""
+    """The votes for one arc.
+
+    Attributes
+    ----------
+    tail, head
+        Its ends.
+    strength
+        The share of the resamples that join the two nodes.
+    direction
+        The share of those that say tail → head. An edge that the class leaves open counts half each way.
+    """
 
     tail: str
     head: str

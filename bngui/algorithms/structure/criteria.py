@@ -1,4 +1,24 @@
-"""The registry of score criteria. Each is a sum over families, and a higher score is better."""
+"""The registry of score criteria. Each is a sum over families, and a higher score is better.
+
+The likelihood alone never falls when an arc is added, so it would choose the complete graph. A criterion
+therefore charges for size, in one of two ways. BIC, AIC, MDL and qNML subtract a penalty from the greatest
+log-likelihood. The Bayesian criteria average the likelihood over all possible tables, which spreads thin
+when the tables are large; they differ in the imaginary counts of their Dirichlet priors.
+
+References
+----------
+G. F. Cooper and E. Herskovits (1992). A Bayesian method for the induction of probabilistic networks from
+data. *Machine Learning* 9, 309–347.
+
+G. Schwarz (1978). Estimating the dimension of a model. *The Annals of Statistics* 6, 461–464.
+
+M. Scutari (2016). An empirical-Bayes score for discrete Bayesian networks. *Proceedings of the 8th
+International Conference on Probabilistic Graphical Models*, 438–448.
+
+T. Silander, J. Leppä-aho, E. Jääsaari and T. Roos (2018). Quotient normalized maximum likelihood criterion
+for learning Bayesian network structures. *Proceedings of the 21st International Conference on Artificial
+Intelligence and Statistics*, 948–957.
+"""
 
 from __future__ import annotations
 
@@ -206,7 +226,8 @@ def _regrets(rows: float, count: int = 2048) -> list[float]:
     from scipy.special import gammaincc
 
     binary = math.lgamma(rows + 1) + rows * (1 - math.log(rows)) + math.log(gammaincc(rows + 1, rows))
-    regrets, ratio = [0.0, 0.0, binary], math.exp(binary)
+    regrets = [0.0, 0.0, binary]
+    ratio = math.exp(binary)
     for k in range(3, count):
         ratio = 1 + rows / ((k - 2) * ratio)
         regrets.append(regrets[-1] + math.log(ratio))

@@ -63,7 +63,8 @@ class Outlook:
         self._walker = walker = Walker(step.problem, step.parents)
         walker.rank()
         self.gains: Floats = np.where(np.isfinite(walker.gains), walker.gains, np.nan).T
-        gains, offsets = walker.gains.ravel(), step.problem.offsets.ravel()
+        gains = walker.gains.ravel()
+        offsets = step.problem.offsets.ravel()
         legal = np.flatnonzero(np.isfinite(gains))
         self.count = len(legal)
         # An offset never lifts a move that does not improve above one that does.
@@ -80,7 +81,8 @@ class Outlook:
 
     def obstacle(self, tail: int, head: int, label: Callable[[str], str] = str) -> str:
         """Why the move of that cell is not allowed, as a sentence; empty if it is."""
-        problem, move = self.step.problem, self.move_at(tail, head)
+        problem = self.step.problem
+        move = self.move_at(tail, head)
         if not np.isnan(self.gains[tail, head]):
             return ""
         if tail == head:
@@ -116,8 +118,10 @@ class Outlook:
         ]
 
     def _candidate(self, place: int) -> Candidate:
-        walker, problem = self._walker, self.step.problem
-        gains, fit = walker.gains.ravel(), problem.scorer.fit
+        walker = self._walker
+        problem = self.step.problem
+        gains = walker.gains.ravel()
+        fit = problem.scorer.fit
         changes = walker.changes(place).items()
         tied = self._listed[(np.abs(gains[self._listed] - gains[place]) < _TIE) & (self._listed != place)]
         return Candidate(

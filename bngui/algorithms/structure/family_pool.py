@@ -23,7 +23,9 @@ class FamilyPool:
         self._problem = problem
         self._known: list[dict[Parents, int]] = [{} for _ in range(problem.size)]
         self._parents: list[Parents] = []
-        self._nodes, self._sizes, self._members = array("q"), array("q"), array("q")
+        self._nodes = array("q")
+        self._sizes = array("q")
+        self._members = array("q")
         self._scores = array("d")
         self._expanded = bytearray()
         self.include(problem.required)
@@ -49,7 +51,9 @@ class FamilyPool:
             self._expand(self._nodes[entry], self._parents[entry])
 
     def sort(self) -> None:
-        nodes, sizes, scores = np.array(self._nodes), np.array(self._sizes), np.array(self._scores)
+        nodes = np.array(self._nodes)
+        sizes = np.array(self._sizes)
+        scores = np.array(self._scores)
         by_score = np.argsort(-scores, kind="stable")
         self._entries: Ints = by_score[np.argsort(nodes[by_score].astype(np.int16), kind="stable")]
         self.scores: Floats = scores[self._entries]

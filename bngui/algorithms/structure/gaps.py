@@ -1,4 +1,13 @@
-"""Scoring a graph on rows with gaps, and filling the gaps from its posterior."""
+"""Scoring a graph on rows with gaps, and filling the gaps from its posterior.
+
+These are the two halves of a round of structural EM. Rows that were filled from a graph flatter that graph,
+so they only guide the search. Rounds are compared by the likelihood of the values that were observed.
+
+References
+----------
+P. Cheeseman and J. Stutz (1996). Bayesian classification (AutoClass): theory and results. In *Advances in
+Knowledge Discovery and Data Mining*, 153–180. AAAI Press.
+"""
 
 from dataclasses import dataclass
 

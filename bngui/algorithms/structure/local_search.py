@@ -1,4 +1,19 @@
-"""Searches that add, delete or reverse one arc at a time."""
+"""Searches that add, delete or reverse one arc at a time.
+
+Hill climbing takes the best move until none improves the score. It then stands on a peak, which need not
+be the highest: to turn two arcs it would have to pass through a worse graph. The other searches here are
+ways off such a peak. Tabu search walks downhill and may not turn back, best-first search returns to graphs
+that it passed over, annealing accepts bad moves by chance, and restarts shake the graph and climb again.
+
+References
+----------
+F. Glover (1989). Tabu search, part I. *ORSA Journal on Computing* 1, 190–206.
+
+S. Kirkpatrick, C. D. Gelatt and M. P. Vecchi (1983). Optimization by simulated annealing. *Science* 220,
+671–680.
+
+D. Koller and N. Friedman (2009). *Probabilistic Graphical Models*, section 18.4.3. MIT Press.
+"""
 
 import heapq
 import math

@@ -1,4 +1,22 @@
-"""Searches over orderings of the nodes. One stands for the best graph whose arcs all point forward."""
+"""Searches over orderings of the nodes. One stands for the best graph whose arcs all point forward.
+
+Once the nodes are in order no cycle can arise, so each node takes its best parents among the earlier ones,
+whatever the others do. What is left is to find a good ordering. There are far fewer orderings than graphs,
+and moving one node can turn many arcs at once.
+
+References
+----------
+M. Teyssier and D. Koller (2005). Ordering-based search: a simple and effective algorithm for learning
+Bayesian networks. *Proceedings of the 21st Conference on Uncertainty in Artificial Intelligence*, 584–590.
+
+P. Larrañaga, C. M. H. Kuijpers, R. H. Murga and Y. Yurramendi (1996). Learning Bayesian network structures
+by searching for the best ordering with genetic algorithms. *IEEE Transactions on Systems, Man, and
+Cybernetics A* 26, 487–493.
+
+B. Andrews, J. Ramsey, R. Sanchez-Romero, J. Camchong and E. Kummerfeld (2023). Fast scalable and accurate
+discovery of DAGs using the best order score search and grow-shrink trees. *Advances in Neural Information
+Processing Systems* 36.
+"""
 
 from collections.abc import Iterator
 
@@ -31,7 +49,8 @@ def best(walker: Walker, rng: Generator, patience: int) -> Iterator[SearchStep]:
     yield walker.step("Climb to the first peak")
     record = Record(walker)
     pool = FamilyPool(problem)
-    rounds, expansions = 0, min(4 * problem.size, _MOST_EXPANSIONS)
+    rounds = 0
+    expansions = min(4 * problem.size, _MOST_EXPANSIONS)
     while record.failures < patience:
         pool.include(record.graph)
         pool.look_ahead(record.graph)
@@ -125,12 +144,15 @@ def _merged(problem: Problem, old: Graph, new: Graph) -> Graph:
         for tail in set(old[head]).symmetric_difference(new[head]).intersection(gains):
             linked[head].append(tail)
             linked[tail].append(head)
-    merged, gained, waiting = old, 0.0, set(gains)
+    merged = old
+    gained = 0.0
+    waiting = set(gains)
     while waiting:
         region = {min(waiting)} | reach(linked, [min(waiting)])
         waiting -= region
         gain = sum(gains[node] for node in region)
         trial = tuple(new[node] if node in region else parents for node, parents in enumerate(merged))
         if gain > -NOISE and not any(node in reach(trial, [node]) for node in region):
-            merged, gained = trial, gained + gain
+            merged = trial
+            gained = gained + gain
     return new if sum(gains.values()) > gained else merged

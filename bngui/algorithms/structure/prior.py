@@ -1,4 +1,14 @@
-"""The pseudo-counts of the prior-network criterion: USS times a family's probabilities in that network."""
+"""The pseudo-counts of the prior-network criterion: USS times a family's probabilities in that network.
+
+The user's beliefs are taken to be worth USS imaginary cases, the *user sample size*, spread as the prior
+network predicts. Every family takes its counts from that one joint distribution, so equivalent graphs get
+the same score.
+
+References
+----------
+D. Heckerman, D. Geiger and D. M. Chickering (1995). Learning Bayesian networks: the combination of
+knowledge and statistical data. *Machine Learning* 20, 197–243.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +32,8 @@ FLOOR = 1e-12
 """The share of USS spread evenly, so that no pseudo-count is 0 and equivalent graphs still score alike."""
 
 _LARGEST_KEPT_EXTENSION = 1024  # of a larger one, only the configurations that occur are worth propagating
-_LARGEST_JOINT, _WIDEST_JOINT = 65_536, 16
+_LARGEST_JOINT = 65_536
+_WIDEST_JOINT = 16
 _KEPT_CELLS = 8_000_000
 
 Family = tuple[int, ...]
@@ -52,7 +63,8 @@ class PriorJoints:
     """Nodes are places in `names`. Any number of threads may share one."""
 
     def __init__(self, prior: Network, names: Sequence[str]) -> None:
-        self._prior, self._names = prior, names
+        self._prior = prior
+        self._names = names
         self._places = [prior.dag.index(name) for name in names]
         self._states = [len(prior.states(name)) for name in names]
         self._tree = JunctionTree(prior)
@@ -121,5 +133,7 @@ class PriorJoints:
 
     def _make_room(self, cells: int) -> None:
         if self._kept_cells > _KEPT_CELLS:
-            self._joints, self._extensions, self._kept_cells = {}, {}, 0
+            self._joints = {}
+            self._extensions = {}
+            self._kept_cells = 0
         self._kept_cells += cells + 100

@@ -1,4 +1,8 @@
-"""Scores of families on one complete table, under one criterion."""
+"""Scores of families on one complete table, under one criterion.
+
+A *family* is a node with its parents, and its score depends only on their counts. A search always asks
+about a family and all its neighbours, with one parent more or fewer, so these are counted together and kept.
+"""
 
 from __future__ import annotations
 

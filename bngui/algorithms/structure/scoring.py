@@ -13,13 +13,37 @@ from bngui.data.coercion import Data, as_dataset
 def score(dag: Dag | Network, data: Data, criterion: str = "bic", *, prior: Network | None = None) -> float:
     """How well `dag` explains `data`: a sum over its families, in natural logarithms. Higher is better.
 
-    The criteria are ``k2``, ``bq``, ``beta:B``, ``bde:USS``, ``mdl``, ``bic``, ``aic``, ``bdeu:ESS``,
-    ``bds:ESS``, ``qnml`` and ``loglik``. ``bde`` takes its pseudo-counts from the network `prior`. Each node
-    needs a column of its name; other columns are ignored.
+    No row with a missing value is dropped. The graph is then fitted by EM, and the score is the
+    log-likelihood of the observed values less the criterion's penalty on the expected counts. For the
+    Bayesian criteria, that is an approximation (Cheeseman and Stutz, 1996).
 
-    No row with a gap is dropped. The graph is then fitted by EM, and the score is the log-likelihood of the
-    observed cells less the criterion's penalty on the expected counts. For the Bayesian criteria, that
-    is an approximation (Cheeseman and Stutz, 1996).
+    Parameters
+    ----------
+    dag
+        The graph. Each node needs a column of its name.
+    data
+        The cases. Other columns are ignored.
+    criterion
+        ``k2``, ``bq``, ``beta:B``, ``bde:USS``, ``mdl``, ``bic``, ``aic``, ``bdeu:ESS``, ``bds:ESS``,
+        ``qnml`` or ``loglik``.
+    prior
+        The network from which ``bde`` takes its pseudo-counts.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import bngui
+    >>> asia = bngui.example("asia")
+    >>> data = bngui.sample(asia, 1000, seed=1)
+    >>> score(asia.dag, data) > score(Dag(asia.nodes), data)
+    True
+
+    References
+    ----------
+    D. Koller and N. Friedman (2009). *Probabilistic Graphical Models*, section 18.3. MIT Press.
     """
     dag = as_dag(dag)
     data = as_dataset(data)

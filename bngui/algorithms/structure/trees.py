@@ -1,4 +1,17 @@
-"""The best tree: Chow and Liu (1968), found by the algorithm of Chu, Liu and Edmonds."""
+"""The best tree: Chow and Liu (1968), found by the algorithm of Chu, Liu and Edmonds.
+
+In a tree each node has one parent, and an arc raises the log-likelihood by the number of rows times the
+mutual information of its ends, whatever the other arcs are. So the likeliest tree is the heaviest spanning
+tree. Constraints can allow an arc in one direction only, so the directed algorithm is used: each node takes
+its best parent, and any cycle is contracted to one node, until none is left.
+
+References
+----------
+C. K. Chow and C. N. Liu (1968). Approximating discrete probability distributions with dependence trees.
+*IEEE Transactions on Information Theory* 14, 462–467.
+
+J. Edmonds (1967). Optimum branchings. *Journal of Research of the National Bureau of Standards* 71B, 233–240.
+"""
 
 from collections.abc import Iterator
 
@@ -66,7 +79,8 @@ def _cycle(parent: list[int], nodes: set[int]) -> list[int]:
 def chow_liu(walker: Walker, rng: Generator, patience: int) -> Iterator[SearchStep]:
     """The tree of greatest mutual information, strongest edge first. The criterion only reports its score."""
     problem = walker.problem
-    n, rows = problem.size, problem.scorer.counter.total_weight
+    n = problem.size
+    rows = problem.scorer.counter.total_weight
     likelihood = Scorer(problem.scorer.data, "loglik")
     fits = np.array([likelihood.around(node, ()) for node in range(n)])
     information = (fits - fits.diagonal()[:, None]) / rows

@@ -121,13 +121,17 @@ class Record:
 
     def __init__(self, walker: Walker) -> None:
         self._walker = walker
-        self.graph, self.score, self.failures = walker.graph, walker.score, 0
+        self.graph = walker.graph
+        self.score = walker.score
+        self.failures = 0
 
     def note(self) -> bool:
         """Whether the walker's graph is a new record."""
         score = self._walker.score
         if score > self.score + NOISE:
-            self.graph, self.score, self.failures = self._walker.graph, score, 0
+            self.graph = self._walker.graph
+            self.score = score
+            self.failures = 0
         else:
             self.failures += 1
         return not self.failures

@@ -59,7 +59,8 @@ def member_figure(found: Discovery, member: Dag, drawing: Drawing) -> Figure:
 
 
 def fault_figure(found: Discovery, review: Review, drawing: Drawing) -> Figure:
-    edges, lost = {}, {}
+    edges = {}
+    lost = {}
     for (a, b), fault in review.faults.items():
         reason = f"{found.log.oracle.joined((a, b))} is {fault}. {review.cause((a, b)).text}"
         mark = replace(MARKS[fault], reason=reason)
@@ -73,10 +74,14 @@ def fault_figure(found: Discovery, review: Review, drawing: Drawing) -> Figure:
 
 def moment_figure(moment: Moment, drawing: Drawing) -> Figure:
     """The graph so far, with what has just happened picked out."""
-    step, event = moment.step, moment.step.event if moment.stride is Stride.TEST else None
-    names, labels, overlay = step.log.oracle.names, step.log.oracle.labels, _oriented(step)
+    step = moment.step
+    event = moment.step.event if moment.stride is Stride.TEST else None
+    names = step.log.oracle.names
+    labels = step.log.oracle.labels
+    overlay = _oriented(step)
     nodes: dict[str, NodeMark] = {}
-    edges, legend = dict(overlay.edges), dict(overlay.legend)
+    edges = dict(overlay.edges)
+    legend = dict(overlay.legend)
     ghosts = _ghosts(moment, drawing)
     if ghosts:
         legend["removed"] = _GHOST
@@ -120,7 +125,8 @@ def _tested(step: Discovery, query: Query, stands: bool) -> EdgeMark:
 
 def _ghosts(moment: Moment, drawing: Drawing) -> dict[Arc, EdgeMark]:
     """Removed edges keep their separators in sight, for as long as there is room."""
-    step, names = moment.step, moment.step.log.oracle.names
+    step = moment.step
+    names = moment.step.log.oracle.names
     earliest = 0 if len(step.log.removals) <= _MOST_GHOSTS else moment.since
     gone = {pair: place for pair, place in step.log.removals.items() if earliest <= place < step.position}
     if len(gone) > _MOST_GHOSTS:
@@ -129,7 +135,8 @@ def _ghosts(moment: Moment, drawing: Drawing) -> dict[Arc, EdgeMark]:
     labelled = gone if len(gone) <= _MOST_LABELS else news if len(news) <= _MOST_LABELS else ()
     ghosts = {}
     for pair in gone:
-        edge, separator = (names[pair[0]], names[pair[1]]), step.log.separators.get(pair)
+        edge = (names[pair[0]], names[pair[1]])
+        separator = step.log.separators.get(pair)
         shown = pair in labelled and _has_room(edge, drawing)
         label = step.log.oracle.braced(step.trial(separator).given) if separator and shown else ""
         ghosts[edge] = replace(_GHOST, label=label, reason=edge_reason(step, edge))

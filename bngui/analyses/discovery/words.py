@@ -70,7 +70,8 @@ def account(moment: Moment) -> Account:
 
 
 def headline(log: Log, event: Event) -> str:
-    oracle, names = log.oracle, log.oracle.labels
+    oracle = log.oracle
+    names = log.oracle.labels
     match event:
         case tuple():
             return oracle.fact(event, log.answers[event] > log.alpha)
@@ -98,8 +99,10 @@ def parameters(network: Network, node: str | None, label: Label) -> Account:
 
 
 def _test(step: Discovery, query: Query, title: str) -> Account:
-    log, trial = step.log, step.trial(query)
-    grounds, removal = log.oracle.grounds(query), log.removals.get((query[0], query[1]), step.position)
+    log = step.log
+    trial = step.trial(query)
+    grounds = log.oracle.grounds(query)
+    removal = log.removals.get((query[0], query[1]), step.position)
     edge = log.oracle.joined((trial.x, trial.y))
     verdict = "Independent" if trial.independent else "Dependent"
     if not log.oracle.is_exact:
@@ -135,7 +138,8 @@ def _inference(log: Log, inference: Inference) -> list[Line]:
 
 
 def _summary(moment: Moment) -> Account:
-    step, log = moment.step, moment.step.log
+    step = moment.step
+    log = moment.step.log
     events: Sequence[Event] = log.events[moment.since : step.position]
     tests = [event for event in events if isinstance(event, tuple)]
     removed = sum(moment.since <= place < step.position for place in log.removals.values())

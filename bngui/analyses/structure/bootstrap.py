@@ -34,8 +34,10 @@ class Bootstrap(ScoreBased[Strengths], BootstrapSettings):
 
     @classmethod
     def first_view(cls, document: Document) -> Self:
-        """The search that the user has set up, if there is one."""
-        chosen = Search.of(document).search_settings() if Search.is_in(document) else {}
+        """What the user has chosen for the single search, but not what that opens with for teaching."""
+        taught = Search.first_view(document).search_settings()
+        in_sight = Search.in_sight(document).search_settings()
+        chosen = {name: value for name, value in in_sight.items() if value != taught[name]}
         return replace(cls.of(document), **chosen)
 
     def steps(self, inputs: Inputs) -> Run[Strengths]:

@@ -75,7 +75,8 @@ def gain_map(outlook: Outlook, chosen: tuple[int, int] | None, label: Label) -> 
         from matplotlib.colors import LinearSegmentedColormap
         from matplotlib.patches import Rectangle
 
-        gains, names = outlook.gains, list(map(label, outlook.step.problem.nodes))
+        gains = outlook.gains
+        names = list(map(label, outlook.step.problem.nodes))
         # Gains span orders of magnitude, and each sign gets its own scale so that a last small gain shows.
         size = np.log1p(np.abs(gains))
         shades = np.where(

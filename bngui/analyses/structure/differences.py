@@ -24,11 +24,13 @@ def learned_figure(learned: Dag | MixedGraph, truth: Dag | None, drawing: Drawin
     graph = MixedGraph.of(learned) if isinstance(learned, Dag) else learned
     if truth is None:
         return Figure(graph, drawing)
-    found, open_in_truth = differences(learned, truth), set(cpdag(truth).undirected)
+    found = differences(learned, truth)
+    open_in_truth = set(cpdag(truth).undirected)
 
     def reason(kind: str, edge: Arc) -> str:
         true_arc = edge if truth.has_arc(*edge) else edge[::-1]
-        pair, true = " – ".join(map(drawing.label, edge)), " → ".join(map(drawing.label, true_arc))
+        pair = " – ".join(map(drawing.label, edge))
+        true = " → ".join(map(drawing.label, true_arc))
         match kind:
             case "right" if edge == true_arc:
                 return f"{pair} is right."

@@ -113,7 +113,8 @@ class ScoreBased(SearchSettings, GraphLearning[Step]):
 
     def resolved(self, inputs: Inputs) -> Self:
         """With the networks themselves in place of the references to them."""
-        prior, start = self.prior, self.start
+        prior = self.prior
+        start = self.start
         if prior is None and self.applies("prior"):
             drawn = inputs.network if inputs.network.nodes else None
             prior = inputs.truth if self.prior_from == "truth" else drawn

@@ -25,7 +25,9 @@ def rival_figure(dag: Dag, best: Dag, truth: Dag | None, drawing: Drawing) -> Fi
     if truth is not None or dag == best:
         return learned_figure(dag, truth, drawing)
     found = differences(dag, best)
-    ours, turned, theirs = MARKS["extra"], MARKS["reversed"], MARKS["missing"]
+    ours = MARKS["extra"]
+    turned = MARKS["reversed"]
+    theirs = MARKS["missing"]
     legend = {"only here": ours, "directed differently": turned, "only in the best": theirs}
     overlay = Overlay(
         edges=dict.fromkeys(found.extra, ours) | dict.fromkeys(found.reversed + found.unsettled, turned),
@@ -42,8 +44,10 @@ def rival_figure(dag: Dag, best: Dag, truth: Dag | None, drawing: Drawing) -> Fi
 
 def with_ghosts(figure: Figure, outlook: Outlook) -> Figure:
     """The best improving moves, drawn dashed with their gains. Two tied arcs are one headless edge."""
-    overlay, label = figure.overlay, figure.drawing.label
-    edges, arcs = dict(overlay.edges), dict(overlay.extra_arcs)
+    overlay = figure.overlay
+    label = figure.drawing.label
+    edges = dict(overlay.edges)
+    arcs = dict(overlay.extra_arcs)
     links = dict(overlay.extra_links)
     ghosted: set[frozenset[str]] = set()
     for candidate in outlook.candidates:

@@ -63,7 +63,8 @@ def stage(data: Dataset, drawing: Drawing, truth: Network | None = None) -> Draw
 
     Every page that learns from a table takes its layout from here, so they all agree.
     """
-    usable, truth = learnable(data), truth or data.truth
+    usable = learnable(data)
+    truth = truth or data.truth
     nodes = tuple(dict.fromkeys([*data.names, *(truth.nodes if truth else ())]))
     if truth is not None:
         return placed(MixedGraph(nodes, truth.dag.arcs), drawing, truth.all_states)

@@ -13,7 +13,8 @@ class AccountView(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.account = Account("")
-        self.title, self.tables = label(role="title"), TableColumn(1)
+        self.title = label(role="title")
+        self.tables = TableColumn(1)
         self._lines: list[QLabel] = []
         self._reasons = column(spacing=6)
         self.setLayout(column(self.title, self._reasons, self.tables, spacing=6))

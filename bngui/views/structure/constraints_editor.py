@@ -35,7 +35,8 @@ class ConstraintsEditor(Panel):
         self.limit = NumberField(-1, -1, 99, tip="The most parents that any node may have")
         self.limit.setSpecialValueText("no limit")
         self.limit.changed.connect(self._set_limit)
-        self.tail, self.head = Choice(tip="The arc's tail"), Choice(tip="The arc's head")
+        self.tail = Choice(tip="The arc's tail")
+        self.head = Choice(tip="The arc's head")
         self.require = add_action(
             self, "Require the chosen arc", lambda: self._rule("Require", Constraints.requiring)
         )
@@ -82,7 +83,8 @@ class ConstraintsEditor(Panel):
             self.invalidate()
 
     def refresh(self) -> None:
-        known, data = self.bench.document.constraints, self._data.dataset
+        known = self.bench.document.constraints
+        data = self._data.dataset
         names = self._given or (data.usable().names if data else self.bench.document.network.nodes)
         labels = {name: self._label(name) for name in names}
         if list(labels.items()) != list(self._labels.items()):
@@ -157,7 +159,8 @@ class ConstraintsEditor(Panel):
             self._edit(f"{verb} {' → '.join(map(self._label, arc))}", lambda known: ruling(known, arc))
 
     def _assign(self) -> None:
-        names, tier = list(self._labels), int(self.tier.value)
+        names = list(self._labels)
+        tier = int(self.tier.value)
         nodes = [names[index.row()] for index in self.variables.selectedIndexes()]
         if nodes:
             self._edit("Change the tiers", lambda known: known.in_tier(nodes, None if tier < 0 else tier))

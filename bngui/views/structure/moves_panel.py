@@ -157,7 +157,8 @@ class MovesPanel(QWidget):
         self._finding.call(lambda: outlook.candidate_at(tail, head), found)
 
     def _hover_cell(self, point: PlotPoint | None) -> None:
-        text, arc = _MAP_KEY, None
+        text = _MAP_KEY
+        arc = None
         if point is not None and (outlook := self._outlook) is not None:
             tail, head = self._cell(point)
             arc = outlook.step.problem.nodes[tail], outlook.step.problem.nodes[head]

@@ -19,7 +19,8 @@ class Pane(QFrame):
 
     def __init__(self, bench: Workbench, title: str = "") -> None:
         super().__init__()
-        self.title, self.facts = OneLine(title, "heading"), OneLine(role="small")
+        self.title = OneLine(title, "heading")
+        self.facts = OneLine(role="small")
         self.canvas = Canvas(bench)
         self.header = row((column(self.title, self.facts, spacing=0), 1), spacing=0)
         self.header.setContentsMargins(10, 5, 4, 4)
@@ -47,7 +48,8 @@ class ThreeNetworks(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(1)
-        self._all, self._arrangement = True, ""
+        self._all = True
+        self._arrangement = ""
         self._arrange()
 
     @property

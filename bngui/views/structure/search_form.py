@@ -13,7 +13,7 @@ from bngui.models.search_options import Prior
 from bngui.views.analysis.form import SettingsForm, field_for
 from bngui.views.structure.constraints_editor import ConstraintsSection
 from bngui.views.structure.criterion_picker import CriterionPicker
-from bngui.views.widgets.boxes import add_field, column
+from bngui.views.widgets.boxes import column
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.text import label
 
@@ -34,7 +34,6 @@ class SearchForm(QWidget):
         self._prior = Prior()
 
         self.search = Choice(declared["search"].choices)
-        self.search.setAccessibleName("Search")
         self.search.changed.connect(lambda name: model.choose(search=name, patience=None))
         self.criterion = CriterionPicker(model.bench)
         self.criterion.changed.connect(self._choose_criterion)
@@ -43,9 +42,10 @@ class SearchForm(QWidget):
         self.constraints = ConstraintsSection(model.bench)
 
         in_sight = {name: field or field_for(model, name) for name, field in own.items()}
-        for name, field in in_sight.items():
-            add_field(self.criterion.fields, declared[name].label, field)
-        self.criterion.fields.insertRow(0, label("Search", "muted", wrap=False), self.search)
+        # They join the criterion's own rows so as to line up with them, and leave it beside its formula.
+        for place, (name, field) in enumerate({**in_sight, "search": self.search}.items()):
+            field.setAccessibleName(declared[name].label)
+            self.criterion.fields.insertRow(place, label(declared[name].label, "muted", wrap=False), field)
         self.more = SettingsForm(model, _FOLDED, {"start": self.start})
         self.fields = {"search": self.search, "score": self.criterion, **in_sight, **self.more.fields}
         self.setLayout(column(self.criterion, self.more, self.constraints, spacing=2))

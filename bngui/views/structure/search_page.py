@@ -72,7 +72,8 @@ class SearchPage(LearningPage[Search, SearchStep]):
         tools = bar(
             (self.status, 1),
             self._afresh_button,
-            *(button(action, "icon") for action in (self.seeds, self.rearrange, self.bars, self.enlarge)),
+            button(self.seeds, "flat"),
+            *(button(action, "icon") for action in (self.rearrange, self.bars, self.enlarge)),
             role="bottom-bar",
         )
         panes = split((self.networks, 9), (self.curve, 2), vertical=True)

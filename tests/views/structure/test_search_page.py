@@ -169,6 +169,7 @@ def test_adopting_keeps_the_truth_and_can_be_undone(ui, page):
     assert len(ui.document.network.cpts) == 6
     assert page.model.inputs.data.truth == truth
     assert page.model.stepper.position == 2
+    assert ui.document.made_by.method.endswith("It was stopped by hand at step 2.")
     ui.keys("Ctrl+Z")
     assert ui.document.network == truth
 
@@ -239,8 +240,9 @@ def test_the_threshold_thins_the_bootstrap_graph(ui, page):
 
 
 def test_the_bootstrap_takes_the_prior_that_is_chosen(ui, page):
-    page = ui.go("Structure/Bootstrap")
     pick(ui, page.form.criterion.choice, "bde")
+    page = ui.go("Structure/Bootstrap")
+    assert (page.form.search.value, page.form.criterion.choice.value) == ("best", "bde")
     pick(ui, page.form.criterion.prior_choice, "drawn")
     assert page.model.analysis.prior_from == "drawn"
     ui.keys("Ctrl+Z")

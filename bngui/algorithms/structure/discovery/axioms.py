@@ -25,7 +25,8 @@ def refutes(apart: Iterable[Fact], joined: Iterable[Fact], size: int) -> bool:
 
     `False` proves nothing: no finite set of axioms is complete, and the derivation is cut short.
     """
-    known, denied = set(apart), set(joined)
+    known = set(apart)
+    denied = set(joined)
     queue = sorted(known)
     for fact in queue if denied else ():
         checkpoint()

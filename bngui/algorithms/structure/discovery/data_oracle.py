@@ -1,4 +1,9 @@
-"""Independence tests on a table of cases."""
+"""Independence tests on a table of cases.
+
+Split the rows into *strata*, one for each configuration of the conditioning set. If x and y are independent
+in a stratum, each cell's count should be near its row's total times its column's, over the stratum's. G² and
+χ² add up the departures from that, and in a large sample follow the χ² distribution.
+"""
 
 import math
 from collections.abc import Sequence
@@ -76,7 +81,9 @@ class DataOracle(Oracle):
             raise DataError("There is nothing to test: the table has no rows, or no usable column.")
         truth = data.truth.dag if data.truth else None
         super().__init__(data.names, truth if truth and all(name in truth for name in data.names) else None)
-        self._data, self._statistic, self._classical = data, statistic, classical
+        self._data = data
+        self._statistic = statistic
+        self._classical = classical
         self._counter = Counter.of(data)
         self._columns = np.array(sorted(range(len(data.names)), key=data.names.__getitem__), np.int64)
 
@@ -132,7 +139,8 @@ class DataOracle(Oracle):
         x, y, *given = columns
         states = tuple(self._data.columns[column].states for column in columns)
         shape = [len(some) for some in states]
-        cells, places = np.zeros((0, *shape[:2])), np.zeros((0, len(given)), np.int64)
+        cells = np.zeros((0, *shape[:2]))
+        places = np.zeros((0, len(given)), np.int64)
         if 0 < min(math.prod(shape[2:]), self._data.n_rows) * shape[0] * shape[1] <= MAX_TABLE_CELLS:
             counts, rows = self._counter.extended(x, given, [y])
             occupied = [j for j in np.argsort(rows) if counts[1:, j].any()]
@@ -153,6 +161,33 @@ def independence_test(
     """Test whether the columns `x` and `y` are independent given the columns `given`.
 
     A small p-value speaks for dependence. A large one only says that these rows show none.
+
+    Parameters
+    ----------
+    data
+        The cases. Those with a missing value in one of these columns are not used.
+    x, y, given
+        The names of two columns, and of those to condition on.
+    statistic
+        "g2", the likelihood ratio, or "chi2", Pearson's.
+    classical
+        Whether to count degrees of freedom over all states, and not only over those that occur.
+
+    Returns
+    -------
+    Measurement
+        With ``.statistic``, ``.degrees_of_freedom``, ``.p_value`` and ``.mutual_information``.
+
+    Examples
+    --------
+    >>> import bngui
+    >>> data = bngui.sample(bngui.example("asia"), 2000, seed=1)
+    >>> independence_test(data, "smoke", "bronc").p_value < 0.001
+    True
+
+    References
+    ----------
+    A. Agresti (2013). *Categorical Data Analysis*, third edition, section 3.2. Wiley.
     """
     names = [as_text(x, "x"), as_text(y, "y"), *as_names(given, "given")]
     if len(set(names)) < len(names):

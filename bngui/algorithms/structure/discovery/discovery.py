@@ -132,7 +132,8 @@ class Discovery(Tabular):
 
     @cached_property
     def skeleton(self) -> tuple[Arc, ...]:
-        names, removals = self.log.oracle.names, self.log.removals
+        names = self.log.oracle.names
+        removals = self.log.removals
         pairs = combinations(range(len(names)), 2)
         return tuple(
             (names[x], names[y]) for x, y in pairs if removals.get((x, y), self.position) >= self.position
@@ -218,7 +219,8 @@ class Discovery(Tabular):
 
     def _obedient(self, dag: Dag) -> Dag:
         """Tests cannot honour a limit on parents, so a node with too many keeps the best attested."""
-        rules, limit = self.constraints, self.constraints.max_parents
+        rules = self.constraints
+        limit = self.constraints.max_parents
         arcs = []
         for node in dag.nodes:
             into = sorted((tail, node) for tail in dag.parents(node) if not rules.objection(tail, node))

@@ -55,8 +55,10 @@ class BestTree(NamedTuple):
 
 def faithfulness(network: Network) -> Faithfulness:
     """Look for independencies in the numbers that are no d-separation, given ever larger sets."""
-    oracle, dag = DistributionOracle(network), network.dag
-    size, pairs = len(dag.nodes), _pairs(dag)
+    oracle = DistributionOracle(network)
+    dag = network.dag
+    size = len(dag.nodes)
+    pairs = _pairs(dag)
     breaches: dict[Form, Statement] = {}
     checks = 0
     for order in range(size - 1):
@@ -77,7 +79,8 @@ def faithfulness(network: Network) -> Faithfulness:
 
 def best_tree(network: Network) -> BestTree:
     """The Chow–Liu tree of the exact distribution. Independent parts stay apart."""
-    oracle, pairs = DistributionOracle(network), _pairs(network.dag)
+    oracle = DistributionOracle(network)
+    pairs = _pairs(network.dag)
     information = np.full((len(oracle.names),) * 2, -np.inf)
     for x, y in pairs:
         checkpoint()

@@ -34,7 +34,8 @@ class KnownFromGraph(Known):
 
     def __init__(self, dag: Dag, names: tuple[str, ...]) -> None:
         super().__init__()
-        self._dag, self._names = dag, names
+        self._dag = dag
+        self._names = names
 
     def independent(self, of: int, given: int = NOTHING) -> int:
         others = (1 << len(self._names)) - 1 & ~mask_of({of, given} - {NOTHING})

@@ -22,7 +22,9 @@ MAX_VARIABLES = 2_000
 Query = tuple[int, ...]
 """x, y and then the conditioning set, as positions in `Oracle.names`; x < y, and the set ascends."""
 
-DEPENDENT, INDEPENDENT, NOT_TESTABLE = 0.0, 1.0, 2.0
+DEPENDENT = 0.0
+INDEPENDENT = 1.0
+NOT_TESTABLE = 2.0
 """An answer is a p-value. `NOT_TESTABLE` is above every significance level: nothing speaks for dependence."""
 
 _ROUNDING = 1e-11

@@ -1,4 +1,15 @@
-"""The second stage: direct the skeleton's edges by the collider, post-collider and Meek rules."""
+"""The second stage: direct the skeleton's edges by the collider, post-collider and Meek rules.
+
+If z is a collider between x and y, conditioning on z joins them, so it is in none of their separators. If
+it is not, the path through z is open until z is given, so it is in all of them. On data a test can err, so
+several separators vote. Then x → z – y, with x and y not adjacent, must be z → y, or z would have been found
+to be a collider; Meek's rules draw all such consequences.
+
+References
+----------
+C. Meek (1995). Causal inference and causal explanation with background knowledge. *Proceedings of the 11th
+Conference on Uncertainty in Artificial Intelligence*, 403–410.
+"""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
@@ -14,14 +25,17 @@ from bngui.core.mixed_graph import MixedGraph
 from bngui.core.progress import checkpoint
 from bngui.core.wording import Label
 
-KNOWLEDGE, COLLIDER, POST_COLLIDER = "Background knowledge", "Collider rule", "Post-collider rule"
+KNOWLEDGE = "Background knowledge"
+COLLIDER = "Collider rule"
+POST_COLLIDER = "Post-collider rule"
 
 _MOST_BALLOTS = 50
 
 
 def orient(skeleton: Skeleton, known: Collection[Arc]) -> Iterator[None]:
     """Pause after the colliders and after the other rules. `known` arcs come from background knowledge."""
-    log, names = skeleton.log, skeleton.log.oracle.names
+    log = skeleton.log
+    names = log.oracle.names
     log.begin(Stage.ORIENTATION, "Colliders")
     arrows = {arc: Arrow(arc, KNOWLEDGE, "it allows no other direction") for arc in sorted(known)}
     for arrow in _colliders(skeleton):
@@ -44,7 +58,9 @@ def orient(skeleton: Skeleton, known: Collection[Arc]) -> Iterator[None]:
 
 def _colliders(skeleton: Skeleton) -> Iterator[Arrow]:
     """x – z – y is a collider if z is outside most of the separators found for x and y."""
-    log, names, neighbours = skeleton.log, skeleton.log.oracle.names, skeleton.neighbours
+    log = skeleton.log
+    names = log.oracle.names
+    neighbours = skeleton.neighbours
     ballots: dict[tuple[int, int, int], list[Query]] = {}
     for z, row in enumerate(neighbours):
         checkpoint()
@@ -57,7 +73,8 @@ def _colliders(skeleton: Skeleton) -> Iterator[Arrow]:
         separators = confirmed or queries[:1]
         holding = sum(z in query for query in separators)
         if 2 * holding < len(separators):
-            triple, shown = (names[x], names[z], names[y]), log.oracle.labels
+            triple = (names[x], names[z], names[y])
+            shown = log.oracle.labels
             reason = f"{shown[x]} and {shown[y]} are not adjacent, and {shown[z]} is "
             reason += _share(log, holding, separators)
             yield from (Arrow((names[end], names[z]), COLLIDER, reason, triple=triple) for end in (x, y))
@@ -85,7 +102,8 @@ def _share(log: Log, holding: int, separators: list[Query]) -> str:
 
 def _conflicts(arrows: Mapping[Arc, Arrow], oracle: Oracle) -> dict[Arc, Conflict]:
     """Edges with an arrowhead at both ends, and then arrows that lie on a cycle."""
-    conflicts, names = {}, oracle.names
+    conflicts = {}
+    names = oracle.names
     for (a, b), arrow in arrows.items():
         if a < b and (back := arrows.get((b, a))):
             both = " and ".join("{} → {} ← {}".format(*map(oracle.label, c.triple)) for c in (arrow, back))

@@ -66,7 +66,9 @@ class Review:
     """Traces the `faults` of a finished search."""
 
     def __init__(self, found: Discovery, truth: Dag) -> None:
-        self._found, self._log, self._truth = found, found.log, truth
+        self._found = found
+        self._log = found.log
+        self._truth = truth
         self._index = {name: i for i, name in enumerate(found.log.oracle.names)}
         self.faults = faults(found, truth)
 
@@ -113,7 +115,8 @@ class Review:
 
     def _untried(self, edge: Arc) -> Cause:
         """Every test of the pair was right, so a true separator was kept from it."""
-        oracle, pair = self._log.oracle, self._pair(*edge)
+        oracle = self._log.oracle
+        pair = self._pair(*edge)
         needed = smallest_separator(self._truth, edge[:1], edge[1:], hidden=oracle.hidden) or set()
         untried = f"The separator {oracle.braced(sorted(needed))} was never tried"
         for place, skip in self._skips(pair):

@@ -3,6 +3,11 @@
 Sets are tried by growing size. Neighbours and facts are frozen while one size is tried, so that no removal
 depends on the order of the pairs (PC-stable: Colombo and Maathuis, 2014). Every proper subset of a separator
 was tried before it or ruled out, which makes it locally minimal.
+
+References
+----------
+D. Colombo and M. H. Maathuis (2014). Order-independent constraint-based causal structure learning.
+*Journal of Machine Learning Research* 15, 3921–3962.
 """
 
 import math
@@ -64,7 +69,8 @@ class Skeleton:
         """The candidates for a separator on either side."""
         x, y = pair
         out = self._no_members.get(pair, 0) | 1 << x | 1 << y
-        near, barred = self.neighbours, self._no_parents
+        near = self.neighbours
+        barred = self._no_parents
         return near[x] & ~(out | barred[x]), near[y] & ~(out | barred[y])
 
     def queries(self, pair: Pair, order: int) -> Iterator[Query]:
@@ -128,7 +134,8 @@ class Skeleton:
         asked: dict[Pair, list[Query]] = {pair: [] for pair in pairs}
         live = [(self.queries(pair, order), done) for pair, done in asked.items()]
         while live:
-            going, wave = [], []
+            going = []
+            wave = []
             for plan in live:
                 if query := next(plan[0], None):
                     going.append(plan)

@@ -76,7 +76,8 @@ def _statements(tokens: Tokens, variables: dict[str, None], line: int) -> Iterat
             raise FormatError("there is no ⊥ or ~. To name variables only, put commas between them", line)
         return
     sign = tokens.take()
-    right, given = _names(tokens, variables), []
+    right = _names(tokens, variables)
+    given = []
     if tokens.next.kind == "given":
         tokens.take()
         given = _names(tokens, variables)

@@ -41,7 +41,8 @@ class Strata:
     @cached_property
     def expected(self) -> Floats:
         """What `cells` would hold if x and y were independent in each stratum."""
-        rows, columns = self.cells.sum(axis=2, keepdims=True), self.cells.sum(axis=1, keepdims=True)
+        rows = self.cells.sum(axis=2, keepdims=True)
+        columns = self.cells.sum(axis=1, keepdims=True)
         expected: Floats = rows / rows.sum(axis=1, keepdims=True) * columns
         return expected
 

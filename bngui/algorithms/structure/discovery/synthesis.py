@@ -28,7 +28,8 @@ class ContradictionError(GraphError):
     """No graph fits `facts`, which are as few as could be found and stand on `lines`."""
 
     def __init__(self, facts: Sequence[Statement], lines: Sequence[int]) -> None:
-        self.facts, self.lines = tuple(facts), tuple(lines)
+        self.facts = tuple(facts)
+        self.lines = tuple(lines)
         named = "; ".join(f"{fact} (line {line})" for fact, line in zip(facts, lines, strict=True))
         super().__init__(
             f"These facts contradict each other, as no graph over the variables has them all: {named}. "
@@ -88,8 +89,10 @@ class _Walks:
             while new_down or new_up:
                 falling = _union(self.children, new_down)
                 rising = _union(self.parents, new_up) & ~given
-                new_down, new_up = (falling & ~given | rising) & ~down, (falling & given | rising) & ~up
-                down, up = down | new_down, up | new_up
+                new_down = (falling & ~given | rising) & ~down
+                new_up = (falling & given | rising) & ~up
+                down = down | new_down
+                up = up | new_up
             self._ends[start, given] = down, up
         return self._ends[start, given]
 
@@ -113,7 +116,8 @@ class _Search:
             return []
         if len(rest) == 1:
             return rest
-        first, second = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+        first = rest[: len(rest) // 2]
+        second = rest[len(rest) // 2 :]
         needed = self.core(kept + first, second)
         return self.core(kept + needed, first) + needed
 
@@ -135,7 +139,9 @@ class _Search:
         if refutes(facts[True], facts[False], size):
             return None
         stack = [([0] * size, [(1 << size) - 1 - (1 << a) for a in range(size)])]
-        best, most, enough = None, -1, _EFFORT_TO_DECIDE
+        best = None
+        most = -1
+        enough = _EFFORT_TO_DECIDE
         while stack and self._effort < enough:
             checkpoint()
             arcs, allowed = stack.pop()
@@ -147,7 +153,9 @@ class _Search:
             if not unmet and _count(arcs) > most:
                 if not fullest:
                     return arcs
-                best, most, enough = arcs, _count(arcs), self._effort + _EFFORT_TO_IMPROVE
+                best = arcs
+                most = _count(arcs)
+                enough = self._effort + _EFFORT_TO_IMPROVE
             if any(allowed):
                 stack += _branches(arcs, allowed, *_next_arc(walks, allowed, unmet))
         if best is None and stack:
@@ -197,7 +205,8 @@ def _branches(arcs: Arcs, allowed: Arcs, tail: int, head: int) -> list[tuple[Arc
     """Without the arc, and with it."""
     without = list(allowed)
     without[tail] &= ~(1 << head)
-    grown, left = list(arcs), list(without)
+    grown = list(arcs)
+    left = list(without)
     grown[tail] |= 1 << head
     above = mask_of(reach([variables_in(row) for row in _reversed(arcs)], [tail]) | {tail})
     for below in reach([variables_in(row) for row in arcs], [head]) | {head}:
