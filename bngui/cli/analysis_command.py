@@ -75,11 +75,13 @@ def write_result(result: Result[Any], path: str) -> None:
         from bngui.analyses.report import write_report
 
         write_report(result.inputs, [(type(result.analysis), result)], path)
-    else:
+    elif format_for_writing(path) is NATIVE:
+        save_document(with_result(document, result), path)
+    elif result.network is not None and not document.network.nodes:
+        save_document(Document(network=result.network), path)  # nothing was drawn, so no layout is awaited
+    else:  # no other format holds what was asked
         document = with_result(document, result)
-        if format_for_writing(path) is not NATIVE:  # no other format holds what was asked
-            document = replace(document, data=Document().data, analyses={}, made_by=None)
-        save_document(document, path)
+        save_document(replace(document, data=Document().data, analyses={}, made_by=None), path)
 
 
 def result_suffix(path: str) -> None:

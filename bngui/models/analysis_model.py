@@ -213,8 +213,14 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
 
     def adopt(self) -> None:
         """Make the network that the result hands over the document's, as one undo step."""
-        if (result := self.result) is not None:
-            self._adopting.call(lambda: (result.network, result.provenance), lambda _: self._use(result))
+        result = self.result
+        if result is None:
+            return
+        stepper = self.stepper
+        remark = ""
+        if stepper.current is not None and not stepper.at_end:  # the method alone would not give this network
+            remark = f" It was stopped by hand at step {stepper.numbers[stepper.position]:,}."
+        self._adopting.call(lambda: (result.network, result.provenance), lambda _: self._use(result, remark))
 
     # For a subclass.
 
@@ -361,11 +367,15 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
             self._describe()
         self.changed.emit()
 
-    def _use(self, result: Result[Step]) -> None:
+    def _use(self, result: Result[Step], remark: str) -> None:
         bench = self.bench
         is_stored = self.kind.name in bench.document.analyses
         document = bench.document if is_stored else self._with(result.analysis)
-        bench.edit("Use the learned network", result.adopted_in(document))
+        document = result.adopted_in(document)
+        if remark:
+            made_by = replace(result.provenance, method=result.provenance.method + remark)
+            document = replace(document, made_by=made_by)
+        bench.edit("Use the learned network", document)
         text = "The learned network is now the document's. Undo brings the old one back."
         bench.notify(text, Tone.GOOD, "Explore it", lambda: bench.show_page("Network"))
 
