@@ -1,12 +1,13 @@
 """Writing pictures to files. A worker may do so: it hands each page to the GUI thread to paint."""
 
+import io
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from bngui.core.errors import FormatError
@@ -121,7 +122,21 @@ def _painted(suffix: str, pages: Sequence[Painting], size: QSizeF, title: str) -
         svg = _written(partial(_write_svg, pages[0], size, title))
         # An SVG file only names its font, and a viewer that lacks it would choose one with serifs.
         return re.sub(f'font-family="{TEXT_FAMILY}[^"]*"'.encode(), f'font-family="{FONTS}"'.encode(), svg)
-    return _written(lambda buffer: painted_image(pages[0], size).save(buffer, "PNG"))  # type: ignore[call-overload]
+    return _png(pages[0], size)
+
+
+def _png(paint: Painting, size: QSizeF) -> bytes:
+    """Packing takes far longer than painting, so it is left to Pillow, which a worker may use."""
+    from PIL import Image
+
+    def painted() -> Image.Image:
+        image = painted_image(paint, size)
+        image.convertTo(QImage.Format.Format_RGBX8888)
+        return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "RGBX")
+
+    file = io.BytesIO()
+    on_gui_thread(painted).save(file, "PNG", dpi=(PIXELS_PER_INCH, PIXELS_PER_INCH))
+    return file.getvalue()
 
 
 def _write_svg(paint: Painting, size: QSizeF, title: str, buffer: QBuffer) -> None:
