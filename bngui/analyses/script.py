@@ -58,7 +58,7 @@ class Script:
         arguments = [repr(analysis.name)]
         if "network" in analysis.needs:
             arguments.append(self.network())
-        if "rows" in analysis.needs:
+        if "rows" in analysis.needs and self.inputs.rows is not None:
             arguments.append(f"data={self.data()}")
         return self.call("analyse", arguments, keywords) + ".finish().step"
 

@@ -19,7 +19,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -109,11 +109,26 @@ class Field:
         return entry.item() if isinstance(entry, np.generic) else entry
 
 
+class LazyRows(Sequence[Sequence[Value | Cell]]):
+    """`count` rows, each made from its number only when it is read, so that there may be millions."""
+
+    def __init__(self, count: int, make: Callable[[int], Sequence[Value | Cell]]) -> None:
+        self._numbers = range(count)
+        self._make = make
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, place: Any) -> Any:
+        numbers = self._numbers[place]
+        return list(map(self._make, numbers)) if isinstance(place, slice) else self._make(numbers)
+
+
 @dataclass(frozen=True, repr=False)
 class Table:
     """Rows of plain values or `Cell`s, with one variable in each column.
 
-    The rows are read only as they are needed, so they may be a lazy sequence. `note` stands under the table.
+    The rows are read only as they are needed, so they may be `LazyRows`. `note` stands under the table.
     """
 
     title: str

@@ -67,8 +67,12 @@ class AnalysisPage(Page, Generic[Kind, Step]):
         tools: tuple[Item, ...] = (),
         exports: tuple[QAction, ...] = (),
         transport: Transport | None = None,
+        inspector: QWidget | None = None,
     ) -> None:
-        """`settings` fill the inspector, `tools` stand beside the verdict, and `exports` join Export."""
+        """`settings` fill the inspector, `tools` stand beside the verdict, and `exports` join Export.
+
+        A hand-made `inspector` replaces the usual one, and shows the settings and the reasons itself.
+        """
         shared = self.tools
         buttons = [*tools, shared.export_button(*exports)]
         if shared.adopt is not None:
@@ -78,7 +82,7 @@ class AnalysisPage(Page, Generic[Kind, Step]):
         if transport is None and self.model.kind.pace == "stepped":
             transport = Transport(self.model.stepper)
         self.transport = transport
-        inspector = scrolling(*settings, *run, self.reasons, STRETCH)
+        inspector = inspector or scrolling(*settings, *run, self.reasons, STRETCH)
         self.arrange(self.stack, inspector, top=self.data_bar, bottom=transport)
         self.model.changed.connect(self._show)
 

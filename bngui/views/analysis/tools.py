@@ -29,9 +29,12 @@ class AnalysisTools:
         Run, for a slow analysis, and Use this network, for one that learns a network; otherwise `None`.
     note
         Says when the result is out of date or was stopped, and offers to run again.
+
+    A panel on the page of another analysis gives a word as `aside`. That tells its commands from the page's
+    in the menus, and leaves F9 to the page.
     """
 
-    def __init__(self, owner: QWidget, model: AnalysisModel[Any, Any]) -> None:
+    def __init__(self, owner: QWidget, model: AnalysisModel[Any, Any], aside: str = "") -> None:
         self._owner = owner
         self._model = model
         self._bench = model.bench
@@ -40,7 +43,9 @@ class AnalysisTools:
         self.run = None
         self.adopt = None
         if model.kind.pace == "slow":
-            self.run = add_action(owner, "Run", model.run, keys="F9", icon="play", menu="Run")
+            self.run = add_action(
+                owner, "Run", model.run, keys=() if aside else "F9", icon="play", menu="Run"
+            )
         if model.kind.learned is not Analysis.learned:
             purpose = "Make what was learned the document's network. Undo brings the old one back"
             self.adopt = add_action(owner, "Use this network", model.adopt, icon="check", tip=purpose)
@@ -60,6 +65,16 @@ class AnalysisTools:
             checked=False,
             tip="Save this analysis in the document, and give it a section in the report",
         )
+        for action in (
+            self.run,
+            self.adopt,
+            self.export_figure,
+            self.export_table,
+            self.copy_python,
+            self.keep,
+        ):
+            if aside and action is not None:
+                action.setText(f"{aside}: {action.text()}")
         model.changed.connect(self._show)
         self._show()
 
