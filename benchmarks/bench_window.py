@@ -19,7 +19,7 @@ PAUSE, CANCEL = 0.05, 0.2
 JOBS = (
     ("Parameters/EM", "Run to the end"),
     ("Parameters/Bias", None),
-    ("Parameters/Experiment", "Run the experiment"),
+    ("Parameters/Experiment", "Run"),
     ("Structure/Search", "Run to the end"),
     ("Structure/Seeds", "Run"),
     ("Structure/Bootstrap", "Run"),

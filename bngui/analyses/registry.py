@@ -27,6 +27,11 @@ ANALYSES: dict[str, Entry] = {
     # Of a graph
     # Of a network's probabilities
     # Learning the tables
+    "em": Entry("parameters.em:Em"),
+    "restarts": Entry("parameters.restarts:Restarts"),
+    "priors": Entry("parameters.priors:Priors"),
+    "bias": Entry("parameters.bias:Bias"),
+    "missing-share": Entry("parameters.experiment:MissingShare"),
     # Learning the arcs
     "search": Entry("structure.search:Search"),
     "seeds": Entry("structure.seeds:Seeds"),

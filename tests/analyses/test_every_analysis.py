@@ -24,6 +24,11 @@ SETTINGS = {
     # Of a graph
     # Of a network's probabilities
     # Learning the tables
+    "em": {"seed": 3, "max_steps": 6, "pseudo_count": 0.5, "locked": ["either"]},
+    "restarts": {"starts": 3, "seed": 2, "max_steps": 4},
+    "priors": {"node": "dysp", "state": "yes", "given": ["no", "yes"], "prior": "variance", "level": 0.9},
+    "bias": {"node": "xray", "max_steps": 5, "prior_weight": 2},
+    "missing-share": {"rows": 50, "seeds": 1, "max_steps": 3, "seed": 4},
     # Learning the arcs
     "search": {"search": "tabu", "score": "bde:5", "patience": 3, "rounds": 2, "pseudo_count": 2},
     "seeds": {"seeds": 3, "search": "add-edges", "offset": 1, "rounds": 1, "graph": 2},
@@ -98,7 +103,11 @@ def test_its_script_gives_the_result_again(result, saved, tmp_path):
     assert [line for line in script.splitlines() if line.startswith(("import ", "from "))] == ["import bngui"]
     names = {}
     exec(compile(script, "script", "exec"), names)
-    assert content(Result(result.analysis, result.inputs, names["result"])) == content(result)
+    again = names["result"]
+    if type(again) is type(result.step):
+        assert content(Result(result.analysis, result.inputs, again)) == content(result)
+    else:  # the window takes finer steps than the public function
+        assert again.table().values() == result.step.table().values()
 
 
 def test_the_command_repeats_it(result, command, tmp_path):

@@ -55,3 +55,27 @@ def test_a_random_start_leaves_hidden_states_in_the_networks_order(command, tmp_
     options = ("--start", "random", "--seed", seed, "--json")
     found = json.loads(command("em", tmp_path / "net.bif", tmp_path / "rows.csv", *options)[1])
     assert found["nodes"]["H"]["cpt"] == pytest.approx([0.3, 0.7], abs=0.06)
+
+
+def test_a_near_name_is_refused_with_no_warning_before_it(command, tmp_path):
+    bngui.write_network(bngui.Network(bngui.Dag.parse("smoke -> bronchitis")), tmp_path / "net.bngui")
+    (tmp_path / "rows.csv").write_text("smoke,bronchitus\nyes,no\nno,no\nyes,yes\n")
+    status, _, err = command("em", tmp_path / "net.bngui", tmp_path / "rows.csv")
+    assert (status, err.count("\n")) == (2, 1)
+    assert "bronchitus" in err
+
+
+def test_a_saved_document_repeats_the_best_restart_by_itself(command, files, tmp_path):
+    path = tmp_path / "fitted.bngui"
+    best = json.loads(command("em", *files, "--restarts", 4, "--max-steps", 1, "--json", "-o", path)[1])
+    assert bngui.open_document(path).made_by.analysis == "em"
+    assert json.loads(command("em", path, "--json")[1]) == best
+    names = {}
+    exec(command("run", path, "--script")[1], names)
+    assert names["result"].network == bngui.read_network(path)
+
+
+def test_a_prior_needs_no_rows(command):
+    status, out, _ = command("analyse", "priors", "example:asia", "--successes", 3, "--failures", 7)
+    assert status == 0
+    assert f"posterior mean is {5 / 14:.3f}" in out

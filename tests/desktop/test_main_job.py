@@ -88,7 +88,7 @@ def test_open_ask_sample_run_em_add_edges_save_and_reopen(start, folder, network
     user.until_idle()
     user.choose("Run to the end")
     user.reads("Converged")
-    change_the_document(user, "Use these tables")
+    change_the_document(user, "Use this network")
 
     user.go("Structure")
     for _ in range(3):

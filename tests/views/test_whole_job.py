@@ -69,11 +69,13 @@ def watch_em_converge(ui, figure):
     ui.keys("F8")
     assert page.table.cpt.content.counts.sum() == pytest.approx(10_000)
     ui.keys("F8", "F9")
-    assert page.words.text().startswith("Converged")
+    assert page.verdict.text().startswith("Converged")
     fits = [point.log_likelihood for point in page.stepper.current.point.curve()]
     assert fits == sorted(fits)
     assert page.stepper.current.network.cpt("E")[0] == pytest.approx([0.77, 0.23], abs=0.03)
-    ui.choose("Export the curves as a figure", figure)
+    ui.choose("Export a figure", figure)
+    ui.type("Curves")
+    ui.keys("Return")
     assert figure.read_bytes().startswith(b"%PDF")
 
 
@@ -108,5 +110,5 @@ def test_ask_edit_sample_learn_save_and_reopen(ui, tmp_path):
     again.choose("Open", tmp_path / "homework.bngui")
     assert again.document == saved
     again.press("Parameters")
-    assert again.page.headline.text() == "Counted"
+    assert "one counting pass" in again.page.verdict.text()
     assert (again.page.data_bar.data.dataset.codes_for(saved.network) == rows).all()

@@ -1,47 +1,97 @@
-"""Expectation-maximisation (Dempster, Laird and Rubin, 1977): tables from data with gaps."""
+"""Expectation-maximisation (EM): learning tables from data in which values are missing.
+
+With complete data, the best table is a matter of counting. With gaps it is a circle: to count we need the
+missing values, and to guess those we need the tables. EM goes round that circle, from some first tables:
+
+E step
+    Share each row among the ways of filling its gaps, in proportion to their probability under the present
+    tables, and add up the shares. These are the *expected counts*.
+M step
+    Divide each row of expected counts by its sum, as if they had been observed.
+
+No turn lowers the likelihood of what was observed, so the tables climb to a local maximum of it. The
+estimate can be trusted if values are missing at random: whether a value is missing may depend on what was
+observed, but not on the missing value itself.
+
+References
+----------
+A. P. Dempster, N. M. Laird and D. B. Rubin (1977). Maximum likelihood from incomplete data via the EM
+algorithm. *Journal of the Royal Statistical Society B* 39(1), 1-38.
+
+S. L. Lauritzen (1995). The EM algorithm for graphical association models with missing data.
+*Computational Statistics & Data Analysis* 19(2), 191-201.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 
 from bngui.algorithms.inference.expectation import Expectation
 from bngui.algorithms.inference.propagators import propagator
 from bngui.algorithms.inference.rows import Rows
+from bngui.algorithms.parameters.cells import cell_table
 from bngui.algorithms.parameters.counts import family_counts, pseudo_counts, refuse_near_names, to_learn_from
 from bngui.algorithms.parameters.flat import FlatTables
 from bngui.algorithms.parameters.settings import EmSettings
-from bngui.algorithms.parameters.start import Coverage, blurred, first_tables
+from bngui.algorithms.parameters.start import Coverage, anchors, blurred, first_tables, starts_at_random
+from bngui.algorithms.parameters.truth import Truth, relabelled, truth_for, with_states_matched
+from bngui.core import options
 from bngui.core.arrays import Floats
 from bngui.core.coercion import as_model
 from bngui.core.dag import Dag
 from bngui.core.errors import DataError
-from bngui.core.kinds import Names, as_names
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.seeds import spawn_seeds
+from bngui.core.table import Field, Table, Tabular
 from bngui.core.wording import counted, listing
 from bngui.data.coercion import Data, as_dataset
 from bngui.data.dataset import Dataset
 
 _PATIENCE = 15  # the steps for which an approximate run may go on without a new highest objective
 
+PROBABILITY = Field("probability", "Probability", ".4f")
+COUNT = Field("count", "Count", ",.1f", "The expected number of cases in the cell")
+
 
 class Stop(StrEnum):
+    """Why a run ended. `EmStep.reason` says it in words."""
+
     COUNTED = "counted"
     CONVERGED = "converged"
     STALLED = "stalled"
     MAX_STEPS = "max-steps"
 
 
-@dataclass(frozen=True, eq=False)
-class EmStep:
-    """One E step, which found the expected `counts` under the tables of `previous`, and one M step, which
-    turned them into `network`.
+@dataclass(frozen=True, eq=False, repr=False)
+class EmStep(Tabular):
+    """One E step and the M step after it. `to_frame` gives every probability with its expected count.
 
-    `log_likelihood` is that of `network`. `objective` adds the log-prior, and never falls if the E step is
-    exact. `stop` is set on the last step.
+    Attributes
+    ----------
+    number
+        Which step this is, from 1.
+    network
+        The network with the tables that the M step made.
+    log_likelihood
+        The natural logarithm of the probability of the data under `network`.
+    objective
+        That plus the log-prior. It never falls if the E step is exact.
+    largest_change
+        The furthest that the M step moved a probability.
+    counts
+        For each node, the expected counts that the E step found, shaped like its table.
+    previous, previous_log_likelihood
+        The network under which the E step found them, and its log-likelihood.
+    settings
+        What was asked.
+    stop
+        On the last step, why the run ended; otherwise `None`.
+    relabelled
+        The hidden nodes whose states EM found in another order than the one given here.
     """
 
     number: int
@@ -54,6 +104,18 @@ class EmStep:
     previous_log_likelihood: float
     settings: EmSettings
     stop: Stop | None
+    relabelled: tuple[str, ...] = ()
+
+    def table(self) -> Table:
+        return cell_table(
+            "Learned tables", self.network, {PROBABILITY: self.network.cpts, COUNT: self.counts}
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<EM step {self.number:,}: log-likelihood {self.log_likelihood:,.2f}. {self.reason}".strip()
+            + ">"
+        )
 
     @property
     def is_final(self) -> bool:
@@ -63,7 +125,8 @@ class EmStep:
     @property
     def reason(self) -> str:
         """Why the run ended here, as a sentence; empty if it goes on."""
-        steps, tolerance = counted(self.number, "step"), self.settings.tolerance
+        steps = counted(self.number, "step")
+        tolerance = self.settings.tolerance
         if self.stop is Stop.COUNTED:
             return "The data have no gaps, so one counting pass gave the answer."
         if self.stop is Stop.CONVERGED:
@@ -80,19 +143,8 @@ class EmStep:
         return ""
 
 
-def em(
-    network: Network | Dag,
-    data: Data,
-    *,
-    seed: int | None = 0,
-    max_steps: int = EmSettings.max_steps,
-    tolerance: float = EmSettings.tolerance,
-    pseudo_count: float = 0.0,
-    prior_weight: float = 0.0,
-    start: str = EmSettings.start,
-    locked: Names = (),
-    propagator: str = "junction-tree",
-) -> Run[EmStep]:
+@options.takes(EmSettings)
+def em(network: Network | Dag, data: Data, **settings: Any) -> Run[EmStep]:
     """Learn the tables of `network` from `data`, in which any cell may be a gap, by maximum likelihood.
 
     The E step spreads each row over the ways of filling its gaps, in proportion to their probability under
@@ -106,31 +158,29 @@ def em(
         The graph, with or without tables. A node with no column is hidden.
     data
         The cases. No row is dropped.
-    seed
-        Fixes a random start. EM climbs to a local maximum, so with hidden nodes try several.
-    max_steps, tolerance
-        The run ends when no probability moves by as much as `tolerance`, or else after `max_steps`.
-    pseudo_count
-        The cases added to every cell.
-    prior_weight
-        The number of cases that each row of the current tables is worth.
-    start
-        "random", "current" or "auto". The last is random, unless the current tables give a meaning to the
-        states of a hidden node: a random start would find those states in any order.
-    locked
-        The nodes that keep their tables.
-    propagator
-        "junction-tree" is exact. "loopy" and "sampling" are approximate, and may never settle, so they
-        also stop once the fit has ceased to improve.
+    **options
 
     Returns
     -------
     Run
         One `EmStep` for each step. The last has the `.network`, and the `.reason` for stopping.
+
+    Examples
+    --------
+    Three of the four observed rows are wet, so the fifth is shared in that proportion:
+
+    >>> import pandas as pd
+    >>> rows = pd.DataFrame({"grass": ["wet", "wet", "wet", "dry", None]})
+    >>> last = em(Dag(["grass"]), rows, tolerance=1e-9).finish()
+    >>> last.to_frame().set_index("state")["count"].round(2).to_dict()
+    {'dry': 1.25, 'wet': 3.75}
+
+    References
+    ----------
+    S. L. Lauritzen (1995). The EM algorithm for graphical association models with missing data.
+    *Computational Statistics & Data Analysis* 19(2), 191-201.
     """
-    nodes = as_names(locked, "locked")
-    settings = EmSettings(seed, max_steps, tolerance, pseudo_count, prior_weight, start, nodes, propagator)
-    return run_em(as_model(network, "network"), as_dataset(data), settings)
+    return run_em(as_model(network, "network"), as_dataset(data), EmSettings.of_keywords(**settings))
 
 
 def run_em(network: Network | Dag, data: Dataset, settings: EmSettings) -> Run[EmStep]:
@@ -140,9 +190,12 @@ def run_em(network: Network | Dag, data: Dataset, settings: EmSettings) -> Run[E
 
 
 class _Climb:
+    """One run. All the tables lie end to end in one array, `cells`, so an M step is a single division."""
+
     def __init__(self, network: Network, data: Dataset, settings: EmSettings) -> None:
         network.require_cpts(network.dag.in_order(settings.locked))
-        self.codes, self.weights = data.codes_for(network), data.weights
+        self.codes = data.codes_for(network)
+        self.weights = data.weights
         if not data.total_weight:
             raise DataError("The data have no rows to learn from. Open or sample some first.")
         self.settings = settings
@@ -157,29 +210,58 @@ class _Climb:
         # Not the seed itself, or a truth that was made at random with the same seed would be the start.
         start_seed, self.propagator_seed = spawn_seeds(settings.seed, 2)
         self.start = first_tables(network, coverage, settings, start_seed)
+        self.unordered = _unordered(network, coverage, settings)
+        self.meaning = _meaning(network, coverage, data) if self.unordered else None
 
     def steps(self) -> Iterator[EmStep]:
-        flat, settings = self.flat, self.settings
+        flat = self.flat
         expect = self._e_step()
         network, expected = self._with_every_row(self.start, expect)
         cells = flat.join(network.cpts)
         with_prior = np.flatnonzero(self.prior)
-        best, best_number = -np.inf, 0
-        for number in range(1, settings.max_steps + 1):
-            previous, counts, before = network, expected.counts, expected.log_likelihood
-            new_cells = np.where(self.free, flat.normalised(flat.join(counts) + self.prior), cells)
+        best_objective = -np.inf
+        best_number = 0
+        for number in range(1, self.settings.max_steps + 1):
+            previous = network
+            before = expected
+            # The M step.
+            new_cells = np.where(self.free, flat.normalised(flat.join(before.counts) + self.prior), cells)
             change = float(np.abs(new_cells - cells).max())
             cells = new_cells
-            # The next step's E pass, made now because it also gives this step's log-likelihood.
+            # The next E step, made now because it also gives this step's log-likelihood.
             network, expected = self._with_every_row(flat.network(cells), expect)
-            fit = expected.log_likelihood
-            objective = fit + _weighted_logs(self.prior[with_prior], cells[with_prior])
-            if objective > best:
-                best, best_number = objective, number
-            stop = self._stop(number, change, number - best_number)
-            yield EmStep(number, network, fit, objective, change, counts, previous, before, settings, stop)
-            if stop:
+            objective = expected.log_likelihood + _weighted_logs(self.prior[with_prior], cells[with_prior])
+            if objective > best_objective:
+                best_objective = objective
+                best_number = number
+            step = EmStep(
+                number=number,
+                network=network,
+                log_likelihood=expected.log_likelihood,
+                objective=objective,
+                largest_change=change,
+                counts=before.counts,
+                previous=previous,
+                previous_log_likelihood=before.log_likelihood,
+                settings=self.settings,
+                stop=self._stop(number, change, number - best_number),
+            )
+            yield self._in_order(step)
+            if step.stop:
                 return
+
+    def _in_order(self, step: EmStep) -> EmStep:
+        """The step with its hidden nodes' states in the order that gives them their meaning."""
+        orders = self.meaning.matching(step.network, self.unordered) if self.meaning else {}
+        if not orders:
+            return step
+        return replace(
+            step,
+            network=with_states_matched(step.network, orders),
+            previous=with_states_matched(step.previous, orders),
+            counts=relabelled(step.network.dag, step.counts, orders),
+            relabelled=tuple(orders),
+        )
 
     def _stop(self, number: int, change: float, steps_since_best: int) -> Stop | None:
         if self.is_complete:
@@ -210,11 +292,13 @@ class _Climb:
 
         That can happen at the start, and after an approximate E step.
         """
-        if not (expected := expect(network)).impossible:
+        expected = expect(network)
+        if not expected.impossible:
             return network, expected
         tables = {node: t if node in self.kept else blurred(t) for node, t in network.cpts.items()}
         network = self.flat.network(self.flat.join(tables))
-        if not (expected := expect(network)).impossible:
+        expected = expect(network)
+        if not expected.impossible:
             return network, expected
         ruled_out = np.isinf(Rows(network, self.codes).log_likelihoods(network))
         rows = np.flatnonzero(ruled_out if self.weights is None else ruled_out & (self.weights > 0))
@@ -227,6 +311,22 @@ class _Climb:
             f"Row {rows[0] + 1:,} of the data is impossible under the locked tables of {listing(culprits)}. "
             "Unlock them, or correct the row."
         )
+
+
+def _unordered(network: Network, coverage: Coverage, settings: EmSettings) -> list[str]:
+    """The hidden nodes whose states EM may find in any order, and that are to be put back in order."""
+    if not settings.match_states or not starts_at_random(network, coverage, settings):
+        return []
+    # A locked table, or one that serves as the prior, says which state is which.
+    fixed = network.cpts if settings.prior_weight else settings.locked
+    ordered = {member for node in fixed for member in network.dag.family(node)}
+    return [node for node in coverage.hidden if node not in ordered and node not in coverage.uninformed]
+
+
+def _meaning(network: Network, coverage: Coverage, data: Dataset) -> Truth | None:
+    """The tables that say what a hidden node's states mean: the network's own, or those behind a sample."""
+    has_own = len(network.cpts) == len(network.nodes) and anchors(network, coverage)
+    return truth_for(network if has_own else data.truth, network)
 
 
 def _weighted_logs(weights: Floats, probabilities: Floats) -> float:

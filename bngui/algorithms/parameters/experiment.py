@@ -1,6 +1,16 @@
-"""How the share of missing cells affects EM: the steps that it takes, and the error that remains."""
+"""How the share of missing cells affects EM: the steps that it takes, and the error that remains.
 
-from collections.abc import Mapping, Sequence
+Near the end of a run, each step of EM shrinks the remaining error by a constant factor, which is the
+fraction of the information that the gaps hide. So the more is missing, the slower EM is, and the less the
+answer is worth.
+
+References
+----------
+A. P. Dempster, N. M. Laird and D. B. Rubin (1977). Maximum likelihood from incomplete data via the EM
+algorithm. *Journal of the Royal Statistical Society B* 39(1), 1-38, section 3.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bngui.algorithms.data.sampling import sample
@@ -11,13 +21,26 @@ from bngui.core.errors import SettingError
 from bngui.core.network import Network
 from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
+from bngui.core.wording import counted
 
 SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 
 
 @dataclass(frozen=True)
 class Trial:
-    """One sample and one run. `distances` gives each method's distance to the truth."""
+    """One sample, and the tables learned from it.
+
+    Attributes
+    ----------
+    share
+        The share of the cells that were forgotten.
+    seed
+        The seed of the sample and of EM's start.
+    steps, converged
+        How many steps EM took, and whether it ended before the limit.
+    distances
+        Each method's distance to the truth.
+    """
 
     share: float
     seed: int
@@ -26,12 +49,35 @@ class Trial:
     distances: Mapping[str, float]
 
 
+@dataclass(frozen=True, repr=False)
+class Trials:
+    """The trials that are `done` so far."""
+
+    done: tuple[Trial, ...]
+
+    def by_share(self) -> dict[float, list[Trial]]:
+        """The trials at each missing share, from the smallest."""
+        shares = sorted({trial.share for trial in self.done})
+        return {share: [trial for trial in self.done if trial.share == share] for share in shares}
+
+    def __repr__(self) -> str:
+        return f"<{counted(len(self.done), 'trial')} of EM>"
+
+
 def missing_share_experiment(
     truth: Network, settings: EmSettings, rows: int = 1_000, seeds: int = 5, shares: Sequence[float] = SHARES
-) -> Run[Trial]:
+) -> Run[Trials]:
     """For each seed, sample `rows` rows, forget each of `shares` of them completely at random, and learn.
 
     Within a seed the rows are the same at every share, so that only the forgetting differs.
+
+    Examples
+    --------
+    >>> import bngui
+    >>> run = missing_share_experiment(bngui.example("sprinkler"), EmSettings(), seeds=1, shares=(0, 0.5))
+    >>> complete, halved = run.finish().done
+    >>> complete.steps == 1 < halved.steps
+    True
     """
     truth.require_cpts()
     if seeds < 1 or not shares:
@@ -45,10 +91,11 @@ def missing_share_experiment(
         distances = {name: e.distance for name, e in result.estimates.items() if e.distance is not None}
         return Trial(share, seed, result.last.number, result.last.is_final, distances)
 
+    def so_far() -> Iterator[Trials]:
+        done = []
+        for finished in map_tasks(trial, tasks):
+            done.append(finished)
+            yield Trials(tuple(done))
+
     tasks = [(seed, share) for seed in range(first, first + seeds) for share in shares]
-    return Run(map_tasks(trial, tasks), total=len(tasks))
-
-
-def by_share(trials: Sequence[Trial]) -> dict[float, list[Trial]]:
-    shares = sorted({trial.share for trial in trials})
-    return {share: [trial for trial in trials if trial.share == share] for share in shares}
+    return Run(so_far(), total=len(tasks))

@@ -1,15 +1,11 @@
-"""EM for watching: half steps, each with its distance to the truth, and several starts side by side."""
+"""EM for watching: each step in its two halves, and how far it is from the truth."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property, partial
-from itertools import accumulate
-from operator import attrgetter
-from statistics import fmean
+from functools import cached_property
 
 import numpy as np
 
@@ -18,22 +14,23 @@ from bngui.algorithms.inference.propagators import propagator
 from bngui.algorithms.parameters.counts import to_learn_from
 from bngui.algorithms.parameters.em import EmStep, Stop, run_em
 from bngui.algorithms.parameters.settings import EmSettings
-from bngui.algorithms.parameters.start import Coverage, anchors, is_ignored
-from bngui.algorithms.parameters.truth import Orders, relabelled, truth_for, with_states_matched
+from bngui.algorithms.parameters.start import Coverage, is_ignored, starts_at_random
+from bngui.algorithms.parameters.truth import truth_for
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
-from bngui.core.errors import SettingError, TooLargeError
+from bngui.core.errors import TooLargeError
 from bngui.core.network import Network
-from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
-from bngui.core.wording import listing
+from bngui.core.table import Table, Tabular
+from bngui.core.wording import Label, listing
 from bngui.data.dataset import Column, Dataset
 
-MAX_STARTS = 1_000
 _MOST_NODES_WITH_MARGINALS = 60
 
 
 class Phase(StrEnum):
+    """Where a `HalfStep` stands: before the first step, after an E step, or after an M step."""
+
     START = "start"
     E = "E"
     M = "M"
@@ -42,29 +39,31 @@ class Phase(StrEnum):
 class Laboratory:
     """A network, data and settings, with what stays the same throughout a run.
 
-    `hidden` nodes are never observed. `uninformed` ones have no observed descendant either, so the data say
-    nothing about their tables. With `match`, hidden nodes' states are relabelled to suit the truth, or
-    else the network's own tables.
+    Attributes
+    ----------
+    network
+        The model, with the states in which it is learned.
+    columns
+        The column of each node that has one.
+    hidden
+        The nodes that are never observed.
+    uninformed
+        Those of them that have no observed descendant either, and so keep their tables though not locked.
+    truth
+        The tables behind the data, if they are a sample.
     """
 
-    def __init__(self, model: Network | Dag, data: Dataset, settings: EmSettings, match: bool = True) -> None:
-        self.network = network = to_learn_from(data, model, settings.locked)
-        self.data, self.settings = data, settings
-        self.columns = data.columns_for(network)
+    def __init__(self, model: Network | Dag, data: Dataset, settings: EmSettings) -> None:
+        network = to_learn_from(data, model, settings.locked)
         coverage = Coverage(network, data.codes_for(network), data.weights)
+        self.network = network
+        self.data = data
+        self.settings = settings
+        self.columns = data.columns_for(network)
         self.hidden = coverage.hidden
         self.uninformed = tuple(node for node in coverage.uninformed if node not in settings.locked)
-        self.starts_at_random = settings.start == "random" or (
-            settings.start == "auto" and not anchors(network, coverage)
-        )
+        self.starts_at_random = starts_at_random(network, coverage, settings)
         self.truth = truth_for(data.truth, network)
-        # A locked table, or one that serves as the prior, says which state is which.
-        fixed = network.cpts if settings.prior_weight else settings.locked
-        named = {member for node in fixed for member in network.dag.family(node)}
-        self._unnamed = [node for node in self.hidden if match and node not in {*named, *self.uninformed}]
-        # With no truth, it is the network's own tables that say what a hidden node's states mean.
-        has_tables = len(network.cpts) == len(network.nodes)
-        self._meaning = self.truth or (truth_for(network, network) if self._unnamed and has_tables else None)
 
     def half_steps(self) -> Run[HalfStep]:
         """The start, and then E and M in turn. Complete data give the one M step that counts them."""
@@ -72,67 +71,28 @@ class Laboratory:
 
         def halves() -> Iterator[HalfStep]:
             point = None
-            for found in run:
-                step, orders = self.matched(found)
+            for step in run:
                 if step.stop is not Stop.COUNTED:
-                    expecting = self._half(Phase.E, step, orders, point)
                     if point is None:
-                        yield replace(expecting, phase=Phase.START)
-                    yield expecting
-                    point = expecting.point
-                refitted = self._half(Phase.M, step, orders, point)
-                yield refitted
-                point = refitted.point
+                        point = Point(0, step.previous_log_likelihood, None, self.distance(step.previous))
+                        yield HalfStep(self, Phase.START, step, point)
+                    yield HalfStep(self, Phase.E, step, point)
+                distance = self.distance(step.network)
+                point = Point(step.number, step.log_likelihood, step.largest_change, distance, point)
+                yield HalfStep(self, Phase.M, step, point)
 
         planned = self.settings.planned_steps
         return Run(halves(), total=planned and 2 * planned + 1)
 
-    def _half(self, phase: Phase, step: EmStep, orders: Orders, last: Point | None) -> HalfStep:
-        network = step.network if phase is Phase.M else step.previous
-        marginals: Mapping[str, Floats] = {}
-        if len(network.nodes) <= _MOST_NODES_WITH_MARGINALS:
-            with suppress(TooLargeError):
-                marginals = JunctionTree(network).marginals()
-        errors = self.truth.errors(network) if self.truth else {}
-        distance = fmean(errors.values()) if errors else None
-        if phase is Phase.M:
-            point = Point.after(step, distance, last)
-        else:
-            point = last or Point(0, step.previous_log_likelihood, None, distance)
-        return HalfStep(self, phase, step, network, point, errors, marginals, orders)
-
-    def restarts(self, count: int) -> Run[Restart]:
-        """Whole runs from `count` random starts, with this seed and the ones after it."""
-        if not 1 <= count <= MAX_STARTS:
-            raise SettingError(
-                f"The number of starts lies between 1 and {MAX_STARTS:,}; it cannot be {count}."
-            )
-        first = self.settings.seed or 0
-
-        def climb(seed: int) -> Restart:
-            point = None
-            for found in run_em(self.network, self.data, replace(self.settings, seed=seed, start="random")):
-                step, _ = self.matched(found)
-                point = Point.after(step, self.distance(step.network), point)
-            assert point is not None
-            return Restart(seed, point.curve(), step)
-
-        return Run(map_tasks(climb, range(first, first + count)), total=count)
-
-    def best_so_far(self, count: int) -> Iterator[EmStep]:
-        """After each restart, the last step of the one that has climbed highest."""
-        return accumulate(
-            (restart.last for restart in self.restarts(count)), partial(max, key=attrgetter("objective"))
-        )
-
-    def matched(self, step: EmStep) -> tuple[EmStep, Orders]:
-        if not (orders := self._meaning.matching(step.network, self._unnamed) if self._meaning else {}):
-            return step, orders
-        network, previous = (with_states_matched(net, orders) for net in (step.network, step.previous))
-        counts = relabelled(network.dag, step.counts, orders)
-        return replace(step, network=network, previous=previous, counts=counts), orders
+    def ending(self, last: EmStep, curve: Sequence[Point]) -> HalfStep:
+        """The last half step of a run that has been made already."""
+        point = curve[0]
+        for later in curve[1:]:
+            point = replace(later, before=point)
+        return HalfStep(self, Phase.M, last, point)
 
     def distance(self, network: Network) -> float | None:
+        """How far the tables are from the truth, from 0 to 1, if that is known."""
         return self.truth.distance(network) if self.truth else None
 
     def observed(self, row: int) -> dict[str, str]:
@@ -141,14 +101,15 @@ class Laboratory:
 
     def forgotten(self, row: int) -> dict[str, str]:
         """What the gaps of a data row held before they were forgotten, as far as that is known."""
-        complete, observed = self.data.complete, self.observed(row)
+        complete = self.data.complete
+        observed = self.observed(row)
         if complete is None or self.truth is None:
             return {}
         known = {column.name: column for column in complete.columns if column.name in self.truth.tables}
         return {node: state for node, state in _cells(known, row).items() if node not in observed}
 
-    def cautions(self, step: EmStep, title: Callable[[str], str] = str) -> list[str]:
-        """What a reader of the result should know about it. `title` gives what a node is called."""
+    def cautions(self, step: EmStep, label: Label = str) -> list[str]:
+        """What a reader of the result should know about it. `label` gives what a node is called."""
         notes = []
         if step.stop is not Stop.COUNTED and not propagator(self.settings.propagator).exact:
             notes.append(
@@ -156,12 +117,13 @@ class Laboratory:
             )
         if self.uninformed:
             notes.append(
-                f"Nothing is observed at or below {listing(map(title, self.uninformed))}, so the data say "
+                f"Nothing is observed at or below {listing(map(label, self.uninformed))}, so the data say "
                 "nothing about those tables. They stay as they were, or are uniform if there were none."
             )
-        if stuck := [n for n in self.hidden if n not in self.uninformed and is_ignored(step.network, n)]:
+        stuck = [n for n in self.hidden if n not in self.uninformed and is_ignored(step.network, n)]
+        if stuck:
             notes.append(
-                f"The children of {listing(map(title, stuck))} treat all its states alike, and EM cannot "
+                f"The children of {listing(map(label, stuck))} treat all its states alike, and EM cannot "
                 "leave such a point. Start from random tables."
             )
         return notes
@@ -180,41 +142,65 @@ class Point:
     distance: float | None
     before: Point | None = field(default=None, compare=False, repr=False)
 
-    @classmethod
-    def after(cls, step: EmStep, distance: float | None, before: Point | None) -> Point:
-        return cls(step.number, step.log_likelihood, step.largest_change, distance, before)
-
     def curve(self) -> tuple[Point, ...]:
         """Every point up to this one."""
         points = [self]
-        while before := points[-1].before:
-            points.append(before)
+        while points[-1].before is not None:
+            points.append(points[-1].before)
         return tuple(reversed(points))
 
 
-@dataclass(frozen=True, eq=False)
-class Restart:
-    seed: int
-    curve: tuple[Point, ...]
-    last: EmStep
+@dataclass(frozen=True, eq=False, repr=False)
+class HalfStep(Tabular):
+    """A moment within a step of EM. What only a picture needs is worked out when first asked for.
 
-
-@dataclass(frozen=True, eq=False)
-class HalfStep:
-    """A moment within `step`: before it, after its E half, or after its M half.
-
-    `network` holds the tables in force, and `errors` their distances to the truth. Only a small network has
-    its `marginals`. `matched` names the hidden nodes whose states were relabelled.
+    Attributes
+    ----------
+    laboratory
+        What the run was given.
+    phase
+        Whether the moment lies before `step`, after its E half, or after its M half.
+    step
+        The whole step, as `em` gives it.
+    point
+        The latest point of the curves.
     """
 
     laboratory: Laboratory
     phase: Phase
     step: EmStep
-    network: Network
     point: Point
-    errors: Mapping[str, float]
-    marginals: Mapping[str, Floats]
-    matched: Orders
+
+    def table(self) -> Table:
+        return replace(self.step, network=self.network).table()
+
+    def __repr__(self) -> str:
+        return f"<Half step {self.phase} of {self.step!r}>"
+
+    @property
+    def network(self) -> Network:
+        """The network with the tables in force."""
+        return self.step.network if self.phase is Phase.M else self.step.previous
+
+    @property
+    def is_last(self) -> bool:
+        return self.phase is Phase.M and self.step.stop is not None
+
+    @cached_property
+    def errors(self) -> Mapping[str, float]:
+        """Each table's distance to the truth, where that is known."""
+        truth = self.laboratory.truth
+        return truth.errors(self.network) if truth else {}
+
+    @cached_property
+    def marginals(self) -> Mapping[str, Floats]:
+        """Each node's marginal distribution, if the network is small enough to show them."""
+        if len(self.network.nodes) > _MOST_NODES_WITH_MARGINALS:
+            return {}
+        try:
+            return JunctionTree(self.network).marginals()
+        except TooLargeError:
+            return {}
 
     @property
     def is_counted(self) -> bool:

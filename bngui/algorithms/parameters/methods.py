@@ -1,4 +1,24 @@
-"""EM beside the two short cuts that it replaces, so that their bias can be seen."""
+"""EM beside the two short cuts that it replaces, so that their bias can be seen.
+
+*Complete cases* (listwise deletion) keeps only the rows with no gap at all. *Available cases* keeps, for
+each table, the rows with no gap in that node and its parents. What goes wrong depends on why values are
+missing:
+
+Missing completely at random (MCAR)
+    No method is biased, but dropping rows wastes them.
+Missing at random (MAR)
+    The gaps depend on what was observed. The rows that remain whole are no fair sample, so dropping the
+    others can be biased. EM is not.
+Missing not at random (MNAR)
+    The gaps depend on the missing values themselves, and every method can be biased.
+
+References
+----------
+D. B. Rubin (1976). Inference and missing data. *Biometrika* 63(3), 581-592.
+
+R. J. A. Little and D. B. Rubin (2002). *Statistical Analysis with Missing Data*, 2nd edition, chapter 3.
+Wiley.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -21,7 +41,17 @@ _ROWS_TRIED = 2_000
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """One method's tables, and the counts that they came from."""
+    """What one method makes of the rows.
+
+    Attributes
+    ----------
+    network
+        The network with its tables.
+    counts
+        For each node, the counts that its table came from.
+    distance
+        The distance to the truth, from 0 to 1, if the truth is known.
+    """
 
     network: Network
     counts: Mapping[str, Floats]
@@ -33,26 +63,39 @@ class Estimate:
         return float(np.mean([table.sum() for table in self.counts.values()]))
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    """An estimate for each of `METHODS`, and the last step of EM."""
+@dataclass(frozen=True, eq=False, repr=False)
+class ThreeEstimates:
+    """The `estimates` of each of `METHODS`, the `laboratory` that they were made in, and EM's `last` step."""
 
     laboratory: Laboratory
     estimates: Mapping[str, Estimate]
     last: EmStep
 
+    def __repr__(self) -> str:
+        used = ", ".join(f"{method} from {each.cases:,.0f}" for method, each in self.estimates.items())
+        return f"<Three estimates: {used} rows a table>"
 
-def compare_methods(lab: Laboratory) -> Comparison:
-    """*Complete cases* keeps only the rows with no gap at all. *Available cases* keeps, for each table, the
-    rows with no gap in that node and its parents. All three methods use the same prior and the same locks."""
+
+def compare_methods(lab: Laboratory) -> ThreeEstimates:
+    """Learn the tables by each of `METHODS`, all with the same prior and the same locks.
+
+    Examples
+    --------
+    >>> import bngui
+    >>> from bngui.algorithms.parameters.settings import EmSettings
+    >>> truth = bngui.example("asia")
+    >>> found = compare_methods(Laboratory(truth, bngui.sample(truth, 1000, missing=0.3), EmSettings()))
+    >>> found.estimates[COMPLETE_CASES].cases < found.estimates[AVAILABLE_CASES].cases < 1000
+    True
+    """
     # The network's own tables are usually the truth, and starting there would flatter EM.
     settings = replace(lab.settings, start="random") if lab.settings.start == "auto" else lab.settings
-    last, _ = lab.matched(run_em(lab.network, lab.data, settings).finish())
+    last = run_em(lab.network, lab.data, settings).finish()
     estimates = {
         EM: Estimate(last.network, last.counts, lab.distance(last.network)),
         **dict(_short_cuts(lab)),
     }
-    return Comparison(lab, estimates, last)
+    return ThreeEstimates(lab, estimates, last)
 
 
 def telling_rule(truth: Network, node: str, way: Way) -> Forgetting:
@@ -73,7 +116,8 @@ def telling_rule(truth: Network, node: str, way: Way) -> Forgetting:
 
 
 def _short_cuts(lab: Laboratory) -> Iterator[tuple[str, Estimate]]:
-    network, weights = lab.network, lab.data.weights
+    network = lab.network
+    weights = lab.data.weights
     codes = lab.data.codes_for(network)
     whole = codes.min(axis=0) >= 0
     kept = {

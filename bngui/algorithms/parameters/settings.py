@@ -1,47 +1,51 @@
 """What can be chosen about a run of EM."""
 
-import math
 from dataclasses import dataclass
-from numbers import Integral, Real
 
-from bngui.algorithms.inference.propagators import EXACT, propagator
-from bngui.core.errors import SettingError
-from bngui.core.wording import counted, listing, no_such
+from bngui.algorithms.inference.propagators import E_STEPS, EXACT, PROPAGATORS
+from bngui.core import options
+from bngui.core.wording import counted, listing
 
-STARTS = {"auto": "Automatic", "random": "Random tables", "current": "The current tables"}
 MOST_STEPS = 10_000
 """The default limit, which is only a safety net: it is the tolerance that ends a run."""
 
+_STARTS = {"auto": "Automatic", "random": "Random tables", "current": "The current tables"}
+# The names leave out "(approximate)", for lack of room; a caution beside the result says it.
+_E_STEPS = {name: (PROPAGATORS[name].label.partition(" (")[0], PROPAGATORS[name].summary) for name in E_STEPS}
+
 
 @dataclass(frozen=True)
-class EmSettings:
+class EmSettings(options.Settings):
     """The keywords of `em`, checked, as one value that a result can keep."""
 
-    seed: int | None = 0
-    max_steps: int = MOST_STEPS
-    tolerance: float = 1e-4
-    pseudo_count: float = 0.0
-    prior_weight: float = 0.0
-    start: str = "auto"
-    locked: tuple[str, ...] = ()
-    propagator: str = EXACT
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.max_steps, Integral) or self.max_steps < 1:
-            raise SettingError(
-                f"The most steps is a whole number, 1 or more; it cannot be {self.max_steps!r}."
-            )
-        amounts = {
-            "tolerance": self.tolerance,
-            "pseudo-count": self.pseudo_count,
-            "weight of the prior": self.prior_weight,
-        }
-        for name, value in amounts.items():
-            if not isinstance(value, Real) or not math.isfinite(value) or value < 0:
-                raise SettingError(f"The {name} is a number that is not negative; it cannot be {value!r}.")
-        propagator(self.propagator)
-        if self.start not in STARTS:
-            raise SettingError(no_such("start called", self.start, STARTS))
+    start: str = options.choice(
+        "auto",
+        "Start from",
+        "The first tables. They are random by default, unless the current ones give a meaning to the states "
+        "of a hidden node.",
+        _STARTS,
+    )
+    seed: int | None = options.seed()
+    max_steps: int = options.whole(MOST_STEPS, "Most steps", "Stop after this many steps.", low=1)
+    tolerance: float = options.number(1e-4, "Tolerance", "Stop when no probability moves by this much.")
+    pseudo_count: float = options.number(0.0, "Pseudo-count", "Imaginary cases added to every cell.")
+    prior_weight: float = options.number(
+        0.0, "Prior weight", "The number of cases that each row of the current tables is worth."
+    )
+    propagator: str = options.choice(
+        EXACT,
+        "E step",
+        "How the gaps are filled. Only the junction tree is exact. The others may never settle, so they also "
+        "stop once the fit has ceased to improve.",
+        _E_STEPS,
+    )
+    locked: tuple[str, ...] = options.nodes("Locked", "Nodes that keep their tables.", flag="--lock")
+    match_states: bool = options.switch(
+        True,
+        "Put hidden states in order",
+        "After a random start, put a hidden node's states in the order of the current tables, or else of the "
+        "network behind a sample.",
+    )
 
     @property
     def has_prior(self) -> bool:
@@ -61,6 +65,6 @@ class EmSettings:
             f"pseudo-count {self.pseudo_count:g}",
             f"prior weight {self.prior_weight:g}",
             f"locked {listing(self.locked)}" if self.locked else "",
-            propagator(self.propagator).label.lower(),
+            PROPAGATORS[self.propagator].label.lower(),
         ]
         return ", ".join(filter(None, parts))

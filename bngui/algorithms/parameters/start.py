@@ -79,6 +79,11 @@ def first_tables(network: Network, coverage: Coverage, settings: EmSettings, see
     return start.with_cpts({node: table for node, table in kept.items() if table is not start.cpts.get(node)})
 
 
+def starts_at_random(network: Network, coverage: Coverage, settings: EmSettings) -> bool:
+    """Whether the first tables are drawn at random, and are not the network's own."""
+    return settings.start == "random" or (settings.start == "auto" and not anchors(network, coverage))
+
+
 def blurred(table: Floats) -> Floats:
     """The table with a little of a uniform row mixed in, because EM never moves a zero."""
     mixed: Floats = (1 - _BLUR) * table + _BLUR / table.shape[-1]

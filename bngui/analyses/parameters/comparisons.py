@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bngui.algorithms.parameters.experiment import Trial, by_share
-from bngui.algorithms.parameters.methods import EM, METHODS, Comparison
+from bngui.algorithms.parameters.experiment import Trials
+from bngui.algorithms.parameters.methods import EM, METHODS, ThreeEstimates
 from bngui.analyses.parameters.curves import draw_against_truth
 from bngui.figures.charts import Chart
 from bngui.figures.colours import Colours
@@ -20,12 +19,13 @@ if TYPE_CHECKING:
 _MARKERS = "os^"
 
 
-def methods_chart(comparison: Comparison, node: str, title: str) -> Chart:
+def methods_chart(found: ThreeEstimates, node: str, title: str) -> Chart:
     """Each method's probabilities against the true ones; with no truth, the rows that each one uses.
 
     Those of `node`, which is called `title`, are ringed.
     """
-    truth, estimates = comparison.laboratory.truth, comparison.estimates
+    truth = found.laboratory.truth
+    estimates = found.estimates
 
     def draw(sheet: Sheet, colours: Colours) -> None:
         if truth is None:
@@ -50,9 +50,10 @@ def methods_chart(comparison: Comparison, node: str, title: str) -> Chart:
     return draw
 
 
-def experiment_chart(trials: Sequence[Trial]) -> Chart:
+def experiment_chart(experiment: Trials) -> Chart:
     """A dot for each trial, and a line through the means."""
-    groups = by_share(trials)
+    trials = experiment.done
+    groups = experiment.by_share()
     shares = 100 * np.array(list(groups))
 
     def draw(sheet: Sheet, colours: Colours) -> None:

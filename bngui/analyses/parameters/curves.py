@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bngui.algorithms.parameters.laboratory import HalfStep, Point, Restart
+from bngui.algorithms.parameters.laboratory import HalfStep, Point
+from bngui.algorithms.parameters.restarts import Restart, Summits
 from bngui.algorithms.parameters.truth import Truth
 from bngui.core.network import Network
 from bngui.figures.charts import Chart
@@ -26,47 +26,71 @@ _WIDTH_FOR_DOTS = 8.5  # inches
 
 def em_chart(latest: Point, half: HalfStep, restarts: Sequence[Restart] = ()) -> Chart:
     """Curves up to `latest`, faint after `half`; and if there is room, the tables against the truth."""
-    truth, now = half.laboratory.truth, half.point.number
-    titles = {"log_likelihood": "Log-likelihood", "largest_change": "Largest change"}
-    if truth:
-        titles["distance"] = "Distance to truth"
+    truth = half.laboratory.truth
 
     def draw(sheet: Sheet, colours: Colours) -> None:
         points = latest.curve()
-        curves = {} if half.is_counted else titles
-        dots = truth is not None and (half.is_counted or sheet.get_figwidth() >= _WIDTH_FOR_DOTS)
-        panels = sheet.subplots(1, max(1, len(curves) + dots), squeeze=False)[0]
-        last = max(10, points[-1].number, *(restart.last.number for restart in restarts))
-        for axes, (field, title), colour in zip(panels, curves.items(), colours.series, strict=False):
-            for restart in restarts:
-                axes.plot(*_series(restart.curve, field), color=colours.muted, linewidth=0.8, alpha=0.6)
-            steps, values = _series(points, field)
-            done = steps <= now
-            axes.plot(steps, values, color=colour, alpha=0.25)
-            axes.plot(
-                steps[done],
-                values[done],
-                color=colour,
-                marker="o",
-                markersize=5,
-                markevery=[-1] * int(done.any()),
-            )
-            axes.set_title(title, size=9)
-            _scale_steps(axes, last)
-            if field == "largest_change":
-                _scale_changes(axes, values, half.step.settings.tolerance, colours)
-            elif field == "distance":
-                axes.set_ylim(bottom=0)
-                axes.locator_params("y", nbins=4)
-            else:
-                _scale_fits(axes, [restart.curve for restart in restarts])
-            axes.minorticks_off()
-        if truth and dots:
+        curves = 0 if half.is_counted else len(_titles(points))
+        has_dots = truth is not None and (half.is_counted or sheet.get_figwidth() >= _WIDTH_FOR_DOTS)
+        panels = sheet.subplots(1, max(1, curves + has_dots), squeeze=False)[0]
+        _draw_curves(
+            panels[:curves], points, half.point.number, restarts, half.step.settings.tolerance, colours
+        )
+        if truth and has_dots:
             draw_against_truth(panels[-1], truth, half.network, colours.other, colours)
             panels[-1].set_title("Every probability", size=9)
             panels[-1].set(ylabel="learned", box_aspect=1, anchor="N")
 
     return draw
+
+
+def restarts_chart(summits: Summits) -> Chart:
+    """The curves of the best restart, over those of the others."""
+    best = summits.best
+    points = summits.best_restart.curve
+
+    def draw(sheet: Sheet, colours: Colours) -> None:
+        panels = sheet.subplots(1, len(_titles(points)))
+        _draw_curves(panels, points, best.number, summits.restarts, best.settings.tolerance, colours)
+
+    return draw
+
+
+def _titles(points: Sequence[Point]) -> dict[str, str]:
+    """The title of each curve, by the field of `Point` that it shows."""
+    titles = {"log_likelihood": "Log-likelihood", "largest_change": "Largest change"}
+    if points[-1].distance is not None:
+        titles["distance"] = "Distance to truth"
+    return titles
+
+
+def _draw_curves(
+    panels: Iterable[Axes],
+    points: Sequence[Point],
+    now: int,
+    restarts: Sequence[Restart],
+    tolerance: float,
+    colours: Colours,
+) -> None:
+    last = max(10, points[-1].number, *(restart.curve[-1].number for restart in restarts))
+    for axes, (field, title), colour in zip(panels, _titles(points).items(), colours.series, strict=False):
+        for restart in restarts:
+            axes.plot(*_series(restart.curve, field), color=colours.muted, linewidth=0.8, alpha=0.6)
+        steps, values = _series(points, field)
+        done = steps <= now
+        marked = [-1] if done.any() else []
+        axes.plot(steps, values, color=colour, alpha=0.25)
+        axes.plot(steps[done], values[done], color=colour, marker="o", markersize=5, markevery=marked)
+        axes.set_title(title, size=9)
+        _scale_steps(axes, last)
+        if field == "largest_change":
+            _scale_changes(axes, values, tolerance, colours)
+        elif field == "distance":
+            axes.set_ylim(bottom=0)
+            axes.locator_params("y", nbins=4)
+        else:
+            _scale_fits(axes, [restart.curve for restart in restarts])
+        axes.minorticks_off()
 
 
 def draw_against_truth(
@@ -93,16 +117,6 @@ def draw_against_truth(
     if ringed in truth.tables:
         axes.scatter(*dots([ringed]), color=colour, edgecolors=colours.text, linewidths=0.8, zorder=4)
     axes.set(xlabel="true", xlim=(-0.05, 1.05), ylim=(-0.05, 1.05), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-
-
-def with_footnote(chart: Chart, text: str) -> Chart:
-    """For an export, which must say how it was made."""
-
-    def draw(sheet: Sheet, colours: Colours) -> None:
-        chart(sheet, colours)
-        sheet.supxlabel(textwrap.fill(text, int(17 * sheet.get_figwidth())), fontsize=7, color=colours.muted)
-
-    return draw
 
 
 def _series(points: Sequence[Point], field: str) -> tuple[np.ndarray, np.ndarray]:
@@ -158,6 +172,6 @@ def _scale_fits(axes: Axes, curves: Sequence[Sequence[Point]]) -> None:
     if not curves:
         return
     top = max(curve[-1].log_likelihood for curve in curves)
-    depth = top - min(curve[min(3, len(curve) - 1)].log_likelihood for curve in curves)
+    depth = top - min(curve[min(4, len(curve) - 1)].log_likelihood for curve in curves)
     if depth > 1e-6:
         axes.set_ylim(top - 1.1 * depth, top + 0.08 * depth)

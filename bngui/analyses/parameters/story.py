@@ -5,15 +5,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from bngui.algorithms.parameters.completions import Completions
-from bngui.algorithms.parameters.em import Stop
 from bngui.algorithms.parameters.laboratory import HalfStep, Phase
 from bngui.core.arrays import Floats
-from bngui.core.wording import counted
+from bngui.core.wording import Label, counted
 from bngui.document.drawing import Drawing
 from bngui.figures.network.cpt import FEWEST_CASES, Beside, CptContent, probability_text
 from bngui.figures.overlay import Bars, NodeMark, Overlay, Stroke, Tone
 
-_NEAR, _FAR = 0.05, 0.15
+_NEAR = 0.05
+_FAR = 0.15
 _CLEAR_MOVE = 0.01
 _MOST_NODES_ALL_TAGGED = 15
 _LEGEND = {
@@ -24,43 +24,54 @@ _LEGEND = {
 
 
 def place(half: HalfStep) -> str:
+    """The half step in a few words, for the transport."""
     if half.is_counted:
         return "Counted"
     return "Start" if half.phase is Phase.START else f"Step {half.step.number} · {half.phase}"
 
 
-def story(half: HalfStep, drawing: Drawing) -> tuple[str, str]:
-    """A headline, and what has just happened."""
-    step = half.step
+def headline(half: HalfStep) -> str:
+    """What has just happened, in a sentence."""
+    if half.is_last:
+        return half.step.reason
     if half.phase is Phase.START:
         tables = "drawn at random" if half.laboratory.starts_at_random else "the network's own"
-        return "A first guess", (
-            f"The tables are {tables}. EM now takes turns: E fills the gaps by the tables, "
-            "and M refits the tables to the filled rows."
+        return f"A first guess: the tables are {tables}."
+    if half.phase is Phase.E:
+        return f"Step {half.step.number}, E: fill the gaps."
+    return f"Step {half.step.number}, M: refit the tables."
+
+
+def explanation(half: HalfStep, label: Label) -> str:
+    """How it was done, and what came of it."""
+    step = half.step
+    if half.phase is Phase.START:
+        return (
+            "EM now takes turns: E fills the gaps by the tables, and M refits the tables to the filled rows."
         )
     if half.phase is Phase.E:
-        return f"Step {step.number}, E: fill the gaps", (
-            "Each data row is shared among its completions, by their probability under the present tables "
-            "(see Rows). The shares add up to the expected counts."
+        return (
+            "Each data row is shared among its completions, by their probability under the present tables. "
+            "The shares add up to the expected counts."
         )
-    fit = f"Log-likelihood {log_likelihood_text(step.log_likelihood)}"
+    fit = f"Log-likelihood {step.log_likelihood:,.2f}".replace(" -", " −")
     fit += "." if half.point.distance is None else f"; distance to the truth {half.point.distance:.3f}."
-    if step.stop is Stop.COUNTED:
+    if half.is_counted:
         unseen = sum(int((counts.sum(axis=-1) < FEWEST_CASES).sum()) for counts in step.counts.values())
-        gaps = f" No case falls in {counted(unseen, 'CPT row')}." if unseen else ""
-        return "Counted", f"{step.reason} {fit}{gaps}"
-    if step.stop:
-        return "EM has finished" if step.is_final else "Out of steps", f"{step.reason} {fit}"
-    mover = drawing.label(max(half.moves, key=half.moves.__getitem__))
+        return f"{fit} No case falls in {counted(unseen, 'CPT row')}." if unseen else fit
+    if half.is_last:
+        return fit if step.is_final else f"{fit} To go on, allow more steps."
+    mover = label(max(half.moves, key=half.moves.__getitem__))
     counts = "expected counts, plus the prior," if step.settings.has_prior else "expected counts"
-    return f"Step {step.number}, M: refit", (
+    return (
         f"Each CPT row of {counts} is divided by its sum. "
         f"{mover} moved most, by {probability_text(step.largest_change)}. {fit}"
     )
 
 
-def log_likelihood_text(value: float) -> str:
-    return f"{value:,.2f}".replace("-", "−")
+def has_chart(half: HalfStep) -> bool:
+    """Counting makes no curves, so it has a chart only if there is a truth to compare with."""
+    return not half.is_counted or half.laboratory.truth is not None
 
 
 def fitting_note(half: HalfStep) -> Beside:
@@ -73,7 +84,9 @@ def fitting_note(half: HalfStep) -> Beside:
 
 
 def cpt_content(half: HalfStep, node: str, drawing: Drawing, beside: Beside) -> CptContent:
-    step, truth = half.step, half.laboratory.truth
+    """The table of `node` in force, with its counts, its last values and the truth."""
+    step = half.step
+    truth = half.laboratory.truth
     return CptContent(
         half.network,
         node,
@@ -102,13 +115,14 @@ def learning_overlay(half: HalfStep) -> Overlay:
 
 
 def _mark(half: HalfStep, node: str) -> NodeMark:
-    lab, tone = half.laboratory, Tone.PLAIN
+    lab = half.laboratory
+    tone = Tone.PLAIN
     remarks = []  # each a tag, and its reason
     if node in lab.settings.locked:
         remarks.append(("locked", "Locked: its table stays as it is."))
     if node in lab.hidden:
         remarks.append(("hidden", "Hidden: no row observes it."))
-    if node in half.matched:
+    if node in half.step.relabelled:
         remarks.append(("relabelled", "EM found its states in another order than the one shown."))
     if (error := half.errors.get(node)) is not None:
         tone = Tone.GOOD if error < _NEAR else Tone.WARN if error < _FAR else Tone.BAD
@@ -130,7 +144,8 @@ def _mark(half: HalfStep, node: str) -> NodeMark:
 
 def row_overlay(half: HalfStep, found: Completions) -> Overlay:
     """One data row: what it observes, and the posterior of each gap."""
-    seen, gap = NodeMark(shaded=True), NodeMark(Tone.OTHER, badge="?")
+    seen = NodeMark(shaded=True)
+    gap = NodeMark(Tone.OTHER, badge="?")
     marks = {node: seen if node in found.observed else gap for node in half.network.nodes}
     bars = {node: _bars(half, node, found.posteriors[node], chosen=found.observed) for node in half.marginals}
     return Overlay(marks, bars=bars, legend={"Observed in this row": seen, "A gap, with its posterior": gap})

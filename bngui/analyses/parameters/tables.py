@@ -1,59 +1,74 @@
-"""Results of parameter learning as rows for a spreadsheet, and the settings that made them."""
+"""The tables and columns that the analyses of EM share, and a look at one row of the data."""
 
-import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from bngui.algorithms.parameters.experiment import Trial
+from bngui.algorithms.parameters.completions import Completions
 from bngui.algorithms.parameters.laboratory import Laboratory, Point
-from bngui.algorithms.parameters.methods import METHODS, Estimate
-from bngui.core.arrays import Floats
-from bngui.core.progress import checkpoint
+from bngui.algorithms.parameters.methods import METHODS
+from bngui.core.table import Cell, Field, LazyRows, Table, Value
+from bngui.core.tone import Tone
+from bngui.core.wording import Label
+from bngui.figures.network.cpt import probability_text
 
-Row = Sequence[object]
+SEED = Field("seed", "Seed", "d")
+TRUTH = Field("truth", "Truth", ".4f", "The probability in the network behind the sample")
+LOG_LIKELIHOOD = Field("log_likelihood", "Log-likelihood", ",.2f")
+DISTANCE = Field("distance", "Distance", ".3f", "The mean distance of a table to the truth, from 0 to 1")
+METHOD_KEYS = {method: method.lower().replace(" ", "_") for method in METHODS}
 
-
-def cpt_rows(lab: Laboratory, estimates: Mapping[str, Estimate]) -> Iterator[Row]:
-    """One row for each cell of each table: every estimate with its count, and the truth if it is known."""
-    columns: dict[str, Mapping[str, Floats]] = {"Truth": lab.truth.tables} if lab.truth else {}
-    for name, estimate in estimates.items():
-        columns |= {name: estimate.network.cpts, f"{name}: count": estimate.counts}
-    yield ["Node", "Given", "State", *columns]
-    for node in lab.network.nodes:
-        family = lab.network.dag.family(node)
-        for cell, states in enumerate(itertools.product(*map(lab.network.states, family))):
-            checkpoint()
-            given = ", ".join(
-                f"{parent} = {state}" for parent, state in zip(family[:-1], states, strict=False)
-            )
-            numbers = (
-                float(tables[node].flat[cell]) if node in tables else "" for tables in columns.values()
-            )
-            yield [node, given, states[-1], *numbers]
+_GAP = Cell("?", Tone.OTHER, bold=True, wash=0.4)
 
 
-def curve_rows(curves: Mapping[int, Sequence[Point]]) -> Iterator[Row]:
-    """`curves` are by seed."""
-    yield ["Seed", "Step", "Log-likelihood", "Largest change", "Distance to the truth"]
-    for seed, points in curves.items():
-        for point in points:
-            values = (seed, point.number, point.log_likelihood, point.largest_change, point.distance)
-            yield ["" if value is None else value for value in values]
-
-
-def trial_rows(trials: Iterable[Trial]) -> Iterator[Row]:
-    yield [
-        "Missing share",
-        "Seed",
-        "Steps",
-        "Converged",
-        *(f"Distance to the truth: {name}" for name in METHODS),
+def curve_table(curves: Mapping[int | None, Sequence[Point]]) -> Table:
+    """Every step of some runs, which are given by their seeds."""
+    fields = [
+        SEED,
+        Field("step", "Step", ",d"),
+        LOG_LIKELIHOOD,
+        Field("largest_change", "Largest change", ".2g"),
+        DISTANCE,
     ]
-    for trial in trials:
-        converged = "yes" if trial.converged else "no"
-        yield [trial.share, trial.seed, trial.steps, converged, *(trial.distances[name] for name in METHODS)]
+    rows = [
+        (seed, point.number, point.log_likelihood, point.largest_change, point.distance)
+        for seed, points in curves.items()
+        for point in points
+    ]
+    return Table("Curves", fields, rows)
 
 
-def with_settings(rows: Iterable[Row], settings: str) -> Iterator[Row]:
-    """One more column, whose first cell says how the table was made."""
-    for row, cell in zip(rows, itertools.chain(["Settings", settings], itertools.repeat("")), strict=False):
-        yield [*row, cell]
+def data_table(lab: Laboratory, label: Label) -> Table:
+    """The rows as EM sees them."""
+
+    def row(number: int) -> list[Value | Cell]:
+        observed = lab.observed(number)
+        return [Cell(value=number + 1, tone=Tone.MUTED), *(observed.get(node, _GAP) for node in lab.columns)]
+
+    fields = [Field("row", "Row", ",d"), *(Field(node, label(node)) for node in lab.columns)]
+    return Table("Rows", fields, LazyRows(lab.data.n_rows, row))
+
+
+def completions_table(found: Completions, weight: float, forgotten: Mapping[str, str], label: Label) -> Table:
+    """The ways to complete a row of this `weight`. The one that was `forgotten` is ticked."""
+    fields = [Field("weight", "Weight", probability_text if weight == 1 else ",.2f")]
+    if forgotten:
+        fields.append(Field("true", "True", help="What the gaps really held"))
+    fields += [Field(gap, label(gap)) for gap in found.gaps]
+    rows = []
+    for way in found.likeliest:
+        row: list[Value | Cell] = [
+            Cell(value=way.probability * weight, tone=Tone.OTHER, bold=True, wash=way.probability)
+        ]
+        if forgotten:
+            row.append(Cell("✓" if way.states == forgotten else "", Tone.GOOD))
+        rows.append([*row, *way.states.values()])
+    return Table("Completions", fields, rows, _remark(found, weight))
+
+
+def _remark(found: Completions, weight: float) -> str:
+    shown = len(found.likeliest)
+    if not found.gaps:
+        return "This row has no gaps, so it counts as it stands."
+    if found.rest > 1e-9:
+        return f"These are the {shown} likeliest; the others share a weight of {found.rest * weight:.3g}."
+    others = " The others are impossible." if shown < found.total else ""
+    return f"Each adds its weight to the expected counts.{others}"

@@ -8,14 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bngui.algorithms.parameters.beta import Updating
-from bngui.algorithms.parameters.counts import family_counts, to_learn_from
-from bngui.algorithms.parameters.tables import normalised, uniform_cpt
-from bngui.algorithms.parameters.truth import truth_for
-from bngui.core.network import Network
-from bngui.data.dataset import Dataset
 from bngui.figures.charts import Chart
 from bngui.figures.colours import Colours
-from bngui.figures.network.cpt import Beside, CptContent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Sheet
@@ -23,21 +17,10 @@ if TYPE_CHECKING:
 _MARKERS = "vDos"
 
 
-def counted_table(network: Network, node: str, data: Dataset | None) -> CptContent:
-    """The node's table as the available cases give it; with no data, as the network has it."""
-    if data is None:
-        return CptContent(
-            network if network.has_cpt(node) else network.with_cpts({node: uniform_cpt(network, node)}), node
-        )
-    network = to_learn_from(data, network)
-    counts = family_counts(network, data.codes_for(network), data.weights, [node])[node]
-    truth = truth_for(data.truth, network)
-    true = truth.tables.get(node) if truth else None
-    return CptContent(network.with_cpts({node: normalised(counts)}), node, counts, true, beside=Beside.COUNTS)
-
-
 def updating_chart(updating: Updating, title: str, level: float, truth: float | None = None) -> Chart:
-    prior, posterior = updating.prior, updating.posterior
+    """The three densities with the credible interval at `level`, and under them the point estimates."""
+    prior = updating.prior
+    posterior = updating.posterior
     curves = {f"Prior: {prior}": (prior, "--")}
     if cases := updating.successes + updating.failures:
         curves[f"Likelihood: {updating.successes:g} of {cases:g}"] = (updating.likelihood, ":")

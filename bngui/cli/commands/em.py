@@ -1,136 +1,87 @@
 """`bngui em`: a network's tables from data, with or without gaps."""
 
 import warnings
-from dataclasses import asdict
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 import click
 
-from bngui.algorithms.inference.propagators import E_STEPS
-from bngui.algorithms.parameters.em import EmStep, run_em
-from bngui.algorithms.parameters.laboratory import Laboratory
-from bngui.algorithms.parameters.settings import STARTS, EmSettings
-from bngui.cli.data_options import data_options, load_data
-from bngui.cli.options import ListCommand, Output, json_option, seed_option
-from bngui.cli.output import finish, print_json, print_table
+from bngui.algorithms.parameters.laboratory import HalfStep
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.parameters.em import Em
+from bngui.analyses.parameters.learning import rows_text
+from bngui.analyses.parameters.restarts import Restarts
+from bngui.analyses.result import Result
+from bngui.analyses.running import chosen
+from bngui.cli.analysis_command import opened, output_option, print_result, run_analysis, write_result
+from bngui.cli.analysis_options import setting_options
+from bngui.cli.data_options import data_options
+from bngui.cli.options import ListCommand, json_option
+from bngui.cli.output import finish
 from bngui.core.errors import BnguiWarning
-from bngui.core.run import Run
-from bngui.core.wording import counted, listing
+from bngui.core.wording import listing
 from bngui.data.reading_options import ReadingOptions
-from bngui.formats.networks import read_document, write_document
-from bngui.formats.networks.registry import format_for_writing
 
-_USUAL = EmSettings()
 _MOST_CELLS_PRINTED = 200
 
 
-@click.command(cls=ListCommand, context_settings={"show_default": True})
+@click.command(cls=ListCommand)
 @click.argument("net")
-@click.argument("data")
+@click.argument("data", required=False)
+@output_option
+@setting_options(Em)
 @click.option(
-    "-o",
-    "--output",
-    type=Output(format_for_writing),
-    metavar="FILE",
-    help="Save the fitted network; the extension picks the format.",
+    "--restarts",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="N",
+    help="Run from this many random starts, and keep the best.",
 )
-@click.option("--max-steps", default=_USUAL.max_steps, help="Stop after this many steps.")
-@click.option("--tolerance", default=_USUAL.tolerance, help="Stop when no probability moves by this much.")
-@click.option("--pseudo-count", default=_USUAL.pseudo_count, help="Cases added to every cell.")
-@click.option(
-    "--prior-weight", default=_USUAL.prior_weight, help="Cases that each row of NET's tables is worth."
-)
-@click.option(
-    "--start",
-    type=click.Choice(list(STARTS)),
-    default=_USUAL.start,
-    help="The first tables. auto is random, but takes NET's if a node is hidden.",
-)
-@click.option("--lock", "locked", metavar="NODE...", multiple=True, help="Nodes that keep their tables.")
-@click.option("--propagator", type=click.Choice(E_STEPS), default=_USUAL.propagator, help="For the E step.")
-@click.option("--restarts", default=1, help="Run from this many random starts, and keep the best.")
-@seed_option
 @data_options
 @json_option
 def command(
     net: str,
-    data: str,
+    data: str | None,
     output: str | None,
+    settings: dict[str, Any],
     restarts: int,
     reading: ReadingOptions,
     as_json: bool,
-    **keywords: Any,
 ) -> None:
     """Learn the tables of NET from DATA, by EM if it has gaps.
 
-    No row is dropped. Columns are matched to nodes by name, and a node with no column is hidden.
+    No row is dropped. Columns are matched to nodes by name, and a node with no column is hidden. If NET is a
+    document with rows, DATA may be left out.
     """
-    settings = EmSettings(**keywords)
-    if restarts > 1 and settings.start == "current":
-        raise click.UsageError("Restarts begin at random. Leave out --start or --restarts.")
-    document = read_document(net)
-    lab = Laboratory(document.network, load_data(data, reading), settings)
+    inputs = Inputs.of(opened(net, data or net, reading))
+    if restarts == 1:
+        result = run_analysis(Em, inputs, settings)
+    else:
+        result = _best_restart(inputs, settings, restarts)
+    lab = result.step.laboratory
     if lab.hidden:
         warnings.warn(f"Never observed, and so hidden: {listing(lab.hidden)}.", BnguiWarning, stacklevel=1)
-    if restarts == 1:
-        last, _ = lab.matched(finish(run_em(lab.network, lab.data, settings), "EM"))
-    else:
-        last = finish(Run(lab.best_so_far(restarts), total=restarts), "Restarts")
-    for caution in lab.cautions(last):
-        warnings.warn(caution, BnguiWarning, stacklevel=1)
     if output:
-        write_document(document.with_network(last.network), output)
+        write_result(result, output)
     if as_json:
-        print_json(_as_json(lab, last))
-    else:
-        _print(lab, last, output)
-
-
-def _as_json(lab: Laboratory, last: EmStep) -> dict[str, object]:
-    network = last.network
-    return {
-        "steps": last.number,
-        "stop": last.stop,
-        "log_likelihood": last.log_likelihood,
-        "largest_change": last.largest_change,
-        "hidden": lab.hidden,
-        "settings": asdict(last.settings),
-        "nodes": {
-            node: {
-                "parents": network.dag.parents(node),
-                "states": network.states(node),
-                "cpt": network.cpt(node),
-                "counts": last.counts[node],
-            }
-            for node in network.nodes
-        },
-    }
-
-
-def _print(lab: Laboratory, last: EmStep, output: str | None) -> None:
-    network, data = last.network, lab.data
-    if sum(table.size for table in network.cpts.values()) <= _MOST_CELLS_PRINTED:
-        for node in network.nodes:
-            _print_cpt(last, node)
-    elif not output:
+        for caution in lab.cautions(result.step.step):  # text has them among its reasons
+            warnings.warn(caution, BnguiWarning, stacklevel=1)
+        print_result(result, as_json)
+        return
+    is_small = len(result.table().rows) <= _MOST_CELLS_PRINTED
+    if not is_small and not output:
         click.echo("The tables are too many to print. Save them with -o FILE, or ask for --json.\n")
-    click.echo(f"{counted(data.n_rows, 'row')}, {data.gap_share:.1%} missing; seed {last.settings.seed}.")
-    click.echo(f"{last.reason}\nLog-likelihood: {last.log_likelihood:.4f}")
-    if not last.is_final:
-        click.echo("To go on, raise --max-steps.")
+    print_result(result, as_json, most_tables=1 if is_small else 0)
+    click.echo(f"{rows_text(inputs)}; seed {lab.settings.seed}.")
     if output:
         click.echo(f"Saved {output}")
 
 
-def _print_cpt(last: EmStep, node: str) -> None:
-    network = last.network
-    states = network.states(node)
-    rows = zip(network.cpt(node).reshape(-1, len(states)), last.counts[node].sum(axis=-1).flat, strict=True)
-    print_table(
-        [*network.dag.parents(node), *(f"{node} = {state}" for state in states), "cases"],
-        (
-            [*network.row_states(node, row).values(), *(f"{p:.4f}" for p in chances), f"{cases:,.1f}"]
-            for row, (chances, cases) in enumerate(rows)
-        ),
-    )
-    click.echo()
+def _best_restart(inputs: Inputs, settings: dict[str, Any], count: int) -> Result[HalfStep]:
+    """The result of the best start, with the seed that gives it again."""
+    if settings.get("start") == "current":
+        raise click.UsageError("Restarts begin at random. Leave out --start or --restarts.")
+    asked = cast(Em, chosen(Em, inputs, settings))
+    summits = finish(Restarts(**asked.keywords(), starts=count).steps(inputs), Restarts.title)
+    best = replace(asked, seed=summits.best_restart.seed, start="random")
+    return Result(best, inputs, best.laboratory(inputs).ending(summits.best, summits.best_restart.curve))

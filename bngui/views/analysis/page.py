@@ -53,7 +53,7 @@ class AnalysisPage(Page, Generic[Kind, Step]):
         self.no_network = Hint("graph-outline", "No network yet", kind.purpose, *self._first_steps(example))
         self.stack = Stack(self.hint, self.failure, self.no_network)
         self.data_bar = DataBar(bench, rows, missing) if "rows" in kind().needs_now() else None
-        self.no_rows = self.data_bar and NoRows(self.data_bar, kind.purpose, example)
+        self.no_rows = NoRows(self.data_bar, kind.purpose, example) if self.data_bar else None
         if self.no_rows is not None:
             self.stack.addWidget(self.no_rows)
         self.content = frame()

@@ -7,174 +7,170 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from bngui.algorithms.parameters.laboratory import HalfStep
-from bngui.algorithms.parameters.methods import EM, Estimate
+from bngui.analyses.parameters import story
 from bngui.analyses.parameters.curves import em_chart
-from bngui.analyses.parameters.story import learning_overlay, place, row_overlay, story
-from bngui.analyses.parameters.tables import cpt_rows, curve_rows
-from bngui.figures.overlay import Overlay, Tone
-from bngui.models.em_watch import EmWatch
+from bngui.analyses.parameters.em import Em
+from bngui.analyses.result import Result
+from bngui.core.tone import Tone
+from bngui.models.em_model import EmModel
 from bngui.models.workbench import Workbench
+from bngui.views.analysis.page import AnalysisPage
 from bngui.views.canvas.document_canvas import DocumentCanvas
-from bngui.views.parameters.common import LearningPage, export_figure, export_rows
+from bngui.views.parameters.em_form import em_form
 from bngui.views.parameters.restarts_panel import RestartsPanel
 from bngui.views.parameters.rows_panel import RowsPanel
-from bngui.views.parameters.settings_form import SettingsForm
 from bngui.views.parameters.table_panel import TablePanel
-from bngui.views.widgets.actions import add_action, button, export_button
+from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, column, frame, row, scrolling, split
 from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.plot import Plot, PlotPoint
-from bngui.views.widgets.text import OneLine, label
+from bngui.views.widgets.text import label
 from bngui.views.widgets.transport import Transport
 
-_PURPOSE = "EM learns the CPTs from rows that have gaps, and here you can look inside each step."
-_METHOD = "Complete rows are counted. Rows with gaps take EM, which guesses the gaps and refits in turns."
 _MISSING = 0.3
 _TABLE_TAB, _ROWS_TAB, _RESTARTS_TAB = range(3)
 
 
-class EmPage(LearningPage):
+class EmPage(AnalysisPage[Em, HalfStep]):
+    model: EmModel
+
     def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench, _PURPOSE, rows=1000, missing=_MISSING)
+        model = EmModel(bench)
+        super().__init__(bench, model, missing=_MISSING)
         self._charted: object = None
-        self.watch = EmWatch(bench, self)
-        self.stepper = self.watch.stepper
-        self.canvas, self.plot = DocumentCanvas(bench), Plot(bench)
-        self.transport = Transport(self.stepper, lambda half, _: place(half))
-        self.content = split((self.canvas, 7), (self.plot, 3), vertical=True)
-        self.stack.addWidget(self.content)
+        self.stepper = model.stepper
+        self.canvas = DocumentCanvas(bench)
+        self.plot = Plot(bench)
         self.run = add_action(
             self,
             "Run EM",
-            self.watch.run,
+            model.play,
             icon="play",
             menu="Run",
             tip="Play the first steps, then run to the end",
         )
-        self.use = add_action(
-            self,
-            "Use these tables",
-            self._use,
-            icon="check",
-            tip="Put the tables of this step in the network",
+        # The verdict changes at every step, and the graph must not jump when it takes another line.
+        self.verdict.setMinimumHeight(2 * self.verdict.fontMetrics().lineSpacing() + 4)
+        self._transport = Transport(self.stepper, lambda half, _: story.place(half))
+        self.arrange_around(
+            split((self.canvas, 7), (self.plot, 3), vertical=True),
+            transport=self._transport,
+            inspector=self._inspector(),
         )
-        self.exports = [
-            add_action(self, "Export the curves as a figure…", self._export_figure),
-            add_action(self, "Export the curves as CSV…", self._export_curves),
-            add_action(self, "Export the tables as CSV…", self._export_tables),
-        ]
-        self.arrange(self.stack, self._inspector(), top=self.data_bar, bottom=self.transport)
-        self.no_rows.first_step.triggered.connect(self.watch.run_on_new_rows)
-        self.table.hiding.connect(self.watch.run_on_new_rows)
+        assert self.no_rows is not None
+        self.no_rows.first_step.triggered.connect(model.play_on_new_rows)
+        self.table.hiding.connect(model.play_on_new_rows)
         self.restarts.run.triggered.connect(self._watch_restarts)
         self.plot.pressed.connect(self._scrub)
         self.plot.dragged.connect(self._scrub)
         self.table.parents_lit.connect(self.canvas.light)
         for click in (self.canvas.node_clicked, self.canvas.state_clicked):
             click.connect(lambda: self.tabs.setCurrentIndex(_TABLE_TAB))
-        for part in (self.stepper, self.rows, self.restarts, self.table.beside):
-            part.changed.connect(self._draw)
-        self.tabs.currentChanged.connect(self._draw)
-        self.follow(bench.selection.changed)
+        for part in (self.rows, self.restarts.model, self.table.beside, bench.selection):
+            part.changed.connect(self._redraw)
+        self.tabs.currentChanged.connect(self._redraw)
+        bench.selection.changed.connect(self.table.show_switches)
+        model.changed.connect(self._show_controls)
 
     def _inspector(self) -> QWidget:
-        self.headline, self.words, self.note = OneLine(role="title"), label(), Note()
+        self.words = label()
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.words.setMinimumHeight(4 * self.words.fontMetrics().lineSpacing() + 4)
-        self.table, self.rows = TablePanel(self.bench, self), RowsPanel(self.bench)
-        self.restarts, self.settings = RestartsPanel(self.bench, self), SettingsForm(self.bench)
+        self.note = Note()
+        self.table = TablePanel(self.model, self)
+        self.rows = RowsPanel(self.bench)
+        self.restarts = RestartsPanel(self.model)
+        self.form = em_form(self.model)
         self._stacks = [
             Stack(Hint("table-large", "", "The selected node's learned table will stand here."), self.table),
             Stack(Hint("table-question", "", "Each row's weighted completions will stand here."), self.rows),
         ]
         self.tabs = QTabWidget()
-        panes = (*self._stacks, self.restarts, scrolling(self.settings, STRETCH))
+        panes = (*self._stacks, self.restarts, scrolling(self.form, STRETCH))
         for pane, title in zip(panes, ("Table", "Rows", "Restarts", "Settings"), strict=True):
             number = self.tabs.addTab(pane, title)
             show = partial(self.tabs.setCurrentIndex, number)
             add_action(self, f"Show the {title} tab", show, keys=f"Alt+{number + 1}", menu="View")
-        self._buttons = frame(row(button(self.run, "primary"), button(self.use), STRETCH))
-        heading = row((self.headline, 1), export_button(*self.exports))
-        top = column(heading, self.words, self._buttons, spacing=6, margin=12)
+        self._top = frame(column(self.words, row(button(self.run, "primary"), STRETCH), spacing=6, margin=12))
         # The note comes last, so that no control moves from under the pointer when it appears.
-        return frame(column(top, (self.tabs, 1), column(self.note, margin=8), spacing=0), "panel")
+        return frame(column(self._top, (self.tabs, 1), column(self.note, margin=8), spacing=0), "panel")
 
     def refresh(self) -> None:
-        inputs = self.choices.inputs
-        self.restarts.follow(inputs)
-        self.watch.follow(inputs)
-        self._draw()
+        super().refresh()
+        self.restarts.model.follow()
 
-    def _draw(self) -> None:
+    def show_result(self, result: Result[HalfStep]) -> None:
+        half = result.step
+        if half.network.dag != self.bench.document.network.dag:
+            return  # the run for the edited graph is on its way
+        self.words.setText(story.explanation(half, result.inputs.label))
+        self.table.show_half(half)
+        self._advise(half)
+        is_by_row = self.tabs.currentIndex() == _ROWS_TAB
+        if is_by_row:
+            self.rows.show_half(half)
+        found = self.rows.found if is_by_row else None
+        overlay = story.row_overlay(half, found) if found else story.learning_overlay(half)
+        self.canvas.set_overlay(overlay, caption=f"{result.verdict} EM: {half.step.settings}.")
+        self.plot.setVisible(story.has_chart(half))
+        self._draw_curves(half)
+
+    def _redraw(self) -> None:
+        """For a change of what is looked at, and not of the result."""
         if not self.isVisible():
             self.invalidate()
-            return
-        half = self.stepper.current
-        if half is not None and half.network.dag != self.bench.document.network.dag:
-            half = None
-        self.show_content(self.content, self.stepper.error)
-        working = self.stack.currentWidget() is self.content
-        counted = half is not None and half.is_counted
-        self._buttons.setVisible(working)
-        self.transport.setVisible(working and not counted)
-        self.run.setEnabled(working and not counted)
-        self.use.setEnabled(
-            half is not None and half.point.number > 0 and half.network != self.bench.document.network
+        elif self.model.result is not None and self.stack.currentWidget() is self.content:
+            self.show_result(self.model.result)
+
+    def _show_controls(self) -> None:
+        result = self.model.result if self.stack.currentWidget() is self.content else None
+        has_steps = result is not None and not result.step.is_counted
+        self._top.setVisible(result is not None)
+        self._transport.setVisible(
+            has_steps or (self.stepper.current is None and self.model.inputs is not None)
         )
-        for action in self.exports:
-            action.setEnabled(half is not None)
+        self.run.setEnabled(has_steps)
+        self.table.show_switches()
         for stack in self._stacks:
-            stack.setCurrentIndex(0 if half is None else 1)
-        self.table.show_half(half)
-        if half is None:
-            self._draw_nothing(working)
-        else:
-            self._draw_half(half)
+            stack.setCurrentIndex(0 if result is None else 1)
+        if result is None:
+            self.note.say("")
+        elif self.tools.adopt is not None:
+            half = result.step
+            self.tools.adopt.setEnabled(half.point.number > 0 and half.network != self.bench.document.network)
 
-    def _draw_half(self, half: HalfStep) -> None:
-        headline, words = story(half, self.bench.document.drawing)
-        self.headline.setText(headline)
-        self.words.setText(words)
-        self._advise(half)
-        if by_row := self.tabs.currentIndex() == _ROWS_TAB:
-            self.rows.show_half(half)
-        overlay = row_overlay(half, self.rows.found) if by_row and self.rows.found else learning_overlay(half)
-        self.canvas.set_overlay(overlay, caption=f"{headline}. {self.provenance()}")
-        self.plot.setVisible(not half.is_counted or bool(half.errors))
-        latest = self.stepper.history[-1].point
-        if self._charted != (charted := (half, latest, len(self.restarts.results))):
+    def _draw_curves(self, half: HalfStep) -> None:
+        """The curves go on, faintly, through the steps that have been computed already."""
+        history = self.stepper.history
+        is_this_run = bool(history) and history[-1].laboratory is half.laboratory
+        latest = history[-1].point if is_this_run else half.point
+        restarts = self.restarts.current
+        charted = (half, latest, len(restarts))
+        if charted != self._charted:
             self._charted = charted
-            self.plot.show_chart(em_chart(latest, half, self.restarts.results))
-
-    def _draw_nothing(self, working: bool) -> None:
-        self.headline.setText("Working…" if working else "Learn the tables")
-        self.words.setText(_METHOD)
-        self.note.say("")
-        self._charted = None
-        self.plot.show_chart(None)
-        # The nodes keep their shapes, or the graph would jump between two runs.
-        old = self.canvas.figure.overlay
-        empty = {node: replace(bars, values=None) for node, bars in old.bars.items()}
-        self.canvas.set_overlay(Overlay(bars=empty, legend=old.legend))
+            self.plot.show_chart(em_chart(latest, half, restarts))
 
     def _advise(self, half: HalfStep) -> None:
-        lab, source = half.laboratory, self.data_bar.data.source
+        lab = half.laboratory
+        source = self.model.data.source
+        cautions = lab.cautions(half.step, self.bench.document.drawing.label)
         if half.is_counted and source.sample and not source.imputation:
             advice = "EM has work to do only where there are gaps."
             self.note.say(advice, Tone.OTHER, f"Forget {_MISSING:.0%} of the cells", self._forget_cells)
-        elif cautions := lab.cautions(half.step, self.bench.document.drawing.label):
+        elif cautions:
             self.note.say(" ".join(cautions), Tone.WARN)
-        elif lab.hidden and self.stepper.at_end and not self.restarts.results:
+        elif lab.hidden and half.is_last and not self.restarts.current:
             advice = "With a hidden node, quite different tables may fit as well, or better."
             self.note.say(advice, Tone.OTHER, "Try other starts", self.restarts.run.trigger)
         else:
             self.note.say("")
 
     def _forget_cells(self) -> None:
-        data = self.data_bar.data
-        if recipe := data.source.sample:
+        data = self.model.data
+        recipe = data.source.sample
+        if recipe is not None:
             data.use("Forget some cells", replace(data.source, sample=replace(recipe, missing=_MISSING)))
-            self.watch.run_on_new_rows()
+            self.model.play_on_new_rows()
 
     def _watch_restarts(self) -> None:
         self.tabs.setCurrentIndex(_RESTARTS_TAB)
@@ -185,25 +181,3 @@ class EmPage(LearningPage):
         history = self.stepper.history
         if history and point.axes < 3:
             self.stepper.go_to(min(range(len(history)), key=lambda i: abs(history[i].point.number - point.x)))
-
-    def _use(self) -> None:
-        if half := self.stepper.current:
-            self.stepper.pause()
-            self.bench.edit("Use the learned tables", self.bench.document.with_network(half.network))
-            self.bench.notify(
-                "The network now has the learned tables. Undo brings back the old ones.", Tone.GOOD
-            )
-
-    def _export_figure(self) -> None:
-        export_figure(self, self.plot.chart, "em-curves", self.provenance(), height=280)
-
-    def _export_curves(self) -> None:
-        curves = {restart.seed: restart.curve for restart in self.restarts.results}
-        curves[self.choices.settings.seed or 0] = self.stepper.history[-1].point.curve()
-        export_rows(self, curve_rows(curves), "em-curves", self.provenance())
-
-    def _export_tables(self) -> None:
-        if half := self.stepper.current:
-            estimate = Estimate(half.network, half.step.counts, half.point.distance)
-            rows = cpt_rows(half.laboratory, {"Counted" if half.is_counted else EM: estimate})
-            export_rows(self, rows, "learned-tables", f"{place(half)}. {self.provenance()}")

@@ -1,205 +1,167 @@
 """One probability of a CPT: its prior, its likelihood and its posterior."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from bngui.algorithms.parameters.beta import Updating
-from bngui.algorithms.parameters.tables import uniform_cpt, with_cell
-from bngui.analyses.parameters.updating import counted_table, updating_chart
-from bngui.core.errors import BnguiError
-from bngui.figures.charts import Chart
-from bngui.figures.network.cpt import CptContent
-from bngui.figures.overlay import Tone
+from bngui.analyses.parameters.priors import PRIOR_SETTINGS, Belief, Priors
+from bngui.analyses.result import Result
+from bngui.core.network import Network
+from bngui.core.tone import Tone
+from bngui.figures.figure import Figure
+from bngui.models.analysis_model import State
+from bngui.models.node_analysis_model import NodeAnalysisModel
 from bngui.models.workbench import Workbench
+from bngui.views.analysis.form import SettingsForm, bind
+from bngui.views.analysis.page import AnalysisPage
 from bngui.views.cpt.view import CptView
 from bngui.views.data.data_bar import DataBar
-from bngui.views.page import Page
-from bngui.views.parameters.common import NodeChoice, export_figure, export_rows
-from bngui.views.parameters.prior_form import PriorForm
-from bngui.views.widgets.actions import add_action, button, export_button
-from bngui.views.widgets.boxes import STRETCH, form, row, scrolling, split
+from bngui.views.widgets.actions import add_action, button
+from bngui.views.widgets.boxes import split
 from bngui.views.widgets.fields import NumberField
-from bngui.views.widgets.messages import Hint, Note, Stack
+from bngui.views.widgets.messages import Hint, Stack
 from bngui.views.widgets.plot import Plot
 from bngui.views.widgets.table import ResultTable
-from bngui.views.widgets.text import OneLine, label
+from bngui.views.widgets.text import label
 
 _MEAN = 1  # the place of the posterior mean among the estimates
 
 
-@dataclass(frozen=True)
-class _Result:
-    updating: Updating
-    estimates: dict[str, float | None]
-    interval: tuple[float, float]
-    chart: Chart
-
-
-class PriorPage(Page):
-    """The counts come from the chosen cell of the table, or are typed; so the page works with no data too."""
+class PriorPage(AnalysisPage[Priors, Belief]):
+    """The cases come from the chosen cell of the table, or are typed; so the page works with no data too."""
 
     def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._counting, self._updating = bench.jobs.slot("Counting", self), bench.jobs.slot("", self)
-        self._counted: object = None
-        self.content: CptContent | None = None
-        self.result: _Result | None = None
-        self.data_bar, self.node, self.prior = DataBar(bench, rows=50), NodeChoice(bench), PriorForm()
-        self.successes = NumberField(
-            3, 0, 1e12, decimals=3, tip="The cases of this row in which the state occurred"
+        super().__init__(bench, NodeAnalysisModel(bench, Priors))
+        model = self.model
+        self._using = bench.jobs.slot("", self)
+        self._shown: Result[Belief] | None = None
+        self._is_showing = False
+        self.data_bar = DataBar(bench, rows=50)
+        self.plot = Plot(bench)
+        self.table = CptView(bench)
+        self.table.sentence.hide()
+        advice = "Open a network to take the cases from its tables, or type them on the right."
+        self.below = Stack(
+            Hint("chart-bell-curve", "No table", advice, self.example_action("asia")), self.table
         )
-        self.failures = NumberField(7, 0, 1e12, decimals=3, tip="The cases of this row with another state")
+        self.estimates = ResultTable()
+
+        self.successes = NumberField(0, 0, 1e12, decimals=3, tip="The cases of this row in the state")
+        self.failures = NumberField(0, 0, 1e12, decimals=3, tip="The cases of this row with another state")
         self.level = NumberField(
             95, 1, 99.9, decimals=1, suffix="%", tip="The posterior probability inside the interval"
         )
-        self.plot, self.table, self.estimates, self.note = Plot(bench), CptView(bench), ResultTable(), Note()
-        self.table.sentence.hide()
-        self.worth, self.interval = label(role="small"), label(wrap=False)
-        self.hint = Hint("chart-bell-curve", "", "", self.example_action("asia"))
-        self.below = Stack(self.hint, self.table)
+        self.successes.changed.connect(self._type_cases)
+        self.failures.changed.connect(self._type_cases)
+        self.level.changed.connect(lambda: model.choose(level=round(self.level.value() / 100, 3)))
+        bind(model, "level", lambda level: self.level.set_value(100 * level))
+        cases = {"successes": self.successes, "failures": self.failures, "level": self.level}
+        self.form = SettingsForm(model, ["node"])
+        self.prior = SettingsForm(model, PRIOR_SETTINGS)
+
+        self.count = add_action(
+            self,
+            "Count the rows",
+            lambda: model.choose("Count the rows", successes=None, failures=None),
+            icon="counter",
+            tip="Take the cases from the rows again, in place of those that were typed",
+        )
         self.use = add_action(
             self, "Use this estimate", self._use, icon="check", tip="Put the chosen estimate in the CPT"
         )
-        self.exports = [
-            add_action(
-                self,
-                "Export the figure…",
-                lambda: export_figure(self, self.plot.chart, "posterior", self._provenance(), 480),
-            ),
-            add_action(
-                self,
-                "Export the estimates…",
-                lambda: export_rows(self, self.estimates.plain_rows(), "estimates", self._provenance()),
-            ),
-        ]
-        inspector = scrolling(
-            row((OneLine("Prior and posterior", "title"), 1), export_button(*self.exports)),
-            form(("Node", self.node)),
+        self._count_button = button(self.count)
+        self.arrange_around(
+            split((self.plot, 2), (self.below, 1), vertical=True),
+            self.form,
             label("Prior", "heading"),
             self.prior,
-            self.worth,
-            self.note,
             label("Cases", "heading"),
-            form(("In the state", self.successes), ("In the others", self.failures)),
+            SettingsForm(model, list(cases), custom=cases),
+            self._count_button,
             self.estimates,
-            form(("Credible interval", row(self.level, (self.interval, 1)))),
-            row(button(self.use), STRETCH),
-            STRETCH,
+            tools=(button(self.use),),
         )
-        self.arrange(split((self.plot, 2), (self.below, 1), vertical=True), inspector, top=self.data_bar)
-        for field in (self.successes, self.failures, self.level):
-            field.setMinimumWidth(70)
-            field.changed.connect(self._update)
-        self.prior.changed.connect(self._update)
-        self.table.grid.selectionModel().currentChanged.connect(self._take_counts)
-        self.table.cpt.modelReset.connect(lambda: self.table.grid.setCurrentIndex(self.table.cpt.index(0, 0)))
-        self.follow(self.data_bar.data.changed)
+        self.table.grid.selectionModel().currentChanged.connect(self._choose_cell)
+        model.changed.connect(self._show_controls)
         self.follow(bench.selection.changed)
 
-    def refresh(self) -> None:
-        document, node, data = self.bench.document, self.node.follow(), self.data_bar.data.dataset
-        network = document.network
-        # With rows, the table shown is the counted one, which the network's own numbers do not affect.
-        inputs = (network.dag, network.all_states, node, data or network, document.drawing.labels)
-        if inputs == self._counted:
+    def show_result(self, result: Result[Belief]) -> None:
+        # While a new result is on its way, the old one must not take back what was just typed or clicked.
+        if result is self._shown or result.analysis != self.model.analysis:
             return
-        self._counted, self.content = inputs, None
-        self.use.setEnabled(False)
-        if node:
-            self._counting.call(
-                lambda: replace(counted_table(network, node, data), drawing=document.drawing),
-                self._show_table,
-                self._lack_table,
-            )
-        else:
-            self._counting.cancel()
-            self._lack_table("Open a network to take the counts from its tables, or type them on the right.")
-
-    def _lack_table(self, reason: BnguiError | str) -> None:
-        self.hint.say("No table", str(reason))
-        self.below.setCurrentWidget(self.hint)
-        self._update()
-
-    def _show_table(self, content: CptContent) -> None:
-        self.content = content
-        self.table.show_content(content)
-        self.table.size_line.setText(
-            "Click a cell. Type its counts, or get some rows."
-            if content.counts is None
-            else "Click a cell. Counted from the rows that observe the node and its parents."
-        )
-        self.below.setCurrentWidget(self.table)
-        self._take_counts()
-
-    def _cell(self, content: CptContent) -> tuple[tuple[int, ...], int]:
-        index = self.table.grid.currentIndex()
-        return self.table.cpt.place(max(index.row(), 0)), min(max(index.column(), 0), len(content.states) - 1)
-
-    def _take_counts(self) -> None:
-        if (content := self.content) is not None and content.counts is not None:
-            place, state = self._cell(content)
-            self.successes.set_value(content.counts[place][state])
-            self.failures.set_value(content.counts[place].sum() - content.counts[place][state])
-        self._update()
-
-    def _update(self) -> None:
-        title, truth = "One probability", None
-        if (content := self.content) is not None:
-            place, state = self._cell(content)
-            title = content.entry((*place, state))
-            truth = None if content.truth is None else float(content.truth[place][state])
-        make_prior, level = self.prior.maker(), self.level.value() / 100
-        successes, failures = self.successes.value(), self.failures.value()
-
-        def compute() -> _Result:
-            updating = Updating(make_prior(), successes, failures)
-            chart = updating_chart(updating, title, level, truth)
-            return _Result(updating, updating.estimates, updating.posterior.interval(level), chart)
-
-        self._updating.call(compute, self._show_result, self._refuse)
-
-    def _show_result(self, result: _Result) -> None:
-        prior = result.updating.prior
-        self._set_result(result)
-        self.worth.setText(f"That is {prior}, which weighs as much as {prior.alpha + prior.beta:,.4g} cases.")
-        self.interval.setText("{:.3f} to {:.3f}".format(*result.interval))
-        self.note.say("")
-
-    def _refuse(self, error: BnguiError) -> None:
-        self.plot.hint = str(error)
-        self._set_result(None)
-        self.worth.clear()
-        self.interval.clear()
-        self.note.say(str(error), Tone.BAD)
-
-    def _set_result(self, result: _Result | None) -> None:
-        self.result, estimates = result, result.estimates if result else {}
-        rows = [[name, "–" if value is None else f"{value:.4f}"] for name, value in estimates.items()]
-        self.estimates.set_rows(["Estimate", "Value"], rows)
+        self._shown = result
+        chart = result.illustrations[0].content
+        assert not isinstance(chart, Figure)
+        self.plot.show_chart(chart)
+        self.successes.set_value(result.step.updating.successes)
+        self.failures.set_value(result.step.updating.failures)
+        self.estimates.show_table(result.table())
         self.estimates.fit_height()
         if not self.estimates.currentIndex().isValid():
             self.estimates.selectRow(_MEAN)
-        self.plot.show_chart(result.chart if result else None)
-        self.use.setEnabled(result is not None and self.content is not None)
-        for action in self.exports:
-            action.setEnabled(result is not None)
+        self._show_table(result.step)
+
+    def _show_table(self, belief: Belief) -> None:
+        content = belief.content
+        self.below.setCurrentIndex(0 if content is None else 1)
+        if content is None:
+            return
+        self._is_showing = True
+        self.table.show_content(replace(content, drawing=self.bench.document.drawing))
+        self._point_at(belief.cell)
+        self._is_showing = False
+        self.table.size_line.setText(
+            "Click a cell. Type its cases, or get some rows."
+            if content.counts is None
+            else "Click a cell. Counted from the rows that observe the node and its parents."
+        )
+
+    def _point_at(self, cell: tuple[int, ...]) -> None:
+        """Make `cell` the table's current one, unless a filter hides its row."""
+        cpt = self.table.cpt
+        line = 0
+        for axis, size in enumerate(cpt.shape):
+            line = line * size + (0 if axis in cpt.chosen else cell[axis])
+        if cpt.place(line) == cell[:-1]:
+            self.table.grid.setCurrentIndex(cpt.index(line, cell[-1]))
+
+    def _show_controls(self) -> None:
+        model = self.model
+        result = model.result if model.state is not State.FAILED else None
+        can_count = model.analysis.is_typed and model.data.dataset is not None
+        self.count.setEnabled(can_count)
+        self._count_button.setVisible(can_count)
+        self.form.setVisible(bool(self.bench.document.network.nodes))
+        self.estimates.setVisible(result is not None)
+        self.use.setEnabled(result is not None and result.step.content is not None)
+
+    def _choose_cell(self) -> None:
+        index = self.table.grid.currentIndex()
+        if self._is_showing or not index.isValid():
+            return
+        content = self.table.cpt.content
+        given = [state for _, state in content.given(self.table.cpt.place(index.row()))]
+        state = content.states[min(index.column(), len(content.states) - 1)]  # the last column holds totals
+        counted = {} if content.counts is None else {"successes": None, "failures": None}
+        self.model.choose("Choose a probability", state=state, given=given, **counted)
+
+    def _type_cases(self) -> None:
+        self.model.choose("Type the cases", successes=self.successes.value(), failures=self.failures.value())
 
     def _use(self) -> None:
-        content, document = self.content, self.bench.document
-        if content is None or self.result is None:
+        result = self.model.result
+        inputs = self.model.inputs
+        if result is None or inputs is None:
             return
-        chosen = dict(enumerate(self.result.estimates.values())).get(self.estimates.currentIndex().row())
-        if chosen is None:
+        belief = result.step
+        estimate = dict(enumerate(belief.updating.estimates.values())).get(
+            self.estimates.currentIndex().row()
+        )
+        if estimate is None:
             self.bench.notify("Choose an estimate that has one value.", Tone.WARN)
             return
-        network, node, (place, state) = content.network, content.node, self._cell(content)
-        table = document.network.cpts.get(node, uniform_cpt(network, node)).copy()
-        with self.bench.reporting():
-            table[place] = with_cell(table[place], state, chosen)
-            edited = network.with_cpts({**dict.fromkeys(network.cpts), **document.network.cpts, node: table})
-            self.bench.edit(f"Use an estimate in {content.title}", document.with_network(edited))
-            self.bench.notify(f"{content.entry((*place, state))} is now {chosen:.4f}.", Tone.GOOD)
 
-    def _provenance(self) -> str:
-        assert self.result is not None
-        interval = f"{self.level.value():g}% credible interval {self.interval.text()}"
-        return f"Prior given as {self.prior.way.currentText().lower()}: {self.result.updating}; {interval}."
+        def use(network: Network) -> None:
+            if self.bench.document.network is inputs.network:
+                self.bench.edit("Use an estimate", self.bench.document.with_network(network))
+                self.bench.notify(f"{belief.entry(inputs)} is now {estimate:.4f}.", Tone.GOOD)
+
+        self._using.call(lambda: belief.used_in(inputs, estimate), use)

@@ -1,64 +1,61 @@
 """Several whole runs from random starts, to lay over the one that is being watched."""
 
-from dataclasses import replace
+from PySide6.QtWidgets import QFrame
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QWidget
-
-from bngui.algorithms.parameters.laboratory import Restart
-from bngui.analyses.parameters.grids import restarts_grid, restarts_verdict
-from bngui.models.parameter_choices import Inputs, ParameterChoices
-from bngui.models.workbench import Workbench
-from bngui.views.widgets.actions import add_action, button
-from bngui.views.widgets.boxes import STRETCH, column, form, row
-from bngui.views.widgets.fields import NumberField
+from bngui.algorithms.parameters.restarts import Restart, Summits
+from bngui.analyses.parameters.restarts import Restarts
+from bngui.models.analysis_model import AnalysisModel, State
+from bngui.models.em_model import EmModel
+from bngui.views.analysis.form import SettingsForm
+from bngui.views.analysis.tools import AnalysisTools
+from bngui.views.widgets.actions import button
+from bngui.views.widgets.boxes import STRETCH, column, row
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import label
 
 
 class RestartsPanel(QFrame):
-    changed = Signal()
+    """Its page calls ``model.follow``, since the curves show the restarts even while this is out of sight."""
 
-    def __init__(self, bench: Workbench, page: QWidget) -> None:
+    def __init__(self, watched: EmModel) -> None:
         super().__init__()
-        self._choices, self._slot = bench.shared(ParameterChoices), bench.jobs.slot("Restarting EM", self)
-        self._inputs: Inputs | None = None
-        self.results: list[Restart] = []
-        self.count = NumberField(8, 2, 100, tip="Each start takes the next seed")
-        self.run = add_action(
-            page, "Overlay restarts", self._run, icon="chart-multiple", tip="Run from several random starts"
-        )
-        self.table = ResultTable(stretch_column=2)
+        self._watched = watched
+        self.model: AnalysisModel[Restarts, Summits] = AnalysisModel(watched.bench, Restarts)
+        self.tools = AnalysisTools(self, self.model, aside="Restarts")
+        assert self.tools.run is not None
+        assert self.tools.adopt is not None
+        self.run = self.tools.run
+        self.form = SettingsForm(self.model, ["starts", "seed"])
         self.verdict = label()
-        words = label("EM climbs the nearest hill, so other starts may end higher.", "muted")
-        tools = row(form(("Starts", self.count)), button(self.run))
-        self.setLayout(column(words, tools, self.verdict, (self.table, 1000), STRETCH, margin=12))
-        self.table.row_chosen.connect(
-            lambda i: self._choices.choose(seed=self.results[i].seed, start="random")
+        self.table = ResultTable(stretch_column=2)
+        self.table.row_chosen.connect(self._watch)
+        buttons = row(button(self.run, text="Overlay restarts"), STRETCH, self.tools.export_button())
+        self.setLayout(
+            column(self.form, buttons, self.tools.note, self.verdict, (self.table, 1000), STRETCH, margin=12)
         )
-        self._list([])
+        self.model.changed.connect(self._show)
+        self._show()
 
-    def follow(self, inputs: Inputs | None) -> None:
-        """Restarts outlive a change of the seed or the start, and nothing else."""
-        self.run.setEnabled(inputs is not None)
-        unseeded = inputs and replace(inputs, settings=replace(inputs.settings, seed=0, start="random"))
-        if unseeded != self._inputs:
-            self._inputs = unseeded
-            self._slot.cancel()
-            self._list([])
+    @property
+    def current(self) -> tuple[Restart, ...]:
+        """The restarts, unless they are from other settings or rows."""
+        result = self.model.result
+        holds = self.model.state in (State.RUNNING, State.DONE, State.STOPPED)
+        return result.step.restarts if result is not None and holds else ()
 
-    def _run(self) -> None:
-        if (inputs := self._choices.inputs) is not None:
-            count = self.count.whole
-            self._list([])
-            self._slot.stream(lambda: inputs.laboratory().restarts(count), self._add)
+    def _show(self) -> None:
+        result = self.model.result if self.model.inputs is not None else None
+        self.table.setVisible(result is not None)
+        self.table.setEnabled(bool(self.current))
+        if self.model.error is not None:
+            self.verdict.setText(str(self.model.error))
+        elif result is None:
+            self.verdict.setText(Restarts.purpose)
+        else:
+            self.verdict.setText(" ".join([result.verdict, *result.reasons, "Click a row to watch it."]))
+            if self.table.source is not result.table():
+                self.table.show_table(result.table())
 
-    def _add(self, more: list[Restart]) -> None:
-        self._list([*self.results, *more])
-        self.changed.emit()
-
-    def _list(self, results: list[Restart]) -> None:
-        self.results = results
-        self.table.set_rows(*restarts_grid(results))
-        self.table.setVisible(bool(results))
-        self.verdict.setText(f"{restarts_verdict(results)} Click a row to watch it." if results[1:] else "")
+    def _watch(self, place: int) -> None:
+        if place < len(self.current):
+            self._watched.choose("Watch a restart", seed=self.current[place].seed, start="random")

@@ -6,15 +6,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.parameters.laboratory import HalfStep
+from bngui.analyses.parameters.learning import typical_node
 from bngui.analyses.parameters.story import cpt_content, fitting_note
 from bngui.data.forgetting import Forgetting, Way
 from bngui.document.data_source import DataSource
 from bngui.figures.network.cpt import Beside
-from bngui.models.data_model import DataModel
-from bngui.models.parameter_choices import ParameterChoices
-from bngui.models.workbench import Workbench
+from bngui.models.em_model import EmModel
 from bngui.views.cpt.view import CptView
-from bngui.views.parameters.common import shown_node
+from bngui.views.parameters.em_form import toggle_lock
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.fields import Choice
 
@@ -31,14 +30,15 @@ class TablePanel(CptView):
 
     hiding = Signal()
 
-    def __init__(self, bench: Workbench, page: QWidget) -> None:
-        super().__init__(bench)
-        self._choices, self._data = bench.shared(ParameterChoices), bench.shared(DataModel)
+    def __init__(self, model: EmModel, page: QWidget) -> None:
+        super().__init__(model.bench)
+        self._model = model
+        self._data = model.data
         self.beside = Choice(tip="What stands under each probability")
         self.lock = add_action(
             page,
             "Lock the node's table",
-            lambda: self._choices.toggle_lock(shown_node(bench)),
+            lambda: toggle_lock(model, self.node),
             keys="Ctrl+Shift+L",
             icon="lock-outline",
             tip="Lock: keep the network's own table for this node",
@@ -54,25 +54,35 @@ class TablePanel(CptView):
         )
         self.add_tools(self.beside, button(self.lock, "icon"), button(self.conceal, "icon"))
 
-    def show_half(self, half: HalfStep | None) -> None:
-        node, source = shown_node(self.bench), self._data.source
+    @property
+    def node(self) -> str:
+        """The selected node, or with none a typical one."""
+        dag = self.bench.document.network.dag
+        selected = self.bench.selection.node
+        return selected if selected is not None and selected in dag else typical_node(dag)
+
+    def show_switches(self) -> None:
+        node = self.node
+        source = self._data.source
         self.lock.setEnabled(self.bench.document.network.has_cpt(node))
-        self.lock.setChecked(node in self._choices.settings.locked)
+        self.lock.setChecked(node in self._model.analysis.locked)
         self.conceal.setEnabled(source.sample is not None and node in source.sample.network.dag)
         self.conceal.setChecked(node in _hidden(source))
-        if half is None:
-            return
+
+    def show_half(self, half: HalfStep) -> None:
         possible = {Beside.COUNTS: True, Beside.MOVES: not half.is_counted, Beside.TRUTH: bool(half.errors)}
         self.beside.set_options(_BY_STEP | {b.value: (b.value, _MEANINGS[b]) for b in Beside if possible[b]})
         beside = Beside(self.beside.value or fitting_note(half))
-        content = cpt_content(half, node, self.bench.document.drawing, beside)
+        content = cpt_content(half, self.node, self.bench.document.drawing, beside)
         marker = "" if content.truth is None else " The mark ▾ is the truth."
         self.help_text = f"{_MEANINGS[beside]}{marker} Click another node for its table."
         self.show_content(content)
 
     def _toggle_hidden(self) -> None:
-        node, source = shown_node(self.bench), self._data.source
-        hidden, hiding = _hidden(source), self.conceal.isChecked()
+        node = self.node
+        source = self._data.source
+        hidden = _hidden(source)
+        hiding = node not in hidden
         columns = (*hidden, node) if hiding else tuple(column for column in hidden if column != node)
         rules = [rule for rule in source.forgetting if rule.way != Way.HIDDEN]
         if columns:

@@ -7,6 +7,7 @@ from bngui.algorithms.parameters.completions import completions
 from bngui.algorithms.parameters.experiment import missing_share_experiment
 from bngui.algorithms.parameters.laboratory import Laboratory, Phase
 from bngui.algorithms.parameters.methods import METHODS, compare_methods
+from bngui.algorithms.parameters.restarts import run_restarts
 from bngui.algorithms.parameters.settings import EmSettings
 from bngui.algorithms.parameters.tables import uniform_cpt
 from bngui.algorithms.parameters.truth import Truth, with_states_matched
@@ -34,10 +35,27 @@ def test_half_steps_alternate_and_only_m_moves_the_tables():
 
 
 def test_hidden_states_are_matched_to_the_truth_whichever_way_em_names_them():
-    matched = [r.curve[-1].distance for r in Laboratory(MIXTURE, hidden_sample(), EmSettings()).restarts(8)]
-    unmatched = Laboratory(MIXTURE, hidden_sample(), EmSettings(), match=False).restarts(8)
-    assert max(matched) < 0.03
-    assert max(restart.curve[-1].distance for restart in unmatched) > 0.5
+    def worst(settings):
+        restarts = run_restarts(MIXTURE, hidden_sample(), settings, 8).finish().restarts
+        return max(restart.curve[-1].distance for restart in restarts)
+
+    assert worst(EmSettings()) < 0.03
+    assert worst(EmSettings(match_states=False)) > 0.5
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_random_start_keeps_the_meaning_of_hidden_states(seed):
+    """The network's own tables say which state is which; only if it has none does the truth."""
+    swapped = with_states_matched(MIXTURE, {"H": np.array([1, 0])})
+    data = hidden_sample()
+    for model, rows, first in [
+        (MIXTURE, data.to_frame(), 0.3),
+        (swapped, data, 0.7),
+        (MIXTURE.with_cpts(dict.fromkeys(MIXTURE.nodes)), data, 0.3),
+    ]:
+        last = bngui.em(model, rows, start="random", seed=seed).finish()
+        assert last.network.cpt("H")[0] == pytest.approx(first, abs=0.05)
+        assert last.counts["H"][0] == pytest.approx(3000 * last.network.cpt("H")[0])
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -111,7 +129,11 @@ def test_with_a_hidden_node_there_are_no_complete_cases():
 
 def test_more_gaps_take_more_steps():
     def run():
-        return list(missing_share_experiment(PAIR, EmSettings(), rows=300, seeds=3, shares=(0, 0.2, 0.7)))
+        return (
+            missing_share_experiment(PAIR, EmSettings(), rows=300, seeds=3, shares=(0, 0.2, 0.7))
+            .finish()
+            .done
+        )
 
     trials = run()
     none, few, many = (np.mean([t.steps for t in trials if t.share == share]) for share in (0, 0.2, 0.7))

@@ -114,7 +114,7 @@ def learn_again(ui):
     page = ui.go("Parameters")
     ui.keys("F9")
     ui.until(lambda: page.stepper.current and page.stepper.current.network.has_cpt("ill"))
-    ui.press("Use these tables")
+    ui.press("Use this network")
     return ui.document.network
 
 

@@ -9,7 +9,8 @@ from bngui.algorithms.parameters.laboratory import Phase
 from bngui.algorithms.parameters.tables import with_random_cpts
 from bngui.data.reading_options import ReadingOptions
 from bngui.document.data_source import DataSource, Recipe
-from bngui.models import em_watch
+from bngui.editing.documents import save_document
+from bngui.models import em_model
 from bngui.views.widgets.plot import PlotPoint
 
 CLUE = [[0.9, 0.1], [0.15, 0.85]]
@@ -36,17 +37,36 @@ def texts(table):
     return [[str(cell) for cell in row] for row in table.table.rows]
 
 
+def export(ui, command, title, path):
+    ui.choose(command)
+    ui.files.append(path)
+    ui.type(title)
+    ui.keys("Return")
+    return path.read_text(encoding="utf-8-sig")
+
+
+def exported(ui, title, path):
+    return list(csv.DictReader(export(ui, "Export a table", title, path).splitlines()))
+
+
+def reopened(ui, path, page):
+    save_document(ui.document, path)
+    ui.start_with(Document(), "Network")
+    return ui.open(path, page)
+
+
 def test_one_click_leads_from_an_example_to_a_finished_run_which_can_be_adopted_and_undone(ui):
     page = ui.open("example:sprinkler", "Parameters")
     truth = ui.document.network
     page.stepper.set_interval(1)
     ui.press("Sample 1,000 rows")
     ui.until(lambda: page.stepper.at_end)
-    assert "Converged after" in page.words.text()
+    assert "Converged after" in page.verdict.text()
     last = page.stepper.current
-    assert last.network == bngui.em(truth, page.data_bar.data.dataset, seed=1).finish().network
-    ui.press("Use these tables")
+    assert last.network == bngui.em(truth, page.data_bar.data.dataset).finish().network
+    ui.press("Use this network")
     assert ui.document.network == last.network
+    assert ui.document.made_by.analysis == "em"
     assert page.stepper.current is last
     assert page.data_bar.data.truth == truth
     ui.keys("Ctrl+Z")
@@ -111,26 +131,25 @@ def test_a_node_is_hidden_and_learned_back_in_one_click(ui):
     ui.press("Try other starts")
     assert page.restarts.verdict.text().startswith("All starts reached the same fit.")
     ui.choose("Hide the node from the sample")
-    assert page.headline.text() == "Counted"
+    assert "one counting pass" in page.verdict.text()
 
 
 def test_a_long_run_keeps_few_steps_but_its_first_ones_and_its_whole_curve(ui, tmp_path, monkeypatch):
-    monkeypatch.setattr(em_watch, "_MOST_BYTES", 50_000)
+    monkeypatch.setattr(em_model, "_MOST_BYTES", 50_000)
     page = sampled(ui, missing=0.8)
-    page.choices.choose(tolerance=0, max_steps=80)
+    page.model.choose(tolerance=0, max_steps=80)
     ui.keys("F9")
-    assert len(page.stepper.history) <= em_watch.halves_kept(PAIR) < 30
+    assert len(page.stepper.history) <= em_model.halves_kept(PAIR) < 30
     assert [half.phase for half in page.stepper.history[:5]] == ["start", "E", "M", "E", "M"]
-    ui.choose("Export the curves as CSV", tmp_path / "curves.csv")
-    rows = csv.DictReader((tmp_path / "curves.csv").read_text(encoding="utf-8-sig").splitlines())
-    assert [int(row["Step"]) for row in rows] == list(range(81))
+    rows = exported(ui, "Curves", tmp_path / "curves.csv")
+    assert [int(row["step"]) for row in rows] == list(range(81))
 
 
 def test_another_document_starts_with_the_usual_settings(ui):
     page = sampled(ui)
-    usual = page.choices.settings
-    page.choices.choose(propagator="sampling", prior_weight=100)
-    assert sampled(ui).choices.settings == usual
+    usual = page.model.analysis
+    page.model.choose(propagator="sampling", prior_weight=100)
+    assert sampled(ui).model.analysis == usual
 
 
 def test_the_completion_that_was_forgotten_is_ticked(ui):
@@ -171,7 +190,7 @@ def test_complete_rows_are_counted_and_a_row_with_no_cases_is_marked(ui):
     page = with_table(ui, "A,B\nno,no\nno,no\nno,yes\n")
     ui.bench.selection.select(["B"])
     model = page.table.cpt
-    assert page.headline.text() == "Counted"
+    assert "one counting pass" in page.verdict.text()
     assert [[model.index(line, k).data() for k in range(3)] for line in range(2)] == [
         ["0.667", "0.333", "3"],
         ["0.500", "0.500", "0"],
@@ -183,8 +202,8 @@ def test_complete_rows_are_counted_and_a_row_with_no_cases_is_marked(ui):
 def test_a_changed_setting_recomputes_the_result_and_a_lock_follows_a_rename(ui):
     page = sampled(ui)
     ui.keys("F9", "Alt+4")
-    enter(ui, page.settings.numbers["max_steps"], "2")
-    assert "not yet converged" in page.words.text()
+    enter(ui, page.form.fields["max_steps"], "2")
+    assert "not yet converged" in page.verdict.text()
     ui.bench.selection.select(["B"])
     ui.choose("Lock the node's table")
     assert page.stepper.current.network.cpt("B").tolist() == CLUE
@@ -197,7 +216,8 @@ def test_a_changed_setting_recomputes_the_result_and_a_lock_follows_a_rename(ui)
 @pytest.mark.parametrize("name", ["loopy", "sampling"])
 def test_an_approximate_e_step_says_that_it_is_one(ui, name):
     page = with_table(ui, GAPS)
-    page.settings.propagator.setCurrentIndex(page.settings.propagator.findData(name))
+    field = page.form.fields["propagator"]
+    field.setCurrentIndex(field.findData(name))
     ui.keys("F9")
     assert "approximate" in page.note.text
     assert page.stepper.current.network.cpt("A")[1] == pytest.approx(7 / 12, abs=0.06)
@@ -209,21 +229,39 @@ def test_restarts_stay_while_one_of_them_is_watched(ui):
     ui.press("Overlay restarts")
     ui.click(page.restarts.table, QPoint(20, page.restarts.table.rowViewportPosition(2) + 5))
     ui.keys("F9")
-    assert page.stepper.current.network == page.restarts.results[2].last.network
+    assert page.stepper.current.point.curve() == page.restarts.current[2].curve
     ui.choose("Sample again")
-    assert page.restarts.results == []
+    assert page.restarts.current == ()
+    assert "Out of date" in page.restarts.tools.note.text
 
 
-def test_exports_carry_the_seed_and_the_settings(ui, tmp_path):
-    sampled(ui)
+def test_a_finished_run_and_its_restarts_come_back_and_outlast_adoption(ui, tmp_path):
+    page = sampled(ui)
+    ui.keys("Alt+4")
+    enter(ui, page.form.fields["pseudo_count"], "2")
+    ui.keys("Alt+3")
+    ui.press("Overlay restarts")
+    ui.press("Use this network")
+    verdict = page.verdict.text()
+    restarts = page.restarts.current
+    assert page.restarts.model.result.step.best.settings.pseudo_count == 2
+    page = reopened(ui, tmp_path / "work.bngui", "Parameters/EM")
+    assert page.verdict.text() == verdict
+    assert page.restarts.current == restarts != ()
+    page.model.choose(pseudo_count=3)
+    ui.settle()
+    assert page.restarts.current == ()
+    ui.keys("Ctrl+Z")
+    assert page.restarts.current == restarts
+
+
+def test_a_figure_carries_its_settings_and_a_table_every_digit(ui, tmp_path):
+    page = sampled(ui)
     ui.keys("F9")
-    ui.choose("Export the tables as CSV", tmp_path / "tables.csv")
-    ui.choose("Export the curves as CSV", tmp_path / "curves.csv")
-    ui.choose("Export the curves as a figure", tmp_path / "curves.svg")
-    for file in ("tables.csv", "curves.csv", "curves.svg"):
-        assert "seed 1, auto start" in (tmp_path / file).read_text(encoding="utf-8-sig")
-    rows = list(csv.DictReader((tmp_path / "tables.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert [(row["Given"], row["State"], row["Truth"]) for row in rows][-1] == ("A = yes", "yes", "0.85")
+    assert "seed 0, auto start" in export(ui, "Export a figure", "Curves", tmp_path / "curves.svg")
+    last = exported(ui, "Learned", tmp_path / "tables.csv")[-1]
+    assert (last["given"], last["state"], last["truth"]) == ("A = yes", "yes", "0.85")
+    assert float(last["probability"]) == page.stepper.current.network.cpt("B")[1, 1]
 
 
 @pytest.mark.parametrize("title", ["EM", "Bias"])
@@ -236,16 +274,32 @@ def test_rows_that_do_not_fit_are_explained_in_place(ui, title):
 def test_a_prior_from_an_imaginary_sample_is_updated_and_its_estimate_used(ui):
     page = with_table(ui, GAPS, "Parameters/Priors")
     ui.bench.selection.select(["B"])
-    page.prior.way.setCurrentIndex(page.prior.way.findData("sample"))
+    way = page.prior.fields["prior"]
+    way.setCurrentIndex(way.findData("sample"))
     ui.settle()
     ui.click(page.table.grid, page.table.grid.visualRect(page.table.cpt.index(1, 1)).center())
-    assert str(page.result.updating) == "Beta(80, 320), then 3 of 4 cases"
+    assert str(page.model.result.step.updating) == "Beta(80, 320), then 3 of 4 cases"
     ui.press("Use this estimate")
     assert ui.document.network.cpt("B").ravel() == pytest.approx([0.9, 0.1, 321 / 404, 83 / 404])
     assert ui.document.network.cpt("A").tolist() == [0.5, 0.5]
     enter(ui, page.prior.fields["new_mean"], "0.5")
-    assert "between 0.2 and 0.1" in page.note.text
-    assert page.plot.chart is None
+    assert "between 0.2 and 0.1" in page.failure.text.text()
+    assert not page.plot.isVisible()
+
+
+def test_typed_cases_and_the_chosen_cell_are_saved_and_undone(ui, tmp_path):
+    page = with_table(ui, GAPS, "Parameters/Priors")
+    ui.bench.selection.select(["B"])
+    ui.settle()
+    ui.click(page.table.grid, page.table.grid.visualRect(page.table.cpt.index(1, 0)).center())
+    enter(ui, page.successes, "10")
+    page = reopened(ui, tmp_path / "work.bngui", "Parameters/Priors")
+    assert page.table.grid.currentIndex() == page.table.cpt.index(1, 0)
+    assert (page.successes.value(), page.failures.value()) == (10, 3)
+    ui.press("Count the rows")
+    assert page.successes.value() == 1
+    ui.keys("Ctrl+Z")
+    assert page.successes.value() == 10
 
 
 def test_priors_need_neither_a_network_nor_rows(ui):
@@ -260,11 +314,11 @@ def test_each_way_of_forgetting_shows_its_bias(ui):
     for way in ("At random", "By another node", "By its own value"):
         ui.press(way)
         assert [action.iconText() for action in page.ways.values() if action.isChecked()] == [way]
-        biased[way] = [estimate.distance > 0.03 for estimate in page.result.estimates.values()]
+        biased[way] = [estimate.distance > 0.03 for estimate in page.model.result.step.estimates.values()]
     assert list(biased.values()) == [[False] * 3, [False, True, True], [True] * 3]
     ui.press("Hide it")
-    assert texts(page.table)[0][-2:] == ["–", "–"]
-    assert page.table.table.rows[0][-1].reason == "0 cases"
+    assert texts(page.view.table)[0][-2:] == ["–", "–"]
+    assert page.view.table.table.rows[0][-1].reason == "0 cases"
 
 
 def test_the_bias_page_calls_nodes_by_their_labels(ui):
@@ -272,16 +326,18 @@ def test_the_bias_page_calls_nodes_by_their_labels(ui):
     ui.press("Sample 5,000 rows")
     ui.bench.selection.select(["lung"])
     ui.press("By another node")
-    assert page.lesson.text.startswith("Forget 80% of Lung cancer where TB or cancer is no.")
-    assert page.table.table.header[:3] == ["Smoker", "Lung cancer", "Truth"]
+    assert page.reasons.text().startswith("Forget 80% of Lung cancer where TB or cancer is no.")
+    assert list(map(str, page.view.table.table.header[:3])) == ["Smoker", "Lung cancer", "Truth"]
 
 
 def test_the_experiment_takes_one_click_and_says_when_it_is_stale(ui, tmp_path):
     page = ui.start_with(Document(network=PAIR), "Parameters/Experiment")
-    enter(ui, page.seeds, "2")
-    ui.press("Run the experiment")
-    assert [row[0] for row in texts(page.table)] == [f"{share}%" for share in range(0, 80, 10)]
-    ui.choose("Export the trials", tmp_path / "trials.csv")
-    assert len((tmp_path / "trials.csv").read_text(encoding="utf-8").splitlines()) == 1 + 16
-    enter(ui, page.rows, "50")
-    assert "has changed" in page.note.text
+    enter(ui, page.form.fields["seeds"], "2")
+    ui.press("Run")
+    assert [row[0] for row in texts(page.view.table)] == [f"{share}%" for share in range(0, 80, 10)]
+    assert len(exported(ui, "Trials", tmp_path / "trials.csv")) == 16
+    means = texts(page.view.table)
+    page = reopened(ui, tmp_path / "work.bngui", "Parameters/Experiment")
+    assert texts(page.view.table) == means
+    enter(ui, page.form.fields["rows"], "50")
+    assert "Out of date" in page.tools.note.text

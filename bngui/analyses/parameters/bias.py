@@ -1,0 +1,144 @@
+"""The truth, EM, complete cases and available cases, side by side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from bngui.algorithms.parameters.cells import cell_table
+from bngui.algorithms.parameters.em import COUNT, PROBABILITY
+from bngui.algorithms.parameters.methods import Estimate, ThreeEstimates, compare_methods
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.parameters.comparisons import methods_chart
+from bngui.analyses.parameters.learning import EmBased, rows_text, typical_node
+from bngui.analyses.parameters.tables import DISTANCE, METHOD_KEYS, TRUTH
+from bngui.core import options
+from bngui.core.arrays import Floats
+from bngui.core.run import Run
+from bngui.core.table import Cell, Field, LazyRows, Table, Value
+from bngui.core.tone import Tone
+from bngui.data.forgetting import Forgetting, Way
+from bngui.figures.illustration import Illustration
+from bngui.figures.network.cpt import FEWEST_CASES, CptContent, count_text, probability_text
+
+LESSONS = {
+    Way.RANDOM: "Missing completely at random: no method is biased, but dropping rows wastes them.",
+    Way.BY_OTHER: (
+        "Missing at random: the rows that remain whole are no fair sample, so dropping the others can be "
+        "biased. EM is not, since it sees what the gaps depend on."
+    ),
+    Way.BY_VALUE: "Missing not at random: every method can be biased, EM too, since a gap says something.",
+    Way.HIDDEN: "No row is complete, so only EM has anything to go on, and it may not be enough.",
+}
+_FULL_WASH = 0.35  # the error that gets the deepest tint
+
+
+@dataclass(frozen=True)
+class Bias(EmBased[ThreeEstimates]):
+    name = "bias"
+    title = "The bias of dropping rows"
+    purpose = (
+        "Dropping the rows that have gaps can bias the tables; here EM stands beside two ways of doing so."
+    )
+
+    node: str = options.node("Node", "The node whose table is shown.", presentation=True)
+
+    def steps(self, inputs: Inputs) -> Run[ThreeEstimates]:
+        return Run([compare_methods(self.laboratory(inputs))], total=1)
+
+    def adapted(self, inputs: Inputs) -> Self:
+        dag = inputs.network.dag
+        return replace(super().adapted(inputs), node=self.node if self.node in dag else typical_node(dag))
+
+    def verdict(self, step: ThreeEstimates, inputs: Inputs) -> str:
+        em, complete, available = step.estimates.values()
+        if em.distance is None:
+            return (
+                f"EM learns a table from {em.cases:,.0f} rows, complete cases from {complete.cases:,.0f}, "
+                f"and available cases from {available.cases:,.0f} on average."
+            )
+        return (
+            f"EM is off the truth by {em.distance:.3f}, complete cases by {complete.distance:.3f}, "
+            f"and available cases by {available.distance:.3f}."
+        )
+
+    def reasons(self, step: ThreeEstimates, inputs: Inputs) -> Sequence[str]:
+        lab = step.laboratory
+        rules = inputs.document.data.forgetting
+        return [
+            *(f"{_in_labels(rule, inputs)}. {LESSONS[rule.way]}" for rule in rules),
+            "" if lab.truth else "The truth behind these rows is unknown. Sample rows to measure the bias.",
+            "" if step.last.is_final else step.last.reason,
+            *lab.cautions(step.last, inputs.label),
+            "Complete cases keeps only the rows with no gap. Available cases keeps, for each table, the rows "
+            "that observe the node and its parents. EM keeps every row.",
+        ]
+
+    def illustrations(self, step: ThreeEstimates, inputs: Inputs) -> Sequence[Illustration]:
+        chart = methods_chart(step, self.node, inputs.label(self.node))
+        return [Illustration("Three methods", self.with_footnote(chart), (900, 400))]
+
+    def tables(self, step: ThreeEstimates, inputs: Inputs) -> Sequence[Table]:
+        truth = step.laboratory.truth
+        columns: dict[Field, Mapping[str, Floats]] = {TRUTH: truth.tables} if truth else {}
+        for method, estimate in step.estimates.items():
+            key = METHOD_KEYS[method]
+            columns[replace(PROBABILITY, key=key, heading=method)] = estimate.network.cpts
+            columns[replace(COUNT, key=f"{key}_count", heading=f"{method}: count")] = estimate.counts
+        fields = [Field("method", "Method"), Field("rows", "Rows a table", ",.0f"), DISTANCE]
+        summary = [(method, each.cases, each.distance) for method, each in step.estimates.items()]
+        return [
+            self._node_table(step, inputs),
+            Table("Methods", fields, summary),
+            cell_table("All the tables", step.last.network, columns, inputs.label),
+        ]
+
+    def methods(self, inputs: Inputs) -> str:
+        start = "the given tables" if self.start == "current" else f"random tables (seed {self.seed})"
+        return (
+            f"The tables were learned from {rows_text(inputs)}, by complete cases, by available cases "
+            f"(Little and Rubin, 2002) and by EM, starting from {start}. {self.em_text(inputs)}"
+        )
+
+    def _node_table(self, step: ThreeEstimates, inputs: Inputs) -> Table:
+        """Each method's probabilities for the chosen node, tinted by their error."""
+        content = CptContent(step.last.network, self.node, drawing=inputs.document.drawing)
+        truth = step.laboratory.truth
+        true = truth.tables.get(self.node) if truth else None
+
+        def estimated(estimate: Estimate, cell: tuple[int, ...]) -> Cell:
+            value = float(estimate.network.cpt(self.node)[cell])
+            cases = float(estimate.counts[self.node][cell[:-1]].sum())
+            if cases < FEWEST_CASES:
+                return Cell(tone=Tone.MUTED, reason="0 cases")
+            reason = f"From {count_text(cases)} cases"
+            if true is None:
+                return Cell(value=value, reason=reason)
+            error = value - true[cell]
+            wash = max(0.01, min(1, abs(error) / _FULL_WASH))
+            return Cell(value=value, tone=Tone.BAD, wash=wash, reason=f"{reason}; off by {error:+.3f}")
+
+        def row(number: int) -> list[Value | Cell]:
+            cell = tuple(map(int, np.unravel_index(number, content.table.shape)))
+            return [
+                *(Cell(state, Tone.MUTED) for _, state in content.given(cell[:-1])),
+                content.states[cell[-1]],
+                *([] if true is None else [Cell(value=true[cell], bold=True)]),
+                *(estimated(estimate, cell) for estimate in step.estimates.values()),
+            ]
+
+        fields = [Field(f"given_{parent}", inputs.label(parent)) for parent in content.parents]
+        fields.append(Field("state", content.title))
+        if true is not None:
+            fields.append(replace(TRUTH, format=probability_text))
+        for method in step.estimates:
+            fields.append(Field(METHOD_KEYS[method], method.removesuffix(" cases"), probability_text, method))
+        return Table(content.formula, fields, LazyRows(content.table.size, row))
+
+
+def _in_labels(rule: Forgetting, inputs: Inputs) -> Forgetting:
+    """A sample's columns are nodes. Two of those may share a label, and then they keep their names."""
+    columns = tuple(map(inputs.label, rule.columns))
+    cause = inputs.label(rule.cause)
+    return rule if cause in columns else replace(rule, columns=columns, cause=cause)

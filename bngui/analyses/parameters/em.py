@@ -1,0 +1,102 @@
+"""The tables of a network from its rows: by counting, or by EM, one half step at a time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+from bngui.algorithms.parameters.cells import cell_table
+from bngui.algorithms.parameters.counts import has_hidden_node
+from bngui.algorithms.parameters.em import COUNT, PROBABILITY
+from bngui.algorithms.parameters.laboratory import HalfStep, Phase
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.parameters import story
+from bngui.analyses.parameters.curves import em_chart
+from bngui.analyses.parameters.learning import EmBased, rows_text
+from bngui.analyses.parameters.tables import TRUTH, curve_table
+from bngui.core.mixed_graph import MixedGraph
+from bngui.core.network import Network
+from bngui.core.run import Run
+from bngui.core.table import Table
+from bngui.core.wording import counted
+from bngui.figures.figure import Figure
+from bngui.figures.illustration import Illustration
+from bngui.figures.placing.layout import placed
+
+
+@dataclass(frozen=True)
+class Em(EmBased[HalfStep]):
+    name = "em"
+    title = "Learning the tables"
+    purpose = "Complete rows are counted. Rows with gaps take EM, which fills the gaps and refits in turns."
+    pace = "stepped"
+    function = "em"
+
+    def steps(self, inputs: Inputs) -> Run[HalfStep]:
+        return self.laboratory(inputs).half_steps()
+
+    def verdict(self, step: HalfStep, inputs: Inputs) -> str:
+        return story.headline(step)
+
+    def reasons(self, step: HalfStep, inputs: Inputs) -> Sequence[str]:
+        return [story.explanation(step, inputs.label), *step.laboratory.cautions(step.step, inputs.label)]
+
+    def illustrations(self, step: HalfStep, inputs: Inputs) -> Sequence[Illustration]:
+        graph = MixedGraph.of(step.network.dag)
+        drawing = placed(graph, inputs.document.drawing, step.network.all_states)
+        figure = Figure(graph, drawing, story.learning_overlay(step), f"EM: {self.em_settings}.")
+        found = [Illustration("The learned network", figure)]
+        if story.has_chart(step):
+            chart = self.with_footnote(em_chart(step.point, step))
+            found.append(
+                Illustration("Against the truth" if step.is_counted else "Curves", chart, (900, 280))
+            )
+        return found
+
+    def tables(self, step: HalfStep, inputs: Inputs) -> Sequence[Table]:
+        columns = {PROBABILITY: step.network.cpts}
+        if step.phase is not Phase.START:
+            columns[COUNT] = step.step.counts
+        if step.laboratory.truth is not None:
+            columns[TRUTH] = step.laboratory.truth.tables
+        return [
+            cell_table("Learned tables", step.network, columns, inputs.label),
+            curve_table({self.seed: step.point.curve()}),
+        ]
+
+    def record(self, step: HalfStep, inputs: Inputs) -> Mapping[str, object]:
+        last = step.step
+        network = last.network
+        nodes = {
+            node: {
+                "parents": network.dag.parents(node),
+                "states": network.states(node),
+                "cpt": network.cpt(node),
+                "counts": last.counts[node],
+            }
+            for node in network.nodes
+        }
+        return {
+            "steps": last.number,
+            "stop": last.stop,
+            "log_likelihood": last.log_likelihood,
+            "largest_change": last.largest_change,
+            "hidden": step.laboratory.hidden,
+            "settings": asdict(last.settings),
+            "nodes": nodes,
+        }
+
+    def learned(self, step: HalfStep, inputs: Inputs) -> Network:
+        return step.network
+
+    def methods(self, inputs: Inputs) -> str:
+        starts = {
+            "auto": f"random tables (seed {self.seed}), or the given ones if they define a hidden node",
+            "random": f"random tables (seed {self.seed})",
+            "current": "the given tables",
+        }
+        if inputs.data.is_complete and not has_hidden_node(inputs.network, inputs.data):
+            rows = counted(inputs.data.n_rows, "complete row")
+            return f"The tables were counted from {rows}. {self.prior_text(inputs)}".strip()
+        return (
+            f"The tables were learned by EM (Dempster, Laird and Rubin, 1977) from {rows_text(inputs)}, "
+            f"starting from {starts[self.start]}. {self.em_text(inputs)}"
+        )

@@ -1,0 +1,253 @@
+"""One probability of a CPT: its prior, its likelihood and its posterior."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from bngui.algorithms.parameters.beta import Beta, Updating
+from bngui.algorithms.parameters.counts import family_counts, to_learn_from
+from bngui.algorithms.parameters.tables import normalised, uniform_cpt, with_cell
+from bngui.algorithms.parameters.truth import truth_for
+from bngui.analyses.analysis import Analysis, Need
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.parameters.learning import typical_node
+from bngui.analyses.parameters.updating import updating_chart
+from bngui.core import options
+from bngui.core.errors import SettingError
+from bngui.core.network import Network
+from bngui.core.run import Run
+from bngui.core.table import Field, Table
+from bngui.core.wording import counted, listing
+from bngui.document.document import Document
+from bngui.figures.illustration import Illustration
+from bngui.figures.network.cpt import Beside, CptContent
+
+
+class _Way(NamedTuple):
+    """One way of giving a prior: `make` takes the `settings`, in this order."""
+
+    label: str
+    make: Callable[..., Beta]
+    settings: tuple[str, ...]
+
+
+_WAYS = {
+    "counts": _Way("Pseudo-counts", Beta, ("alpha", "beta")),
+    "variance": _Way("Mean and variance", Beta.from_variance, ("mean", "variance")),
+    "quantile": _Way("Mean and a quantile", Beta.from_quantile, ("mean", "below", "chance")),
+    "sample": _Way("An imaginary sample", Beta.from_imaginary_sample, ("mean", "seen", "out_of", "new_mean")),
+}
+PRIOR_SETTINGS = (
+    "prior",
+    "alpha",
+    "beta",
+    "mean",
+    "variance",
+    "below",
+    "chance",
+    "seen",
+    "out_of",
+    "new_mean",
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Belief:
+    """What is believed about one probability.
+
+    Attributes
+    ----------
+    updating
+        The prior, the cases and the posterior.
+    content
+        The table that the probability belongs to, as counted from the rows if there are any; or `None`.
+    cell
+        Its place in that table: the index of each parent's state, and then of its own.
+    """
+
+    updating: Updating
+    content: CptContent | None = None
+    cell: tuple[int, ...] = ()
+
+    def entry(self, inputs: Inputs) -> str:
+        """The name of the probability."""
+        if self.content is None:
+            return "The probability"
+        return replace(self.content, drawing=inputs.document.drawing).entry(self.cell)
+
+    def used_in(self, inputs: Inputs, estimate: float) -> Network:
+        """The document's network with `estimate` in the cell. The rest of its row keeps its ratios."""
+        assert self.content is not None
+        node = self.content.node
+        network = inputs.network if inputs.rows is None else to_learn_from(inputs.rows, inputs.network)
+        table = network.cpts.get(node, uniform_cpt(network, node)).copy()
+        row = self.cell[:-1]
+        table[row] = with_cell(table[row], self.cell[-1], estimate)
+        return network.with_cpts({node: table})
+
+    def __repr__(self) -> str:
+        return f"<{self.updating}: {self.updating.posterior}>"
+
+
+@dataclass(frozen=True)
+class Priors(Analysis[Belief]):
+    name = "priors"
+    title = "Prior and posterior"
+    purpose = "A Beta prior for one probability, updated by the cases that are counted or typed."
+    needs = ("network", "rows")
+
+    node: str = options.node("Node", "The node whose table holds the probability.")
+    state: str = options.state("node", "State", "The state whose probability it is; by default the first.")
+    given: tuple[str, ...] = options.texts((), "Given", "A state for each parent; by default the first ones.")
+    prior: str = options.choice(
+        "counts", "Given as", "How the prior is given.", {key: way.label for key, way in _WAYS.items()}
+    )
+    alpha: float = options.number(2.0, "α, for the state", "Imaginary cases in which the state occurred.")
+    beta: float = options.number(
+        2.0, "β, for the others", "Imaginary cases of all the other states together."
+    )
+    mean: float = options.number(0.2, "The mean is", "Your best guess at the probability.", high=1)
+    variance: float = options.number(0.01, "The variance is", "The smaller, the surer you are.", high=1)
+    below: float = options.number(0.35, "It lies below", "A value of the probability.", high=1)
+    chance: float = options.number(
+        0.9, "with chance", "How sure you are that it lies below that value.", high=1
+    )
+    seen: float = options.number(
+        10.0, "Seeing it", "The times that the state occurs in the imaginary sample."
+    )
+    out_of: float = options.number(100.0, "times out of", "The size of the imaginary sample.")
+    new_mean: float = options.number(0.18, "would move it to", "Your guess after that sample.", high=1)
+    successes: float | None = options.number(
+        None, "In the state", "The cases in which the state occurred, if they are not to be counted."
+    )
+    failures: float | None = options.number(
+        None, "In the others", "The cases with another state, if they are not to be counted."
+    )
+    level: float = options.number(
+        0.95,
+        "Credible interval",
+        "The posterior probability inside the interval.",
+        0.01,
+        0.999,
+        presentation=True,
+    )
+
+    @classmethod
+    def first_view(cls, document: Document) -> Self:
+        """With no rows to count there would be no likelihood to see, so a few cases stand in."""
+        return cls() if document.data else cls(successes=3, failures=7)
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether the cases are given here, and not counted from the rows."""
+        return self.successes is not None or self.failures is not None
+
+    def needs_now(self) -> tuple[Need, ...]:
+        return ()
+
+    def reads(self, inputs: Inputs) -> tuple[object, ...]:
+        # With rows, the table shown is the counted one, which the network's own numbers do not affect.
+        return inputs.network if inputs.rows is None else inputs.network.with_trusted_cpts({}), inputs.rows
+
+    def adapted(self, inputs: Inputs) -> Self:
+        network = inputs.network
+        if self.node not in network.dag:
+            return replace(self, node=typical_node(network.dag), state="", given=())
+        parents = network.dag.parents(self.node)
+        fitting = [
+            state
+            for parent, state in zip(parents, self.given, strict=False)
+            if state in network.states(parent)
+        ]
+        is_row = len(fitting) == len(parents) == len(self.given)
+        is_state = self.state in network.states(self.node)
+        return replace(self, state=self.state if is_state else "", given=self.given if is_row else ())
+
+    def applies(self, name: str) -> bool:
+        return name not in PRIOR_SETTINGS[1:] or name in _WAYS[self.prior].settings
+
+    def steps(self, inputs: Inputs) -> Run[Belief]:
+        way = _WAYS[self.prior]
+        prior = way.make(*(getattr(self, name) for name in way.settings))
+        content = self._counted_table(inputs) if self.node else None
+        cell = self._cell(content) if content else ()
+        if self.is_typed or content is None or content.counts is None:
+            updating = Updating(prior, self.successes or 0.0, self.failures or 0.0)
+        else:
+            successes = float(content.counts[cell])
+            updating = Updating(prior, successes, float(content.counts[cell[:-1]].sum()) - successes)
+        return Run([Belief(updating, content, cell)], total=1)
+
+    def verdict(self, step: Belief, inputs: Inputs) -> str:
+        posterior = step.updating.posterior
+        low, high = posterior.interval(self.level)
+        return (
+            f"The posterior mean is {posterior.mean:.3f}, and the {100 * self.level:g}% credible interval "
+            f"{low:.3f} to {high:.3f}."
+        )
+
+    def reasons(self, step: Belief, inputs: Inputs) -> Sequence[str]:
+        prior = step.updating.prior
+        return [f"The prior is {prior}, which weighs as much as {prior.alpha + prior.beta:,.4g} cases."]
+
+    def illustrations(self, step: Belief, inputs: Inputs) -> Sequence[Illustration]:
+        true = step.content.truth if step.content else None
+        truth = None if true is None else float(true[step.cell])
+        chart = updating_chart(step.updating, step.entry(inputs), self.level, truth)
+        return [Illustration("Prior, likelihood and posterior", chart, (900, 480))]
+
+    def tables(self, step: Belief, inputs: Inputs) -> Sequence[Table]:
+        updating = step.updating
+        value = Field("value", "Value", ".4f")
+        betas = {"Prior": updating.prior, "Posterior": updating.posterior}
+        fields = [
+            Field("distribution", "Distribution"),
+            Field("alpha", "α", ",.5g"),
+            Field("beta", "β", ",.5g"),
+            Field("low", "Interval from", ".4f"),
+            Field("high", "to", ".4f"),
+        ]
+        rows = [(name, each.alpha, each.beta, *each.interval(self.level)) for name, each in betas.items()]
+        return [
+            Table("Estimates", [Field("estimate", "Estimate"), value], list(updating.estimates.items())),
+            Table("Distributions", fields, rows),
+        ]
+
+    def methods(self, inputs: Inputs) -> str:
+        way = _WAYS[self.prior]
+        numbers = ", ".join(f"{name.replace('_', ' ')} {getattr(self, name):g}" for name in way.settings)
+        if self.is_typed or inputs.rows is None or not self.node:
+            cases = f"{self.successes or 0:g} cases in the state and {self.failures or 0:g} in the others"
+        else:
+            rows = counted(inputs.rows.n_rows, "row")
+            cases = f"those of {rows} that observe {inputs.label(self.node)} and its parents"
+        return (
+            f"A Beta prior, given as {way.label.lower()} ({numbers}), was updated by {cases}. The "
+            f"{100 * self.level:g}% credible interval has equal tails."
+        )
+
+    def _counted_table(self, inputs: Inputs) -> CptContent:
+        """The node's table as the available cases give it; with no rows, as the network has it."""
+        network = inputs.network
+        node = self.node
+        data = inputs.rows
+        if data is None:
+            if not network.has_cpt(node):
+                network = network.with_cpts({node: uniform_cpt(network, node)})
+            return CptContent(network, node)
+        network = to_learn_from(data, network)
+        counts = family_counts(network, data.codes_for(network), data.weights, [node])[node]
+        truth = truth_for(data.truth, network)
+        true = truth.tables.get(node) if truth else None
+        return CptContent(
+            network.with_cpts({node: normalised(counts)}), node, counts, true, beside=Beside.COUNTS
+        )
+
+    def _cell(self, content: CptContent) -> tuple[int, ...]:
+        network = content.network
+        given = self.given or [network.states(parent)[0] for parent in content.parents]
+        if len(given) != len(content.parents):
+            parents = listing(content.parents) or "none"
+            raise SettingError(f"“given” needs a state for each parent of {self.node}: {parents}.")
+        row = map(network.state_index, content.parents, given)
+        return (*row, network.state_index(self.node, self.state or content.states[0]))
