@@ -35,7 +35,7 @@ class Bootstrap(ScoreBased[Strengths], BootstrapSettings):
     @classmethod
     def first_view(cls, document: Document) -> Self:
         """What the user has chosen for the single search, but not what that opens with for teaching."""
-        taught = Search.first_view(document).search_settings()
+        taught = Search.first_view(Document()).search_settings()
         in_sight = Search.in_sight(document).search_settings()
         chosen = {name: value for name, value in in_sight.items() if value != taught[name]}
         return replace(cls.of(document), **chosen)

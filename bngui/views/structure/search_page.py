@@ -65,8 +65,10 @@ class SearchPage(LearningPage[Search, SearchStep]):
             icon="dice-multiple-outline",
             tip="See the different graphs that other seeds lead to",
         )
-        self.afresh = add_action(self, "Start afresh, without the moves you chose", model.start_afresh)
-        self._afresh_button = button(self.afresh, "flat", text="Start afresh")
+        self.afresh = add_action(
+            self, "Start afresh, without the moves you chose", model.start_afresh, icon="restore"
+        )
+        self._afresh_button = button(self.afresh, "icon")
         export_curve = add_action(self, "Export the score curve…", self._export_curve, icon="chart-line")
         picture = picture_on_show(self, lambda: self.networks.learned.canvas.figure)
         tools = bar(
