@@ -35,6 +35,15 @@ Need = Literal["network", "rows", "document"]
 
 
 @dataclass(frozen=True)
+class Appendix:
+    """A part of a report that stays folded under its `title` until it is clicked."""
+
+    title: str
+    tables: Sequence[Table] = ()
+    illustrations: Sequence[Illustration] = ()
+
+
+@dataclass(frozen=True)
 class Analysis(Settings, Generic[Step]):
     """The base of every analysis. List a new one in `analyses.registry`.
 
@@ -92,6 +101,10 @@ class Analysis(Settings, Generic[Step]):
         """Its numbers, the main table first."""
         return ()
 
+    def appendices(self, step: Step, inputs: Inputs) -> Sequence[Appendix]:
+        """What only a report has room for, such as the details of every model that was compared."""
+        return ()
+
     def record(self, step: Step, inputs: Inputs) -> Mapping[str, object]:
         """What ``--json`` prints besides the verdict, the settings and the tables."""
         return {}
@@ -103,6 +116,10 @@ class Analysis(Settings, Generic[Step]):
     def adopted(self, document: Document, network: Network, inputs: Inputs) -> Document:
         """`document` with the network that was handed over."""
         return document.with_network(network)
+
+    def annotated(self, document: Document, step: Step, inputs: Inputs) -> Document:
+        """`document`, once it has the network and `made_by`, with whatever else the step says about them."""
+        return document
 
     def reads(self, inputs: Inputs) -> tuple[object, ...]:
         """All that the steps depend on besides the settings. While it stays equal, so do they."""
@@ -153,7 +170,7 @@ class Analysis(Settings, Generic[Step]):
         keywords = {}
         for name, option in options_of(cls).items():
             if option.part:
-                keywords[name] = getattr(document, option.part)
+                keywords[name] = document.part(option.part)
             elif name in saved.nodes:
                 names = saved.nodes[name]
                 keywords[name] = next(iter(names), "") if option.kind == "node" else names
@@ -170,11 +187,13 @@ class Analysis(Settings, Generic[Step]):
         settings, nodes, states = {}, {}, {}
         for name, option in options_of(type(self)).items():
             value = getattr(self, name)
+            if option.part:
+                continue
             if option.kind in ("node", "nodes"):
                 nodes[name] = tuple(filter(None, [value] if option.kind == "node" else value))
             elif option.kind == "state":
                 states[name] = (getattr(self, option.of), value)
-            elif not option.part:
+            else:
                 settings[name] = plain(value)
         return SavedAnalysis(settings, nodes, states)
 
@@ -185,7 +204,7 @@ class Analysis(Settings, Generic[Step]):
         saved = replace(self.saved(), finished=earlier.finished, result=earlier.result)
         options = options_of(type(self))
         parts = {option.part: getattr(self, name) for name, option in options.items() if option.part}
-        return replace(document, analyses={**others, self.name: saved}, **parts)
+        return replace(document, analyses={**others, self.name: saved}).with_parts(parts)
 
     def presentation(self) -> dict[str, Any]:
         """The settings that change only how a finished run is read."""

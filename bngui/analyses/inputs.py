@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bngui.core.errors import BnguiWarning, DataError
 from bngui.core.network import Network
@@ -43,7 +43,9 @@ class Inputs:
         loaded = load(document.data)
         for remark in (*loaded.table.doubts, *loaded.problems):
             warnings.warn(str(remark), BnguiWarning, stacklevel=2)
-        return cls(document, loaded.data, loaded.unfilled)
+        # Other tables, such as one to predict, are read with this one's decimal mark.
+        source = replace(document.data, decimal_comma=loaded.source.decimal_comma)
+        return cls(replace(document, data=source), loaded.data, loaded.unfilled)
 
     @property
     def network(self) -> Network:

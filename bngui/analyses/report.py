@@ -13,7 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from bngui.analyses.analysis import Analysis
+from bngui.analyses.analysis import Analysis, Appendix
 from bngui.analyses.inputs import Inputs, provenance_text
 from bngui.analyses.result import Result, restored, results
 from bngui.analyses.running import analyses_in
@@ -41,7 +41,8 @@ caption, figcaption { text-align: left; font-weight: 600; white-space: nowrap }
 th, td { padding: .2rem .6rem; border-bottom: 1px solid #e8ebf0 }
 th { color: #626d7e; vertical-align: bottom }
 figure { margin: 1rem 0 } img { max-width: 100%; display: block }
-summary { cursor: pointer; font-weight: 600; padding: .35rem 0 } details caption { display: none }
+summary { cursor: pointer; font-weight: 600; padding: .35rem 0 }
+details:not(.appendix) caption { display: none }
 .verdict, .failure { background: #e9f0fd; border-radius: 6px; padding: .7rem 1rem }
 .failure { background: #fdeaea } .muted { color: #626d7e }
 @media print { td { print-color-adjust: exact } table, figure { break-inside: avoid } }
@@ -98,6 +99,7 @@ def report(inputs: Inputs, found: Iterable[Outcome], name: str) -> str:
 def section(result: Result[Any]) -> str:
     """One result, for the report or a notebook."""
     reasons = "".join(_element("li", reason) for reason in result.reasons)
+    appendices = result.analysis.appendices(result.step, result.inputs)
     parts = [
         _element("h2", result.analysis.title),
         _element("p", result.verdict, "verdict"),
@@ -105,6 +107,7 @@ def section(result: Result[Any]) -> str:
         reasons and f"<ul>{reasons}</ul>",
         *(_table(table, result.inputs.label) for table in result.tables if table.rows),
         *map(_image, result.illustrations[1:]),
+        *(_folded(appendix, result.inputs.label) for appendix in appendices),
         _element("h3", "Method"),
         _element("p", result.method),
     ]
@@ -149,6 +152,15 @@ def _table(table: Table, label: Label) -> str:
         return text
     heading = _element("summary", f"{table.title} ({counted(len(table.rows), 'row')})")
     return f"<details>{heading}\n{text}</details>"
+
+
+def _folded(appendix: Appendix, label: Label) -> str:
+    parts = [
+        _element("summary", appendix.title),
+        *(_table(table, label) for table in appendix.tables),
+        *map(_image, appendix.illustrations),
+    ]
+    return '<details class="appendix">' + "\n".join(parts) + "</details>"
 
 
 def _wash(cell: Cell) -> str:

@@ -99,7 +99,7 @@ class Result(Tabular, Generic[Step]):
         document = self.analysis.adopted(document, self.network, self.inputs)
         if self.analysis.name not in document.analyses:
             document = self.analysis.stored_in(document)
-        return replace(document, made_by=self.provenance)
+        return self.analysis.annotated(replace(document, made_by=self.provenance), self.step, self.inputs)
 
     def saved(self) -> SavedResult | None:
         """What a document keeps of a slow analysis's last result, unless that is too large."""

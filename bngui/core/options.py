@@ -75,7 +75,7 @@ class Option:
     folded
         Whether the window keeps it one click away.
     part
-        The field of `Document` that keeps it, if several analyses share it.
+        The part of `Document` that keeps it, such as "study.costs", if more than one analysis reads it.
     presentation
         Whether it changes only how a finished run is read, like a threshold, so that nothing runs again.
     optional

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any
 
 from bngui.core.change import Change
 from bngui.core.dag import Dag
@@ -67,7 +69,25 @@ class Document(Drawable):
             made_by=self.made_by and self.made_by.following(change),
         )
 
+    def part(self, path: str) -> Any:
+        """The part at a path of fields, such as "constraints" or "study.costs"."""
+        return attrgetter(path)(self)
+
+    def with_parts(self, parts: Mapping[str, object]) -> Document:
+        """The document with a new value at each of these paths."""
+        document = self
+        for path, value in parts.items():
+            document = _with_part(document, path, value)
+        return document
+
     def __repr__(self) -> str:
         title = f" “{shortened(self.title, 60)}”" if self.title else ""
         dag = self.network.dag
         return f"<Document{title}: {counted(len(dag.nodes), 'node')}, {counted(len(dag.arcs), 'arc')}>"
+
+
+def _with_part(whole: Any, path: str, value: object) -> Any:
+    name, _, rest = path.partition(".")
+    if rest:
+        value = _with_part(getattr(whole, name), rest, value)
+    return replace(whole, **{name: value})

@@ -250,7 +250,7 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         document = self.bench.document
         options = options_of(self.kind)
         parts = [option.part for name, option in options.items() if option.part and name not in changed]
-        return replace(analysis.stored_in(document), **{part: getattr(document, part) for part in parts})
+        return analysis.stored_in(document).with_parts({part: document.part(part) for part in parts})
 
     def _lack(self) -> State | None:
         needs = self._chosen()[0].needs_now()
