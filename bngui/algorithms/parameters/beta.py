@@ -1,6 +1,19 @@
 """Belief about one probability: a Beta prior, plus counts, gives a Beta posterior.
 
-One state of a Dirichlet row, against the others taken together, is such a Beta.
+A Beta(α, β) prior acts as if α cases with a state, and β without it, had been seen already. The likelihood
+of s more cases with it and f without is proportional to p^s (1 − p)^f, which has the shape of a Beta
+density too. So the posterior is Beta(α + s, β + f): to update is to add. The prior weighs as much as
+α + β cases, and the data soon outweigh it.
+
+A row with more than two states has a Dirichlet prior. One of its states, against the others taken together,
+is again a Beta.
+
+References
+----------
+D. Heckerman (1995). *A Tutorial on Learning with Bayesian Networks*. Microsoft Research, MSR-TR-95-06.
+
+R. L. Winkler (1967). The assessment of prior distributions in Bayesian analysis. *Journal of the American
+Statistical Association* 62(319), 776-800.
 """
 
 from __future__ import annotations
@@ -18,7 +31,23 @@ _WEIGHTS_TRIED = np.logspace(-3, 9, 241)
 
 @dataclass(frozen=True)
 class Beta:
-    """`alpha` pseudo-counts for a state and `beta` for the others."""
+    """A Beta distribution over one probability.
+
+    Attributes
+    ----------
+    alpha
+        The pseudo-count of the state.
+    beta
+        The pseudo-count of all the other states together.
+
+    Examples
+    --------
+    >>> posterior = Beta(2, 2).after(successes=3, failures=13)
+    >>> print(posterior, posterior.mean)
+    Beta(5, 15) 0.25
+    >>> print(Beta.from_variance(mean=0.2, variance=0.01))
+    Beta(3, 12)
+    """
 
     alpha: float
     beta: float
@@ -34,6 +63,7 @@ class Beta:
 
     @classmethod
     def from_variance(cls, mean: float, variance: float) -> Beta:
+        """The prior with this mean and variance. One worth n cases has variance mean (1 − mean) / (n + 1)."""
         _check_inside(mean=mean)
         most = mean * (1 - mean)
         if not 0 < variance < most:
@@ -56,7 +86,8 @@ class Beta:
             raise SettingError("Every symmetric prior has half below 0.5. Give another quantile.")
         crossings = np.flatnonzero(np.diff(excesses > 0))
         if not crossings.size:
-            low, high = excesses.min() + chance, excesses.max() + chance
+            low = excesses.min() + chance
+            high = excesses.max() + chance
             raise SettingError(
                 f"With a mean of {mean:g}, the chance of lying below {value:g} is between {low:.2f} "
                 f"and {high:.2f}; it cannot be {chance:g}."
@@ -82,6 +113,7 @@ class Beta:
         return f"Beta({self.alpha:.5g}, {self.beta:.5g})"
 
     def after(self, successes: float, failures: float) -> Beta:
+        """The posterior, once the state has occurred `successes` times and failed to `failures` times."""
         return Beta(self.alpha + successes, self.beta + failures)
 
     @property
@@ -102,6 +134,7 @@ class Beta:
         return self.quantile(0.5)
 
     def quantile(self, chance: float) -> float:
+        """The value below which the probability lies with this `chance`."""
         from scipy import special
 
         return float(special.betaincinv(self.alpha, self.beta, chance))
@@ -119,7 +152,23 @@ class Beta:
 
 @dataclass(frozen=True)
 class Updating:
-    """A prior, and the cases in which the state did and did not occur."""
+    """A prior, and what has been seen since.
+
+    Attributes
+    ----------
+    prior
+        The belief before the cases.
+    successes, failures
+        The cases in which the state did and did not occur.
+
+    Examples
+    --------
+    With no success yet, maximum likelihood calls the state impossible, and the posterior mean does not:
+
+    >>> estimates = Updating(Beta(1, 1), successes=0, failures=8).estimates
+    >>> estimates["Maximum likelihood"], estimates["Posterior mean"]
+    (0.0, 0.1)
+    """
 
     prior: Beta
     successes: float
@@ -140,7 +189,8 @@ class Updating:
     @property
     def estimates(self) -> dict[str, float | None]:
         """`None` stands for an estimate that does not exist."""
-        cases, posterior = self.successes + self.failures, self.posterior
+        cases = self.successes + self.failures
+        posterior = self.posterior
         return {
             "Maximum likelihood": self.successes / cases if cases else None,
             "Posterior mean": posterior.mean,

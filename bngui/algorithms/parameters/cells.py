@@ -9,7 +9,7 @@ from bngui.core.network import Network
 from bngui.core.table import Cell, Field, LazyRows, Table, Value
 from bngui.core.wording import Label
 
-_PLACE = (Field("node", "Node", holds_nodes=True), Field("given", "Given"), Field("state", "State"))
+_PLACE = (Field("node", "Node"), Field("given", "Given"), Field("state", "State"))
 
 
 def cell_table(
@@ -39,7 +39,7 @@ def cell_table(
         parents = network.row_states(node, cpt_row)
         given = Cell(_condition(parents, label), value=_condition(parents, str))
         numbers = [float(tables[node].flat[cell]) if node in tables else None for tables in columns.values()]
-        return [node, given, states[state], *numbers]
+        return [Cell(label(node), value=node), given, states[state], *numbers]
 
     return Table(title, [*_PLACE, *columns], LazyRows(firsts[-1], row))
 

@@ -133,7 +133,14 @@ class Laboratory:
 class Point:
     """One step on the curves. The start is step 0, and has no change.
 
-    It is small, and leads back to the one `before`, so the curves stay whole when old steps are forgotten.
+    Attributes
+    ----------
+    number, log_likelihood, largest_change
+        As in `EmStep`.
+    distance
+        The distance to the truth, if that is known.
+    before
+        The point of the step before. Points are small, so the curves stay whole when old steps are forgotten.
     """
 
     number: int

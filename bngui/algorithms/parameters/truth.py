@@ -1,4 +1,17 @@
-"""Comparing learned tables with the network that generated the data."""
+"""Comparing learned tables with the network that generated the data.
+
+Two rows of probabilities are compared by their *total variation distance*: half the sum of the absolute
+differences, which is the probability that one of them misplaces. A table's error is the mean over its rows,
+weighted by how often each row occurs, so a row that is hardly ever used hardly counts.
+
+A hidden node needs one step more. Swapping its states, in its own table and in its children's, changes no
+probability of anything observed (*label switching*), so the states are matched before they are compared.
+
+References
+----------
+M. Stephens (2000). Dealing with label switching in mixture models. *Journal of the Royal Statistical
+Society B* 62(4), 795-809.
+"""
 
 from collections.abc import Iterable, Mapping
 
@@ -21,7 +34,22 @@ _MATCHING_ROUNDS = 5
 class Truth:
     """P(node | parents) in the true distribution, for the graph of `network`, which may be another one.
 
-    A node has an entry in `tables` if all of its family are in `true`, with the same states.
+    A node is known if all of its family are in `true`, with the same states.
+
+    Attributes
+    ----------
+    tables
+        The true table of each known node.
+    row_chances
+        How often each row of that table occurs: the joint probability of its parents' states.
+    marginals
+        The node's true marginal distribution.
+
+    Examples
+    --------
+    >>> coin = Network(Dag(["coin"]), cpts={"coin": [0.5, 0.5]})
+    >>> Truth(coin, coin).distance(coin.with_cpts({"coin": [0.75, 0.25]}))
+    0.25
     """
 
     def __init__(self, true: Network, network: Network) -> None:
@@ -35,7 +63,8 @@ class Truth:
         own_families = tree.family_posteriors()
         for node in network.nodes:
             checkpoint()
-            if not known.issuperset(family := network.dag.family(node)):
+            family = network.dag.family(node)
+            if not known.issuperset(family):
                 continue
             same = family == true.dag.family(node)
             joint = own_families[node] if same else tree.joint(family)
@@ -74,7 +103,9 @@ class Truth:
     def _best_order(self, network: Network, node: str, others: Orders) -> Ints:
         from scipy.optimize import linear_sum_assignment
 
-        dag, size = network.dag, len(network.states(node))
+        dag = network.dag
+        size = len(network.states(node))
+        # costs[true state, learned state] is the error in the tables around the node if the two are paired.
         costs = np.zeros((size, size))
         near = {owner: network.cpt(owner) for owner in (node, *dag.children(node)) if owner in self.tables}
         for owner, table in relabelled(dag, near, others).items():
@@ -106,4 +137,5 @@ def relabelled(dag: Dag, tables: Mapping[str, Floats], orders: Orders) -> dict[s
 
 
 def with_states_matched(network: Network, orders: Orders) -> Network:
+    """The network in which those nodes' states have traded their numbers. The states' names stay put."""
     return network.with_trusted_cpts(relabelled(network.dag, network.cpts, orders))

@@ -40,8 +40,7 @@ def methods_chart(found: ThreeEstimates, node: str, title: str) -> Chart:
         panels = sheet.subplots(1, len(estimates), sharey=True)
         for axes, (name, estimate), colour in zip(panels, estimates.items(), colours.series, strict=False):
             draw_against_truth(axes, truth, estimate.network, colour, colours, node)
-            heading = f"{name}\n{estimate.cases:,.0f} rows a table\noff by {estimate.distance:.3f}"
-            axes.set_title(heading, color=colour, size=8.5)
+            axes.set_title(f"{name}\n{estimate.cases:,.0f} rows a table", color=colour, size=8.5)
             axes.set_box_aspect(1)
         panels[0].set_ylabel("learned")
         if node in truth.tables:
@@ -59,7 +58,8 @@ def experiment_chart(experiment: Trials) -> Chart:
     def draw(sheet: Sheet, colours: Colours) -> None:
         effort, error = sheet.subplots(1, 2, sharex=True)
         for converged, marker, name in ((True, ".", "one seed"), (False, "x", "stopped at the limit")):
-            if chosen := [(100 * t.share, t.steps) for t in trials if t.converged == converged]:
+            chosen = [(100 * trial.share, trial.steps) for trial in trials if trial.converged == converged]
+            if chosen:
                 effort.plot(*zip(*chosen, strict=True), marker, color=colours.accent, alpha=0.45, label=name)
         means = [np.mean([trial.steps for trial in group]) for group in groups.values()]
         effort.plot(shares, means, "o-", color=colours.accent, markersize=4, label="mean")

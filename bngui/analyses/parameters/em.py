@@ -88,15 +88,12 @@ class Em(EmBased[HalfStep]):
         return step.network
 
     def methods(self, inputs: Inputs) -> str:
-        starts = {
-            "auto": f"random tables (seed {self.seed}), or the given ones if they define a hidden node",
-            "random": f"random tables (seed {self.seed})",
-            "current": "the given tables",
-        }
         if inputs.data.is_complete and not has_hidden_node(inputs.network, inputs.data):
             rows = counted(inputs.data.n_rows, "complete row")
             return f"The tables were counted from {rows}. {self.prior_text(inputs)}".strip()
+        is_random = self.laboratory(inputs).starts_at_random
+        start = f"random tables (seed {self.seed})" if is_random else "the given tables"
         return (
             f"The tables were learned by EM (Dempster, Laird and Rubin, 1977) from {rows_text(inputs)}, "
-            f"starting from {starts[self.start]}. {self.em_text(inputs)}"
+            f"starting from {start}. {self.em_text(inputs)}"
         )

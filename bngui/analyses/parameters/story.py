@@ -33,7 +33,7 @@ def place(half: HalfStep) -> str:
 def headline(half: HalfStep) -> str:
     """What has just happened, in a sentence."""
     if half.is_last:
-        return half.step.reason
+        return _ending(half)[0]
     if half.phase is Phase.START:
         tables = "drawn at random" if half.laboratory.starts_at_random else "the network's own"
         return f"A first guess: the tables are {tables}."
@@ -60,13 +60,20 @@ def explanation(half: HalfStep, label: Label) -> str:
         unseen = sum(int((counts.sum(axis=-1) < FEWEST_CASES).sum()) for counts in step.counts.values())
         return f"{fit} No case falls in {counted(unseen, 'CPT row')}." if unseen else fit
     if half.is_last:
-        return fit if step.is_final else f"{fit} To go on, allow more steps."
+        advice = "" if step.is_final else " To go on, allow more steps."
+        return f"{_ending(half)[1]} {fit}{advice}"
     mover = label(max(half.moves, key=half.moves.__getitem__))
     counts = "expected counts, plus the prior," if step.settings.has_prior else "expected counts"
     return (
         f"Each CPT row of {counts} is divided by its sum. "
         f"{mover} moved most, by {probability_text(step.largest_change)}. {fit}"
     )
+
+
+def _ending(half: HalfStep) -> tuple[str, str]:
+    """The reason for stopping as two sentences: that the run has ended, and why."""
+    outcome, _, cause = half.step.reason.partition(": ")
+    return outcome.removesuffix(".") + ".", cause[:1].upper() + cause[1:]
 
 
 def has_chart(half: HalfStep) -> bool:
@@ -124,7 +131,8 @@ def _mark(half: HalfStep, node: str) -> NodeMark:
         remarks.append(("hidden", "Hidden: no row observes it."))
     if node in half.step.relabelled:
         remarks.append(("relabelled", "EM found its states in another order than the one shown."))
-    if (error := half.errors.get(node)) is not None:
+    if node in half.errors:
+        error = half.errors[node]
         tone = Tone.GOOD if error < _NEAR else Tone.WARN if error < _FAR else Tone.BAD
         tagged = error >= _NEAR or len(half.errors) <= _MOST_NODES_ALL_TAGGED
         reason = f"A row of its table misplaces {error:.1%} of the probability, on average."

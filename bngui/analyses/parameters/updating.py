@@ -22,7 +22,8 @@ def updating_chart(updating: Updating, title: str, level: float, truth: float | 
     prior = updating.prior
     posterior = updating.posterior
     curves = {f"Prior: {prior}": (prior, "--")}
-    if cases := updating.successes + updating.failures:
+    cases = updating.successes + updating.failures
+    if cases:
         curves[f"Likelihood: {updating.successes:g} of {cases:g}"] = (updating.likelihood, ":")
     curves[f"Posterior: {posterior}"] = (posterior, "-")
 

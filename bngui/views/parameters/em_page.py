@@ -145,7 +145,7 @@ class EmPage(AnalysisPage[Em, HalfStep]):
         is_this_run = bool(history) and history[-1].laboratory is half.laboratory
         latest = history[-1].point if is_this_run else half.point
         restarts = self.restarts.current
-        charted = (half, latest, len(restarts))
+        charted = (half, latest, restarts)
         if charted != self._charted:
             self._charted = charted
             self.plot.show_chart(em_chart(latest, half, restarts))
