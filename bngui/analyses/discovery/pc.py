@@ -13,8 +13,6 @@ from bngui.algorithms.structure.discovery.oracle import DistributionOracle, Orac
 from bngui.algorithms.structure.discovery.pc import PcSettings, oracle_for, run_pc
 from bngui.algorithms.structure.discovery.review import Fault, faults
 from bngui.analyses.analysis import Need
-from bngui.analyses.discovery.pictures import class_figure
-from bngui.analyses.discovery.tables import orders_table, separators_table
 from bngui.analyses.inputs import Inputs
 from bngui.analyses.structure.learning import GraphLearning, constraints_text, layout_of
 from bngui.analyses.structure.results import adopted
@@ -134,9 +132,13 @@ class Pc(GraphLearning[Discovery], PcSettings):
         ]
 
     def illustrations(self, step: Discovery, inputs: Inputs) -> Sequence[Illustration]:
+        from bngui.analyses.discovery.pictures import class_figure  # `bngui learn` draws nothing
+
         return [Illustration("Equivalence class", class_figure(step, self.places(step, inputs)))]
 
     def tables(self, step: Discovery, inputs: Inputs) -> Sequence[Table]:
+        from bngui.analyses.discovery.tables import orders_table, separators_table
+
         return [step.table(), separators_table(step), orders_table(step)]
 
     def record(self, step: Discovery, inputs: Inputs) -> Mapping[str, object]:
