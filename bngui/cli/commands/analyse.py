@@ -30,7 +30,7 @@ class _Analyses(click.Group):
             reading: ReadingOptions | None = None,
         ) -> None:
             reading = reading or ReadingOptions()
-            if "rows" in kind().needs_now() and data is None:
+            if takes_rows and "rows" in kind().needs_now() and data is None:
                 document = opened(None, file, reading)
             else:
                 document = opened(file, data, reading)
