@@ -28,6 +28,7 @@ from bngui.document.analyses import SavedAnalysis
 from bngui.document.document import Document
 
 if TYPE_CHECKING:
+    from bngui.analyses.result import Result
     from bngui.analyses.script import Script
     from bngui.figures.illustration import Illustration
 
@@ -88,6 +89,10 @@ class Analysis(Settings, Generic[Step]):
         raise NotImplementedError
 
     # What an analysis may add.
+
+    def steps_after(self, earlier: Result[Step], inputs: Inputs) -> Run[Step]:
+        """The same as `steps`, but it may take over from an `earlier` result whatever still holds."""
+        return self.steps(inputs)
 
     def reasons(self, step: Step, inputs: Inputs) -> Sequence[str]:
         """Why the verdict holds, and what to beware of: a sentence or two each."""

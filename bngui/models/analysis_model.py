@@ -163,11 +163,14 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         self._describe()
         self.changed.emit()
 
-    def choose(self, text: str = "", **settings: Any) -> None:
-        """Change some settings, as one undo step. Changes of one number in a row, as in a drag, are one."""
+    def choose(self, text: str = "", *, slider: str = "", **settings: Any) -> None:
+        """Change some settings, as one undo step. Changes of one number in a row, as in a drag, are one.
+
+        So are those that come from one `slider`, where that moves a part of a setting.
+        """
         option = options_of(self.kind)[next(iter(settings))]
         is_dragged = option.presentation or option.kind in ("whole", "number", "text")
-        merge = (self.kind.name, *settings) if is_dragged else None
+        merge = (self.kind.name, slider, *settings) if is_dragged or slider else None
         with self.bench.reporting():
             chosen = replace(self.analysis, **settings)
             if chosen == self.analysis:
@@ -197,8 +200,9 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
             self._prepare_steps(attempt, is_first=earlier is None)
             return
         self._restored.clear()
+        shown = self.result
         self._running.stream(
-            lambda: _work(attempt),
+            lambda: _work(attempt, shown),
             lambda steps: self._take_steps(attempt, steps),
             lambda: self._finish(attempt),
             lambda error: self._fail(attempt, error),
@@ -211,11 +215,15 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         self._running.cancel()
         self.changed.emit()
 
-    def adopt(self) -> None:
-        """Make the network that the result hands over the document's, as one undo step."""
-        result = self.result
-        if result is None:
+    def adopt(self, **presentation: Any) -> None:
+        """Make the network that the result hands over the document's, as one undo step.
+
+        Where a result has several networks, `presentation` holds the settings that say which one.
+        """
+        shown = self.result
+        if shown is None:
             return
+        result = replace(shown, analysis=replace(shown.analysis, **presentation)) if presentation else shown
         stepper = self.stepper
         remark = ""
         if stepper.current is not None and not stepper.at_end:  # the method alone would not give this network
@@ -399,9 +407,10 @@ class _Same:
         return isinstance(other, _Same) and other.value is self.value
 
 
-def _work(attempt: _Attempt[Step]) -> Iterator[Step]:
+def _work(attempt: _Attempt[Step], earlier: Result[Step] | None) -> Iterator[Step]:
     """The run, on a worker. A slow one is packed here too, so that it is ready to save when it ends."""
-    run = attempt.analysis.steps(attempt.inputs)
+    analysis = attempt.analysis
+    run = analysis.steps(attempt.inputs) if earlier is None else analysis.steps_after(earlier, attempt.inputs)
     attempt.total = run.total
     for step in run:
         yield step

@@ -36,6 +36,13 @@ PRIOR_SOURCES = {
 }
 
 
+def prior_network(source: str, inputs: Inputs) -> Network | None:
+    """The network that a key of `PRIOR_SOURCES` stands for, if there is one."""
+    if source == "truth":
+        return inputs.truth
+    return inputs.network if inputs.network.nodes else None
+
+
 def layout_of(inputs: Inputs, truth: Dag | None = None) -> Drawing:
     """A place for each column, the same on every page that learns from these rows, and for the `truth`."""
     layout = inputs.layout or stage(inputs.data, inputs.document.drawing)
@@ -116,8 +123,7 @@ class ScoreBased(SearchSettings, GraphLearning[Step]):
         prior = self.prior
         start = self.start
         if prior is None and self.applies("prior"):
-            drawn = inputs.network if inputs.network.nodes else None
-            prior = inputs.truth if self.prior_from == "truth" else drawn
+            prior = prior_network(self.prior_from, inputs)
         if start is None and self.from_drawn and self.applies("start"):
             start = inputs.network.dag
         return replace(self, prior=prior, start=start, prior_from="truth", from_drawn=False)

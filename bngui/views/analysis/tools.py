@@ -27,6 +27,8 @@ class AnalysisTools:
     ----------
     run, adopt
         Run, for a slow analysis, and Use this network, for one that learns a network; otherwise `None`.
+    on_adopt
+        What Use this network does. A page with several networks asks here which one is meant.
     note
         Says when the result is out of date or was stopped, and offers to run again.
 
@@ -42,13 +44,14 @@ class AnalysisTools:
         self.note = Note()
         self.run = None
         self.adopt = None
+        self.on_adopt: Callable[[], object] = model.adopt
         if model.kind.pace == "slow":
             self.run = add_action(
                 owner, "Run", model.run, keys=() if aside else "F9", icon="play", menu="Run"
             )
         if model.kind.learned is not Analysis.learned:
             purpose = "Make what was learned the document's network. Undo brings the old one back"
-            self.adopt = add_action(owner, "Use this network", model.adopt, icon="check", tip=purpose)
+            self.adopt = add_action(owner, "Use this network", self._adopt, icon="check", tip=purpose)
         self.export_figure = add_action(owner, "Export a figure…", self._export_figure, icon="image-outline")
         self.export_table = add_action(owner, "Export a table…", self._export_table, icon="table-arrow-right")
         self.copy_python = add_action(
@@ -105,6 +108,9 @@ class AnalysisTools:
     def _result(self) -> Result[Any] | None:
         has_none = self._model.state in (State.NO_NETWORK, State.NO_ROWS, State.FAILED)
         return None if has_none else self._model.result
+
+    def _adopt(self) -> None:
+        self.on_adopt()
 
     def _export_figure(self) -> None:
         self._pick_from("illustrations", "figure", self._save_illustration)
