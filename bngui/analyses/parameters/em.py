@@ -1,7 +1,10 @@
 """The tables of a network from its rows: by counting, or by EM, one half step at a time."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
 
 from bngui.algorithms.parameters.cells import cell_table
 from bngui.algorithms.parameters.counts import has_hidden_node
@@ -9,7 +12,6 @@ from bngui.algorithms.parameters.em import COUNT, PROBABILITY
 from bngui.algorithms.parameters.laboratory import HalfStep, Phase
 from bngui.analyses.inputs import Inputs
 from bngui.analyses.parameters import story
-from bngui.analyses.parameters.curves import em_chart
 from bngui.analyses.parameters.learning import EmBased, rows_text
 from bngui.analyses.parameters.tables import TRUTH, curve_table
 from bngui.core.mixed_graph import MixedGraph
@@ -17,9 +19,9 @@ from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.table import Table
 from bngui.core.wording import counted
-from bngui.figures.figure import Figure
-from bngui.figures.illustration import Illustration
-from bngui.figures.placing.layout import placed
+
+if TYPE_CHECKING:
+    from bngui.figures.illustration import Illustration
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,12 @@ class Em(EmBased[HalfStep]):
         return [story.explanation(step, inputs.label), *step.laboratory.cautions(step.step, inputs.label)]
 
     def illustrations(self, step: HalfStep, inputs: Inputs) -> Sequence[Illustration]:
+        # Imported here, so that `bngui em`, which draws nothing, starts sooner.
+        from bngui.analyses.parameters.curves import em_chart
+        from bngui.figures.figure import Figure
+        from bngui.figures.illustration import Illustration
+        from bngui.figures.placing.layout import placed
+
         graph = MixedGraph.of(step.network.dag)
         drawing = placed(graph, inputs.document.drawing, step.network.all_states)
         figure = Figure(graph, drawing, story.learning_overlay(step), f"EM: {self.em_settings}.")

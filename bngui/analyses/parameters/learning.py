@@ -15,11 +15,12 @@ from bngui.analyses.inputs import Inputs
 from bngui.core.dag import Dag
 from bngui.core.run import Step
 from bngui.core.wording import counted, listing
-from bngui.figures.charts import Chart
-from bngui.figures.colours import Colours
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Sheet
+
+    from bngui.figures.charts import Chart
+    from bngui.figures.colours import Colours
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from bngui.algorithms.parameters.laboratory import HalfStep
 from bngui.analyses.inputs import Inputs
 from bngui.analyses.parameters.em import Em
 from bngui.analyses.parameters.learning import rows_text
-from bngui.analyses.parameters.restarts import Restarts
 from bngui.analyses.result import Result
 from bngui.analyses.running import chosen
 from bngui.cli.analysis_command import opened, output_option, print_result, run_analysis, write_result
@@ -79,6 +78,8 @@ def command(
 
 def _best_restart(inputs: Inputs, settings: dict[str, Any], count: int) -> Result[HalfStep]:
     """The result of the best start, with the seed that gives it again."""
+    from bngui.analyses.parameters.restarts import Restarts
+
     if settings.get("start") == "current":
         raise click.UsageError("Restarts begin at random. Leave out --start or --restarts.")
     asked = cast(Em, chosen(Em, inputs, settings))
