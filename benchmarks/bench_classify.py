@@ -9,6 +9,7 @@ from importlib.util import find_spec
 import bngui
 from benchmarks.harness import CORPUS, Row, best_time
 from bngui.algorithms.classification.experiment import Experiment
+from bngui.analyses.classification.classify import Classify
 from bngui.analyses.rows import load
 
 FIVE = ("naive-bayes", "tan", "gbn1", "gbn2", "gbn3")
@@ -32,7 +33,7 @@ def rows(full: bool) -> Iterator[Row]:
 
 def _vertigo() -> Iterator[Row]:
     document = bngui.read_document("example:vertigo")
-    study = replace(document.study, classifiers=FIVE)
+    study = replace(Classify.of(document), classifiers=FIVE)
     for size, limit in ((815, 10.0), (8_150, None)):
         data = load(replace(document.data, sample=replace(document.data.sample, rows=size))).data
         next(Experiment(data, study).run())  # loads the kernels

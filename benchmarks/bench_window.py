@@ -26,7 +26,7 @@ JOBS = (
     ("Structure/Independence tests", "Run to the end"),
     ("Compare/Side by side", None),
     ("Compare/Sweeps", "Run the sweep"),
-    ("Classify/Study", "Run the study"),
+    ("Classify/Study", "Run"),
 )
 
 

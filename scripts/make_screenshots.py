@@ -41,7 +41,7 @@ def compare(ui):
 
 def classify(ui):
     ui.open("example:vertigo", "Classify/Study")
-    ui.choose("Run the study")
+    ui.press("Run")
 
 
 def main():

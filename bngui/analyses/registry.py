@@ -39,6 +39,8 @@ ANALYSES: dict[str, Entry] = {
     "bootstrap": Entry("structure.bootstrap:Bootstrap"),
     # Comparing criteria
     # Classifying
+    "classify": Entry("classification.classify:Classify"),
+    "predict": Entry("classification.prediction:Predict"),
 }
 
 

@@ -24,7 +24,7 @@ from bngui.data.forgetting import Forgetting, Way
 from bngui.data.matching import match_names
 from bngui.data.reading_options import MISSING_MARKS, ReadingOptions
 from bngui.document.data_source import DataSource, Imputation
-from bngui.formats.files import FilePath, read_bytes
+from bngui.formats.files import FilePath, full_path, read_bytes
 from bngui.formats.tables.kinds import MAX_TABLE_BYTES
 from bngui.formats.tables.reading import Table, parse_table, read_table, table_in, table_text
 
@@ -154,6 +154,31 @@ def read_alike(source: DataSource, path: FilePath, options: ReadingOptions | Non
     that marked a gap in training would be a measurement here. It may have been saved differently, so the
     first table's decimal mark and encoding hold only where it shows none of its own.
     """
+    return mended(read_as_written(source, path, options), source)
+
+
+def read_as_written(source: DataSource, path: FilePath, options: ReadingOptions | None = None) -> Dataset:
+    """The rows of `read_alike`, still under the table's own names."""
+    table = _table_alike(source, path, options)
+    table.warn(path)
+    return table.data
+
+
+def mended(data: Dataset, source: DataSource) -> Dataset:
+    """`data` with its columns and values renamed as those of `source` were."""
+    for renaming in () if source.sample else source.renamings:
+        data = renaming.of_data(data)
+    return data
+
+
+def source_alike(source: DataSource, path: FilePath, options: ReadingOptions | None = None) -> DataSource:
+    """A source that gives the rows of `read_alike`."""
+    found = _table_alike(source, path, options).options
+    renamings = () if source.sample else source.renamings
+    return DataSource(path=str(full_path(path)), options=found, renamings=renamings)
+
+
+def _table_alike(source: DataSource, path: FilePath, options: ReadingOptions | None) -> Table:
     first = source.options
     options = options or ReadingOptions()
     options = replace(
@@ -165,12 +190,7 @@ def read_alike(source: DataSource, path: FilePath, options: ReadingOptions | Non
         percent_points=options.percent_points or first.percent_points,
         encoding=None if options.encoding == first.encoding else options.encoding,
     )
-    table = read_table(path, options, replace(first, decimal="," if source.decimal_comma else first.decimal))
-    table.warn(path)
-    data = table.data
-    for renaming in () if source.sample else source.renamings:
-        data = renaming.of_data(data)
-    return data
+    return read_table(path, options, replace(first, decimal="," if source.decimal_comma else first.decimal))
 
 
 def read_test_table(source: DataSource, path: str, options: ReadingOptions | None = None) -> Dataset:

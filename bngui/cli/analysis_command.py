@@ -20,8 +20,12 @@ from bngui.core.options import options_of
 from bngui.data.reading_options import ReadingOptions
 from bngui.document.document import Document
 from bngui.editing.documents import open_document, save_document
+from bngui.editing.opening import is_native
+from bngui.formats import examples
 from bngui.formats.networks.registry import NATIVE, format_for_writing
+from bngui.formats.tables import is_table
 from bngui.formats.tables.results import write_table
+from bngui.formats.tables.writing import table_suffix
 
 output_option = click.option(
     "--output",
@@ -40,6 +44,11 @@ def opened(network: str | None, table: str | None, reading: ReadingOptions) -> D
     holder = open_document(table)
     if not holder.data:
         raise DataError(f"{table} holds no rows. Give a table, or a document that was saved with its rows.")
+    if document is not None and document.study.trained and is_table(table):
+        # A cell must mean to a classifier what it meant in training.
+        from bngui.analyses.rows import source_alike
+
+        return replace(document, data=source_alike(document.data, table, reading))
     if reading != ReadingOptions():
         holder = replace(holder, data=replace(holder.data, options=reading))
     return holder if document is None else replace(document, data=holder.data)
@@ -82,6 +91,16 @@ def write_result(result: Result[Any], path: str) -> None:
     else:  # no other format holds what was asked
         document = with_result(document, result)
         save_document(replace(document, data=Document().data, analyses={}, made_by=None), path)
+
+
+def is_document(path: str) -> bool:
+    return path.startswith(examples.PREFIX) or is_native(path)
+
+
+def table_or_document(path: str) -> None:
+    """Refuse any other name for an output."""
+    if not is_native(path):
+        table_suffix(path)
 
 
 def result_suffix(path: str) -> None:

@@ -1,4 +1,4 @@
-"""The set-up of a comparison of classifiers, and the costs of a decision."""
+"""The class, the feature subsets and the costs of a decision, as a document keeps them."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from bngui.core.change import Change
 from bngui.core.errors import SettingError
 from bngui.core.kinds import as_mapping, as_number
 from bngui.core.wording import no_such
+from bngui.data.reading_options import ReadingOptions
 
 ALL_FEATURES = "All features"
-DEFAULT_CLASSIFIERS = ("majority", "naive-bayes", "tan", "gbn1", "gbn2", "gbn3")
 SUBSET_METHODS = ("all", "chosen", "information", "blanket")
 MAX_LOSS = 1e12
 
@@ -98,24 +98,31 @@ class Trained:
 
 @dataclass(frozen=True)
 class Study:
-    """Every one of `classifiers` is tried on every one of the named `subsets`, to predict `target`.
+    """What a document says about classifying that names columns, states or files.
 
-    An empty `target` means the table's last usable column. `missing` is the policy for gaps.
-    `costs` are by node or column, so the decision panel and the comparison share them.
-    `test_table` is a table to score on instead of by folds; its path is kept like that of the data.
+    It stands apart from the other settings of `Classify`, because renames must reach it, its path moves
+    with the document, and other pages read it too.
+
+    Attributes
+    ----------
+    target
+        The class. If it is empty, the column that the file marks, or else the last usable one.
+    subsets
+        The feature subsets, by name.
+    test_table
+        A table to score on instead of by folds. Its path is kept like that of the data.
+    test_options
+        How to read it, where it is not read like the data.
+    costs
+        By node or column, so that a decision about a node and a comparison of classifiers share them.
+    trained
+        How the document's network takes a row, if it is a trained classifier.
     """
 
     target: str = ""
-    classifiers: tuple[str, ...] = DEFAULT_CLASSIFIERS
     subsets: Mapping[str, Subset] = field(default_factory=lambda: {ALL_FEATURES: Subset()})
-    missing: str = "em"
-    pseudo_count: float = 1.0
-    discretiser: str = "mdl"
-    max_parents: int = 3
-    folds: int = 10
-    repeats: int = 1
-    seed: int = 0
     test_table: str = ""
+    test_options: ReadingOptions = field(default_factory=ReadingOptions)
     costs: Mapping[str, Costs] = field(default_factory=dict)
     trained: Trained | None = None
 

@@ -36,6 +36,16 @@ SETTINGS = {
     "bootstrap": {"resamples": 4, "search": "hill-climbing", "score": "bde:5", "threshold": 0.7, "seed": 3},
     # Comparing criteria
     # Classifying
+    "classify": {
+        "target": "lung",
+        "classifiers": ("tan", "drawn"),
+        "subsets": {"Near": ["xray", "smoke"], "Best": "information:1"},
+        "folds": 3,
+        "missing": "central",
+        "model": "tan on Best",
+        "costs": {"lung": bngui.Costs({"yes": {"no": 9.0}})},
+    },
+    "predict": {"target": "lung", "costs": {"lung": bngui.Costs({"yes": {"no": 9.0}})}},
 }
 
 

@@ -10,8 +10,15 @@ import pytest
 from defusedxml import ElementTree
 
 import bngui
+from bngui.analyses.classification.classify import Classify
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.result import restored
+from bngui.data.reading_options import ReadingOptions
+from bngui.data.renaming import Renaming
+from bngui.document.data_source import DataSource
 from bngui.document.document import Document
 from bngui.document.study import Study, Trained
+from bngui.editing.documents import save_document
 
 ODD = "<script>x</script>"
 
@@ -109,6 +116,8 @@ def test_the_report_is_self_contained_and_keeps_text_as_text(command, table, tmp
     ]
     assert [ElementTree.fromstring(base64.b64decode(image)).tag[-3:] for image in images] == ["svg"] * 5
     assert all(text in page for text in ("&lt;script&gt;", "TAN wins", "Nadeau", "Supervised MDL"))
+    parts = ("Paired comparison", "Losses and priors", "Confusion matrix of Majority", "TAN, by class", "ECM")
+    assert all(text in page for text in (*parts, "Features: heat and cough", "Left out: id", "cases.csv"))
     assert "secret" not in page
 
 
@@ -141,7 +150,7 @@ def test_vertigo_is_marked_as_invented_and_brings_its_study(command):
         (["--prior", "well=0.3"], "Every class needs a prior"),
         (["--model", "tna"], "no model"),
         (["--predict", "x.csv"], "go together"),
-        (["--folds", "1"], "number of folds"),
+        (["--folds", "1"], "“folds” is a whole number from 2"),
     ],
 )
 def test_a_mistake_is_one_line(command, table, options, message):
@@ -182,3 +191,71 @@ def test_a_network_is_a_trained_classifier_through_renames_but_not_with_other_ar
 
 def test_few_folds_come_with_a_caution(command, table):
     assert "can tell little apart" in command("classify", table, "--classifiers", "tan", "--folds", 2)[2]
+
+
+def test_a_document_keeps_the_study_its_results_and_its_model(command, table, tmp_path):
+    work = tmp_path / "work.bngui"
+    options = ("--classifiers", "majority", "tan", "--folds", 5, "--model", "tan", "--loss", "well=3")
+    status, printed, _ = command("classify", table, "--target", "STATE", *options, "-o", work)
+    assert status == 0
+    assert json.loads(work.read_text("utf-8"))["data"]["path"] == "cases.csv"
+    document = bngui.open_document(work)
+    assert (document.made_by.analysis, document.study.trained.target) == ("classify", "state")
+    assert "“TAN” for state, trained on all 89 cases" in document.made_by.method
+    inputs = Inputs.of(document)
+    result = restored(Classify.of(document).adapted(inputs), inputs, document.analyses["classify"].result)
+    assert "expected cost" in result.verdict
+    assert result.verdict in printed
+    assert command("classify", work)[1] == printed.removesuffix(f"Wrote {work}\n")
+    assert command("classify", work, "--classifiers", "majority")[0] == 0
+
+
+def test_a_saved_result_follows_the_content_of_its_test_table(command, table, tmp_path):
+    test = tmp_path / "test.csv"
+    test.write_text(table.read_text().replace(",", ";"))
+    command("classify", table, "--classifiers", "tan", "--test", test, "-o", tmp_path / "work.bngui")
+    moved = tmp_path / "moved"
+    moved.mkdir()
+    for name in ("work.bngui", "cases.csv", "test.csv"):
+        (tmp_path / name).rename(moved / name)
+
+    def saved_result():
+        document = bngui.open_document(moved / "work.bngui")
+        return restored(Classify.of(document), Inputs.of(document), document.analyses["classify"].result)
+
+    tested = saved_result()
+    names = {}
+    exec(command("run", moved / "work.bngui", "--script")[1], names)
+    assert names["result"]["tan"].log_loss == tested.step["tan"].log_loss
+    (moved / "test.csv").write_text((moved / "test.csv").read_text().replace(";yes;", ";no;", 1))
+    assert saved_result() is None
+
+
+def test_the_reading_options_hold_for_the_test_table(command, tmp_path):
+    (tmp_path / "counts.csv").write_text("n,f,c\n30,a,x\n10,b,x\n5,a,y\n25,b,y\n")
+    counts = tmp_path / "counts.csv"
+    assert "tested on 70 others" in command("classify", counts, "--test", counts, "--weight-column", "n")[1]
+
+
+def test_a_saved_model_says_how_it_was_made(command, table, tmp_path):
+    command("classify", table, "--classifiers", "tan", "--seed", 4, "--save", tmp_path / "model.bngui")
+    made_by = bngui.read_document(tmp_path / "model.bngui").made_by
+    assert (made_by.analysis, made_by.settings.settings["seed"], made_by.edited) == ("classify", 4, False)
+
+
+def test_predictions_keep_the_cells_and_names_that_the_model_reads_otherwise(command, table, tmp_path):
+    mended = (Renaming("cough", values={"yes": "hacking"}), Renaming("cough", "sound"))
+    options = ReadingOptions(missing_marks=("999",))
+    work, model, new, out = (tmp_path / name for name in ("work.bngui", "model.bngui", "new.csv", "out.csv"))
+    save_document(Document(data=DataSource(path=str(table), options=options, renamings=mended)), work)
+    command("classify", work, "--classifiers", "naive-bayes", "--save", model)
+    lines = ["id,cough,heat", "007,yes,999", "008,no,999", "009,yes,39.50"]
+    new.write_text("\n".join(lines))
+    assert command("predict", model, new, "-o", out)[0] == 0
+    assert [",".join(line.split(",")[:3]) for line in out.read_text("utf-8-sig").splitlines()] == lines
+    well = pd.read_csv(out)["P(well)"].tolist()
+    assert well[2] < well[0] < well[1]
+    command("predict", model, new, "-o", tmp_path / "kept.bngui")
+    for arguments in ([model, new], [tmp_path / "kept.bngui"]):
+        answer = json.loads(command("analyse", "predict", *arguments, "--json")[1])
+        assert [row["p_well"] for row in answer["tables"]["Predictions"]] == well

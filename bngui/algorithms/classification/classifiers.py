@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from bngui.algorithms.classification.information import information
+from bngui.algorithms.classification.settings import StudySettings
 from bngui.algorithms.statistics.counting import Counter
 from bngui.algorithms.structure.criteria import criterion_label
 from bngui.algorithms.structure.learn import learn_structure
@@ -14,12 +15,10 @@ from bngui.algorithms.structure.searches import SEARCHES
 from bngui.algorithms.structure.trees import spanning_forest
 from bngui.core.dag import Dag
 from bngui.core.errors import SettingError
-from bngui.core.network import Network
 from bngui.core.progress import checkpoint
 from bngui.core.wording import no_such
 from bngui.data.dataset import Dataset
 from bngui.document.constraints import Constraints
-from bngui.document.study import Study
 
 DRAWN = "drawn"
 GENERAL = "gbn:"
@@ -28,11 +27,10 @@ _EM_ROUNDS = 3  # later rounds of structural EM move a few weak arcs, and predic
 
 @dataclass(frozen=True)
 class Task:
-    """Prepared training `rows`, whose first column is the class. `drawn` is the user's own network."""
+    """Prepared training `rows`, whose first column is the class."""
 
     rows: Dataset
-    study: Study
-    drawn: Network | None = None
+    study: StudySettings
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,7 @@ def general(search: str, criterion: str, task: Task) -> Dag:
         search,
         criterion,
         seed=task.study.seed,
-        prior=task.drawn,
+        prior=task.study.network,
         start=naive_bayes(task),
         constraints=Constraints(max_parents=task.study.max_parents),
         rounds=_EM_ROUNDS,
@@ -87,8 +85,8 @@ def general(search: str, criterion: str, task: Task) -> Dag:
 
 
 def drawn(task: Task) -> Dag:
-    assert task.drawn is not None
-    return task.drawn.dag
+    assert task.study.network is not None
+    return task.study.network.dag
 
 
 def general_name(search: str, criterion: str) -> str:

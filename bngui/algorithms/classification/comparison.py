@@ -20,7 +20,7 @@ _TEST_TABLE_BLOCKS = 20
 
 
 @dataclass(frozen=True)
-class Comparison(Generic[Key]):
+class PairedComparison(Generic[Key]):
     """The model with the best value of `measure`, and the others' gaps to it, the nearest first.
 
     Each gap's p-value is adjusted for the others.
@@ -41,7 +41,7 @@ class Comparison(Generic[Key]):
         return None if self.rivals else self.leader
 
 
-def compare(evaluations: Mapping[Key, Evaluation], measure: str, overlap: float) -> Comparison[Key]:
+def compare(evaluations: Mapping[Key, Evaluation], measure: str, overlap: float) -> PairedComparison[Key]:
     """Test the leader against each other model, by a paired t-test over the folds.
 
     Training folds overlap, so their results are not independent, and a plain t-test finds winners that
@@ -60,7 +60,7 @@ def compare(evaluations: Mapping[Key, Evaluation], measure: str, overlap: float)
     ]
     adjusted = adjusted_p_values(np.array([gap.p_value for gap in gaps]))
     gaps = [gap._replace(p_value=float(p)) for gap, p in zip(gaps, adjusted, strict=True)]
-    return Comparison(chosen, leader, dict(zip(others, gaps, strict=True)))
+    return PairedComparison(chosen, leader, dict(zip(others, gaps, strict=True)))
 
 
 def _by_block(evaluation: Evaluation, measure: Measure, overlap: float) -> Floats:

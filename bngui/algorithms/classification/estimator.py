@@ -12,14 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from bngui.algorithms.classification.decisions import least_cost
 from bngui.algorithms.classification.model import Model
-from bngui.algorithms.classification.subsets import SubsetLike, as_subset
+from bngui.algorithms.classification.settings import StudySettings, SubsetLike, as_subset
 from bngui.algorithms.classification.training import Training, settled, study_columns
 from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiWarning, DataError, SettingError
 from bngui.core.network import Network
 from bngui.core.wording import counted, listing, no_such
 from bngui.data.dataset import Column, Dataset
-from bngui.document.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,14 +46,14 @@ class BayesClassifier:
     """
 
     classifier: str = "naive-bayes"
-    missing: str = "em"
-    pseudo_count: float = 1.0
+    missing: str = StudySettings.missing
+    pseudo_count: float = StudySettings.pseudo_count
     features: SubsetLike = "all"
-    discretiser: str = "mdl"
-    max_parents: int = 3
+    discretiser: str = StudySettings.discretiser
+    max_parents: int = StudySettings.max_parents
     loss: ArrayLike | None = None
     network: Network | None = None
-    seed: int = 0
+    seed: int | None = StudySettings.seed
 
     def fit(self, X: pd.DataFrame | ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         import pandas as pd
@@ -75,12 +74,10 @@ class BayesClassifier:
         subset = as_subset(self.features)
         settings = {
             name: getattr(self, name)
-            for name in ("missing", "pseudo_count", "discretiser", "max_parents", "seed")
+            for name in ("missing", "pseudo_count", "discretiser", "max_parents", "seed", "network")
         }
-        study, drawn = settled(
-            Study(target, (self.classifier,), {"": subset}, **settings), data, self.network
-        )
-        training = Training(study_columns(study, data), study, drawn)
+        study = settled(StudySettings(target, (self.classifier,), {"": subset}, **settings), data)
+        training = Training(study_columns(study, data), study)
         self._losses = _losses(self.loss, len(classes))
         features = training.features(study.subsets[""])
         self.model_: Model = training.described(training.model(self.classifier, features))

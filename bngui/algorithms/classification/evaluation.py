@@ -19,6 +19,7 @@ from bngui.algorithms.classification.decisions import (
     with_priors,
 )
 from bngui.core.arrays import Bools, Floats, Ints
+from bngui.core.table import Field, Table, Tabular
 from bngui.document.study import Costs
 
 SMALLEST_PROBABILITY = 1e-15  # with no pseudo-counts a model can rule out the truth
@@ -54,7 +55,7 @@ class Fold:
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation:
+class Evaluation(Tabular):
     """The predictions of every fold, and the measures that follow from them.
 
     `accuracy`, `log_loss` and `auc` judge the model's own probabilities. `decisions`, `confusion`,
@@ -68,6 +69,21 @@ class Evaluation:
     table_size: float
     missing: str = "em"
     costs: Costs = field(default_factory=Costs)
+
+    def __repr__(self) -> str:
+        return f"<Evaluation: accuracy {self.accuracy:.1%}, log loss {self.log_loss:.3f}, AUC {self.auc:.3f}>"
+
+    def table(self) -> Table:
+        """One row for each class."""
+        fields = [
+            Field("class", "Class"),
+            Field("cases", "Cases", ",.0f"),
+            Field("sensitivity", "Sensitivity", ".1%", "The share of its cases that were chosen as it"),
+            Field("specificity", "Specificity", ".1%", "The share of the other cases that were not"),
+            MEASURES["auc"].field,
+        ]
+        columns = (self.classes, self.class_sizes, self.sensitivity, self.specificity, self.class_auc)
+        return Table("By class", fields, list(zip(*columns, strict=True)))
 
     def under(self, costs: Costs) -> Evaluation:
         """The same predictions, decided under other costs. Nothing is learned again."""
@@ -216,6 +232,12 @@ class Measure(NamedTuple):
     def noun(self) -> str:
         """The label inside a sentence."""
         return self.label if self.label.isupper() else self.label.lower()
+
+    @property
+    def field(self) -> Field:
+        """Its column in a table of results."""
+        key = self.label.lower().replace(" ", "_")
+        return Field(key, self.label, self.pattern, self.meaning[0].upper() + self.meaning[1:])
 
     def text(self, value: float) -> str:
         return "–" if math.isnan(value) else format(value, self.pattern)

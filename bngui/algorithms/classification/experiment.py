@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from bngui.algorithms.classification.classifiers import classifier_named
-from bngui.algorithms.classification.comparison import Comparison, compare
-from bngui.algorithms.classification.evaluation import Evaluation, Fold, effective_size
+from bngui.algorithms.classification.comparison import PairedComparison, compare
+from bngui.algorithms.classification.evaluation import MEASURES, Evaluation, Fold, effective_size
 from bngui.algorithms.classification.folds import stratified_folds
 from bngui.algorithms.classification.model import Model, check_new_rows
 from bngui.algorithms.classification.preparation import Preparation
-from bngui.algorithms.classification.training import Training, check_whole, settled, study_columns
+from bngui.algorithms.classification.settings import StudySettings
+from bngui.algorithms.classification.training import Training, settled, study_columns
 from bngui.core.arrays import Floats, Ints
 from bngui.core.errors import DataError
-from bngui.core.network import Network
 from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
 from bngui.core.seeds import spawn_seeds
+from bngui.core.table import Cell as TableCell
+from bngui.core.table import Field, Table, Tabular, Value
 from bngui.core.wording import counted
 from bngui.data.dataset import Dataset
 from bngui.data.matching import match_columns
-from bngui.document.study import Costs, Study
+from bngui.document.study import Costs
 
-MAX_FOLDS = 100_000
-MAX_REPEATS = 100
 MAX_COUNTED_CASES = 1_000_000
 # A class dominates if it holds this share of the cases, and is this many times as common as the rarest.
 _DOMINANT_SHARE = 0.4
@@ -40,6 +40,10 @@ class Cell(NamedTuple):
 
     classifier: str
     subset: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.classifier} on {self.subset}"
 
 
 class Cases(NamedTuple):
@@ -61,6 +65,9 @@ class Cases(NamedTuple):
             weights = np.ones(len(rows))
         return cls(table, rows, classes[rows], weights)
 
+    def at(self, places: Ints) -> tuple[Ints, Ints, Floats]:
+        return self.rows[places], self.truth[places], self.weights[places]
+
     def take(self, places: Ints | slice) -> Dataset:
         return replace(self.table.take(self.rows[places]), weights=self.weights[places])
 
@@ -68,13 +75,11 @@ class Cases(NamedTuple):
 class Experiment:
     """Every classifier meets the same folds. With a `test` table there is one fold: that table."""
 
-    def __init__(
-        self, data: Dataset, study: Study, drawn: Network | None = None, test: Dataset | None = None
-    ) -> None:
-        self.study, self.drawn = study, drawn = settled(study, data, drawn)
-        check_whole("number of folds", study.folds, 2, MAX_FOLDS)
-        check_whole("number of repeats", study.repeats, 1, MAX_REPEATS)
-        self.data, self.test = data, test
+    def __init__(self, data: Dataset, study: StudySettings, test: Dataset | None = None) -> None:
+        study = settled(study, data)
+        self.study = study
+        self.data = data
+        self.test = test
         self.columns = study_columns(study, data)
         self.classes = self.columns.columns[0].states
         self.known = Cases.of(self.columns, self.columns.columns[0].codes)
@@ -90,6 +95,7 @@ class Experiment:
         self.cells = tuple(Cell(c, subset) for c in study.classifiers for subset in study.subsets)
         seeds = spawn_seeds(study.seed, self.repeats)
         self._fold_of = [stratified_folds(self.known.truth, self.folds, seed) for seed in seeds]
+        self._final_models: dict[Cell, Model] = {}
 
     @property
     def fold_count(self) -> int:
@@ -111,31 +117,48 @@ class Experiment:
 
     def name(self, cell: Cell) -> str:
         """The cell's key in `Results`."""
-        return cell.classifier if len(self.study.subsets) == 1 else f"{cell.classifier} on {cell.subset}"
+        return cell.classifier if len(self.study.subsets) == 1 else cell.name
 
     def label(self, cell: Cell) -> str:
         return self.name(cell._replace(classifier=classifier_named(cell.classifier).label))
 
+    def cell_named(self, name: str) -> Cell | None:
+        """The cell with this key, or with this `Cell.name`."""
+        return next((cell for cell in self.cells if name in (self.name(cell), cell.name)), None)
+
     def model(self, cell: Cell, fold: int | None = None) -> Model:
         """The cell's model as it was in a fold, or else trained on every row."""
+        if fold is None and cell in self._final_models:
+            return self._final_models[cell]
         training = self._training(slice(None) if fold is None else self._split(fold)[0])
         features = training.features(self.study.subsets[cell.subset])
-        return training.described(training.model(cell.classifier, features))
+        model = training.described(training.model(cell.classifier, features))
+        if fold is None:
+            self._final_models[cell] = model
+        return model
 
     def run(self) -> Run[Results]:
         """One step for each fold and subset, so that the whole grid sharpens together."""
         return Run(self._steps(), total=self.fold_count * len(self.study.subsets))
 
-    def _steps(self) -> Iterator[Results]:
-        study = self.study
-        empty = Evaluation(
-            self.classes, (), effective_size(self.tested.weights), study.missing, study.costs_of(study.target)
+    def results(self, folds: Mapping[Cell, tuple[Fold, ...]]) -> Results:
+        """What follows from the predictions that each cell has made."""
+        size = effective_size(self.tested.weights)
+        cells = [cell for cell in self.cells if cell in folds]
+        return Results(
+            self, {cell: Evaluation(self.classes, folds[cell], size, self.study.missing) for cell in cells}
         )
-        cells: dict[Cell, Evaluation] = {}
+
+    def held_out(self, fold: int) -> tuple[Ints, Ints, Floats]:
+        """The rows that a fold is tested on, their classes and their weights."""
+        return self.tested.at(self._split(fold)[1])
+
+    def _steps(self) -> Iterator[Results]:
+        done: dict[Cell, tuple[Fold, ...]] = {}
         for folds in map_tasks(lambda task: self._test(*task), self._tasks()):
             for cell, fold in folds.items():
-                cells[cell] = replace(empty, folds=(*cells.get(cell, empty).folds, fold))
-            yield Results(self, {cell: cells[cell] for cell in self.cells if cell in cells})
+                done[cell] = (*done.get(cell, ()), fold)
+            yield self.results(done)
 
     def _tasks(self) -> Iterator[tuple[Training, Ints, str]]:
         for fold in range(self.fold_count):
@@ -144,8 +167,9 @@ class Experiment:
             yield from ((training, test, subset) for subset in self.study.subsets)
 
     def _test(self, training: Training, places: Ints, subset: str) -> dict[Cell, Fold]:
-        features, tested = training.features(self.study.subsets[subset]), self.tested
-        rows, known = tested.take(places), (tested.rows[places], tested.truth[places], tested.weights[places])
+        features = training.features(self.study.subsets[subset])
+        rows = self.tested.take(places)
+        known = self.tested.at(places)
         models = {Cell(name, subset): training.model(name, features) for name in self.study.classifiers}
         return {
             cell: Fold(*known, model.posteriors(rows), model.prior, features)
@@ -159,7 +183,7 @@ class Experiment:
         return np.flatnonzero(~held_out), np.flatnonzero(held_out)
 
     def _training(self, places: Ints | slice) -> Training:
-        return Training(self.known.take(places), self.study, self.drawn)
+        return Training(self.known.take(places), self.study)
 
     def _test_cases(self, test: Dataset) -> Cases:
         target = self.study.target
@@ -184,11 +208,23 @@ class Experiment:
 
 
 @dataclass(frozen=True, eq=False)
-class Results(Mapping[str, Evaluation]):
-    """Each model's `Evaluation` so far, by classifier; with several subsets, by "NAME on SUBSET"."""
+class Results(Tabular, Mapping[str, Evaluation]):
+    """Each model's `Evaluation` so far, by classifier; with several subsets, by "NAME on SUBSET".
+
+    Attributes
+    ----------
+    experiment
+        The table, the settings and the folds.
+    cells
+        The same evaluations, by `Cell`.
+    costs
+        The losses and priors under which the classes are chosen.
+    """
 
     experiment: Experiment
     cells: Mapping[Cell, Evaluation]
+    costs: Costs = field(default_factory=Costs)
+    _comparisons: dict[str, PairedComparison[Cell]] = field(default_factory=dict, init=False)
 
     @property
     def folds_done(self) -> int:
@@ -201,18 +237,45 @@ class Results(Mapping[str, Evaluation]):
 
     def under(self, costs: Costs) -> Results:
         """The same predictions, decided under other costs."""
-        return replace(self, cells={cell: result.under(costs) for cell, result in self.cells.items()})
+        if costs == self.costs:
+            return self
+        return Results(self.experiment, {cell: each.under(costs) for cell, each in self.cells.items()}, costs)
 
-    def compare(self, measure: str | None = None) -> Comparison[Cell]:
+    def compare(self, measure: str | None = None) -> PairedComparison[Cell]:
         """The paired comparison by "accuracy", "log-loss", "auc" or "cost". Its `winner` may be `None`.
 
         The default is accuracy, or the AUC where one class dominates.
         """
         experiment = self.experiment
         measure = measure or experiment.measure
-        done = min(len(result.folds) for result in self.cells.values())
-        paired = {cell: replace(result, folds=result.folds[:done]) for cell, result in self.cells.items()}
-        return compare(paired, measure, 0.0 if experiment.test is not None else 1 / (experiment.folds - 1))
+        if measure not in self._comparisons:
+            done = min(len(result.folds) for result in self.cells.values())
+            paired = {cell: replace(result, folds=result.folds[:done]) for cell, result in self.cells.items()}
+            overlap = 0.0 if experiment.test is not None else 1 / (experiment.folds - 1)
+            self._comparisons[measure] = compare(paired, measure, overlap)
+        return self._comparisons[measure]
+
+    def table(self) -> Table:
+        """One row for each model."""
+        accuracy, *others = (each.field for each in MEASURES.values())
+        wilson = "An end of Wilson's 95% interval for the accuracy"
+        fields = [
+            Field("classifier", "Classifier"),
+            Field("subset", "Features"),
+            accuracy,
+            Field("accuracy_low", "95% from", accuracy.format, wilson),
+            Field("accuracy_high", "to", accuracy.format, wilson),
+            *others,
+            Field("error_rate", "TPM", ".1%", "The total probability of misclassification"),
+        ]
+        rows: list[list[Value | TableCell]] = []
+        for cell, evaluation in self.cells.items():
+            classifier = TableCell(classifier_named(cell.classifier).label, value=cell.classifier)
+            first, *rest = (measure.value(evaluation) for measure in MEASURES.values())
+            rows.append(
+                [classifier, cell.subset, first, *evaluation.accuracy_interval, *rest, evaluation.error_rate]
+            )
+        return Table("Results", fields, rows)
 
     def __getitem__(self, name: str) -> Evaluation:
         return self.cells[{self.experiment.name(cell): cell for cell in self.cells}[name]]

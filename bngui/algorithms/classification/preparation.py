@@ -22,13 +22,19 @@ class Policy(NamedTuple):
     brief: str
     statement: str
 
+    @property
+    def sentence(self) -> str:
+        return f"{self.statement[0].upper()}{self.statement[1:]}."
+
 
 POLICIES = {
-    "em": Policy("Sum out (EM)", "summed out", "gaps are summed out, and tables are learned by EM"),
+    "em": Policy("Sum out (EM)", "summed out", "missing values are summed out, and CPTs are learned by EM"),
     "central": Policy(
-        "Fill with central values", "filled", "gaps are filled with the training rows' mode or median"
+        "Fill with central values",
+        "filled",
+        "missing values are filled with the training rows' mode or median",
     ),
-    "state": Policy("Make a state", "a state", "a gap is a state of its own"),
+    "state": Policy("Make a state", "a state", "a missing value is a state of its own"),
 }
 
 

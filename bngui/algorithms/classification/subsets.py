@@ -1,34 +1,16 @@
-"""Feature subsets: reading them as users give them, and applying them to training rows."""
-
-from collections.abc import Iterable
+"""Feature subsets: describing them, and applying them to training rows."""
 
 from bngui.algorithms.classification.classifiers import CLASSIFIERS, Task
 from bngui.algorithms.classification.information import ranked_features
 from bngui.algorithms.graph.blanket import markov_blanket
-from bngui.core.errors import SettingError
-from bngui.core.wording import counted, listing
+from bngui.core.wording import Label, counted, listing
 from bngui.document.study import Subset
 
-SubsetLike = Subset | str | Iterable[str]
 
-
-def as_subset(given: SubsetLike) -> Subset:
-    """A list of columns, or one of the rules "all", "blanket" and "information:COUNT"."""
-    if isinstance(given, Subset):
-        return given
-    if not isinstance(given, str):
-        return Subset("chosen", tuple(given))
-    method, _, count = given.partition(":")
-    if method == "information":
-        if not (count.isdecimal() and len(count) < 10):
-            raise SettingError(f"“{given}” needs a count of features, as in information:5.")
-        return Subset(method, count=int(count))
-    return Subset(given) if given in ("all", "blanket") else Subset("chosen", (given,))
-
-
-def describe_subset(subset: Subset) -> str:
+def describe_subset(subset: Subset, label: Label = str) -> str:
     if subset.method == "chosen":
-        return f"{counted(len(subset.features), 'feature')} chosen by hand: {listing(subset.features, 50)}"
+        names = listing(map(label, subset.features), 50)
+        return f"{counted(len(subset.features), 'feature')} chosen by hand: {names}"
     if subset.method == "information":
         count = counted(subset.count, "feature")
         return f"the {count} with the most mutual information with the class, chosen in each training fold"

@@ -1,6 +1,5 @@
 """Learning classifiers from one set of training rows. Nothing here ever sees a test row."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -8,20 +7,20 @@ import numpy as np
 from bngui.algorithms.classification.classifiers import DRAWN, Task, classifier_named
 from bngui.algorithms.classification.information import ranked_features
 from bngui.algorithms.classification.model import Model
-from bngui.algorithms.classification.preparation import POLICIES, Preparation
+from bngui.algorithms.classification.preparation import Preparation
+from bngui.algorithms.classification.settings import StudySettings
 from bngui.algorithms.classification.subsets import select_features
-from bngui.algorithms.data.discretise import METHODS
 from bngui.algorithms.parameters.counts import family_counts
 from bngui.algorithms.parameters.em import em
 from bngui.algorithms.parameters.tables import normalised
 from bngui.core.dag import Dag
 from bngui.core.errors import DataError, SettingError
 from bngui.core.network import Network
-from bngui.core.seeds import generator
-from bngui.core.wording import counted, no_such
+from bngui.core.seeds import spawn_seeds
+from bngui.core.wording import counted
 from bngui.data.dataset import Dataset
 from bngui.data.matching import match_columns
-from bngui.document.study import Study, Subset
+from bngui.document.study import Subset
 
 MAX_CLASSES = 200
 EM_TOLERANCE = 1e-3
@@ -35,18 +34,19 @@ def default_target(data: Dataset) -> str:
     return data.target if data.target in data.names else names[-1]
 
 
-def settled(study: Study, data: Dataset, drawn: Network | None = None) -> tuple[Study, Network | None]:
-    """Check a study against its table, and spell its names, and those of `drawn`, as the table does."""
+def settled(study: StudySettings, data: Dataset) -> StudySettings:
+    """Check a study against its table, and spell its names, and those of its network, as the table does."""
     target = data.column(study.target or default_target(data)).name
-    _check_settings(study)
+    if not study.classifiers:
+        raise SettingError("A study needs at least one classifier.")
+    for name in study.classifiers:
+        classifier_named(name)
     _check_class(data, target)
     subsets = {}
     for name, subset in study.subsets.items():
         features = tuple(dict.fromkeys(data.column(feature).name for feature in subset.features))
         subsets[name] = replace(subset, features=tuple(feature for feature in features if feature != target))
-    study = replace(
-        study, target=target, subsets=subsets, classifiers=tuple(dict.fromkeys(study.classifiers))
-    )
+    drawn = study.network
     if drawn is not None:
         names = {node: column.name for node, column in match_columns(data.columns, drawn.nodes).items()}
         drawn = drawn.renamed(names)
@@ -54,10 +54,17 @@ def settled(study: Study, data: Dataset, drawn: Network | None = None) -> tuple[
         raise SettingError(
             f"The drawn classifier needs a network with a node called {target}. Draw or give one."
         )
-    return study, drawn
+    return replace(
+        study,
+        target=target,
+        classifiers=tuple(dict.fromkeys(study.classifiers)),
+        subsets=subsets,
+        seed=spawn_seeds(None, 1)[0] if study.seed is None else study.seed,
+        network=drawn,
+    )
 
 
-def study_columns(study: Study, data: Dataset) -> Dataset:
+def study_columns(study: StudySettings, data: Dataset) -> Dataset:
     """The class, and then the columns that are usable or that a subset asks for by name."""
     asked = {feature for subset in study.subsets.values() for feature in subset.features}
     features = [c.name for c in data.columns if c.states and (not c.excluded or c.name in asked)]
@@ -71,9 +78,9 @@ class Training:
     `rows` are the `study_columns` of a `settled` study, and each has a class.
     """
 
-    def __init__(self, rows: Dataset, study: Study, drawn: Network | None = None) -> None:
+    def __init__(self, rows: Dataset, study: StudySettings) -> None:
         self.preparation = Preparation.learn(rows, study.target, study.missing, study.discretiser)
-        self._task = Task(self.preparation.apply(rows), study, drawn)
+        self._task = Task(self.preparation.apply(rows), study)
         self._raw = rows
         self._domains = self.preparation.domains
         self._excluded = {column.name for column in rows.columns if column.excluded}
@@ -110,7 +117,8 @@ class Training:
         return replace(self._task, rows=self.rows.select((self._task.study.target, *features)))
 
     def _fitted(self, graph: Dag) -> Network:
-        study, drawn = self._task.study, self._task.drawn
+        study = self._task.study
+        drawn = study.network
         rows = self.rows.select(node for node in graph.nodes if node in self.rows.names)
         states = {name: self._domains[name] for name in rows.names}
         hidden = (
@@ -142,45 +150,21 @@ class Training:
         )
 
 
-def ranking(data: Dataset, study: Study) -> dict[str, float]:
+def ranking(data: Dataset, study: StudySettings) -> dict[str, float]:
     """Each usable feature's mutual information with the class, on all rows, the largest first."""
     rows = _on_all_rows(data, study).rows
     return ranked_features(rows, rows.names[0])
 
 
-def blanket(data: Dataset, study: Study) -> tuple[str, ...]:
+def blanket(data: Dataset, study: StudySettings) -> tuple[str, ...]:
     """The features in the class's Markov blanket, on all rows."""
     return _on_all_rows(data, study).features(Subset("blanket"))
 
 
-def _on_all_rows(data: Dataset, study: Study) -> Training:
-    study, _ = settled(replace(study, classifiers=("majority",), subsets={"": Subset()}), data)
+def _on_all_rows(data: Dataset, study: StudySettings) -> Training:
+    study = settled(replace(study, classifiers=("majority",), subsets={"": Subset()}), data)
     columns = study_columns(study, data)
     return Training(columns.take(np.flatnonzero(columns.columns[0].codes >= 0)), study)
-
-
-def _check_settings(study: Study) -> None:
-    if not study.classifiers or not study.subsets:
-        raise SettingError("A study needs at least one classifier and one feature subset.")
-    for name in study.classifiers:
-        classifier_named(name)
-    if study.missing not in POLICIES:
-        raise SettingError(no_such("policy for gaps called", study.missing, POLICIES))
-    if study.discretiser not in METHODS:
-        raise SettingError(no_such("way of discretising called", study.discretiser, METHODS))
-    if not isinstance(study.pseudo_count, int | float | np.number) or not 0 <= study.pseudo_count < math.inf:
-        raise SettingError(
-            f"A pseudo-count is a number that is not negative; it cannot be {study.pseudo_count!r}."
-        )
-    check_whole("limit on parents", study.max_parents, 1, 60)
-    generator(study.seed)
-
-
-def check_whole(what: str, value: object, least: int, most: int) -> None:
-    if not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise SettingError(
-            f"The {what} must be a whole number from {least} to {most:,}; it cannot be {value!r}."
-        )
 
 
 def _check_class(data: Dataset, target: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bngui.algorithms.classification.comparison import Comparison
+from bngui.algorithms.classification.comparison import PairedComparison
 from bngui.algorithms.classification.curves import wilson_interval
 from bngui.algorithms.classification.evaluation import Evaluation
 from bngui.algorithms.classification.experiment import Cell
@@ -80,7 +80,7 @@ def _calibration(axes: Axes, evaluation: Evaluation, colours: Colours) -> None:
     axes.set(title=f"Calibration of {shortened(evaluation.classes[evaluation.rarest_class])} (95%)")
 
 
-def comparison_chart(comparison: Comparison[Cell], label: Callable[[Cell], str]) -> Chart:
+def comparison_chart(comparison: PairedComparison[Cell], label: Callable[[Cell], str]) -> Chart:
     """Each model's gap to the leader, with its interval. A hollow dot is a gap that may be chance."""
 
     def draw(sheet: Sheet, colours: Colours) -> None:
@@ -110,5 +110,5 @@ def comparison_chart(comparison: Comparison[Cell], label: Callable[[Cell], str])
     return draw
 
 
-def comparison_size(comparison: Comparison[Cell]) -> tuple[int, int]:
+def comparison_size(comparison: PairedComparison[Cell]) -> tuple[int, int]:
     return 720, 110 + 20 * len(comparison.gaps)

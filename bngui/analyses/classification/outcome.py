@@ -1,118 +1,56 @@
-"""A study as the window shows it, with every number worked out in advance."""
+"""A study's results as the user has chosen to read them."""
 
-import time
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from bngui.algorithms.classification.classifiers import DRAWN, classifier_named
-from bngui.algorithms.classification.comparison import Comparison
-from bngui.algorithms.classification.evaluation import MEASURES, Evaluation
+from bngui.algorithms.classification.comparison import PairedComparison
+from bngui.algorithms.classification.evaluation import Evaluation
 from bngui.algorithms.classification.experiment import Cell, Experiment, Results
-from bngui.algorithms.classification.training import default_target
-from bngui.analyses.classification import tables, wording
 from bngui.core.arrays import Ints
-from bngui.core.errors import SettingError
-from bngui.core.network import Network
-from bngui.core.progress import checkpoint
-from bngui.data.dataset import Dataset
-from bngui.document.study import Costs, Study
-from bngui.figures.cells import Grid
-
-_FRAME = 0.15
 
 
-def for_table(study: Study, data: Dataset, network: Network) -> Study:
-    """The study less what it says of columns and nodes that are gone, as after opening another table."""
-    target = study.target if study.target in data.names else default_target(data)
-    subsets = {}
-    for name, subset in study.subsets.items():
-        features = tuple(feature for feature in subset.features if feature in data.names)
-        if features or subset.method != "chosen":
-            subsets[name] = replace(subset, features=features)
-    classifiers = tuple(name for name in study.classifiers if _on_offer(name, network))
-    return replace(study, target=target, classifiers=classifiers, subsets=subsets or Study().subsets)
-
-
-def _on_offer(classifier: str, network: Network) -> bool:
-    try:
-        classifier_named(classifier)
-    except SettingError:  # a document that was edited by hand, or saved by a later version
-        return False
-    return classifier != DRAWN or bool(network.nodes)
-
-
-class Summary(NamedTuple):
-    """`values` holds each of the `MEASURES`."""
-
-    values: Mapping[str, float]
-    interval: str
-    folds: int
-    measures: str
-    decisions: str
-    confusion: Grid
-    by_class: Grid
-
-    @classmethod
-    def of(cls, evaluation: Evaluation) -> "Summary":
-        checkpoint()
-        return cls(
-            {key: measure.value(evaluation) for key, measure in MEASURES.items()},
-            tables.interval_text(evaluation),
-            len(evaluation.folds),
-            wording.measures_line(evaluation),
-            wording.decision_line(evaluation),
-            tables.confusion_table(evaluation),
-            tables.class_table(evaluation),
-        )
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Outcome:
-    """`comparisons` are by measure, and are there once every fold is done."""
+    """The results, with a ranking and one model on show.
+
+    Attributes
+    ----------
+    results
+        The predictions so far, decided under the user's costs.
+    measure
+        The key of the one of `MEASURES` that ranks the models.
+    chosen
+        The model that the user asked to see, if any.
+    """
 
     results: Results
-    costs: Costs
-    summaries: Mapping[Cell, Summary]
-    comparisons: Mapping[str, Comparison[Cell]]
-    method: str
-    short_method: str
-    cautions: list[str]
+    measure: str
+    chosen: Cell | None = None
 
     @property
     def experiment(self) -> Experiment:
         return self.results.experiment
 
-    def under(self, costs: Costs) -> "Outcome":
-        return _outcome(self.results.under(costs), costs, self.cautions)
+    @property
+    def comparison(self) -> PairedComparison[Cell] | None:
+        """The paired test, once every fold is done."""
+        return self.results.compare(self.measure) if self.results.is_complete else None
 
+    @property
+    def cell(self) -> Cell:
+        """The model on show: the chosen one, or the leader, or until there is one the last classifier."""
+        if self.chosen is not None and self.chosen in self.results.cells:
+            return self.chosen
+        if self.comparison is not None:
+            return self.comparison.leader
+        study = self.experiment.study
+        return Cell(study.classifiers[-1], next(iter(study.subsets)))
 
-def outcomes(experiment: Experiment) -> Iterator[Outcome]:
-    """The grid as it fills, no more often than the eye can follow."""
-    run, shown = experiment.run(), -np.inf
-    costs, cautions = experiment.study.costs_of(experiment.study.target), wording.cautions(experiment)
-    for results in run:
-        checkpoint(run.count / (run.total or 1))
-        if run.count == run.total or time.monotonic() - shown > _FRAME:
-            yield _outcome(results, costs, cautions)
-            shown = time.monotonic()
-
-
-def _outcome(results: Results, costs: Costs, cautions: list[str]) -> Outcome:
-    experiment = results.experiment
-    summaries = {cell: Summary.of(evaluation) for cell, evaluation in results.cells.items()}
-    comparisons = {measure: results.compare(measure) for measure in MEASURES} if results.is_complete else {}
-    return Outcome(
-        results,
-        costs,
-        summaries,
-        comparisons,
-        wording.method_line(experiment),
-        wording.short_method(experiment),
-        cautions,
-    )
+    @property
+    def evaluation(self) -> Evaluation:
+        """That of the model on show."""
+        return self.results.cells[self.cell]
 
 
 def listed_cases(evaluation: Evaluation, kind: str | tuple[int, int]) -> Ints:

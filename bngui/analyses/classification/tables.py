@@ -1,102 +1,147 @@
-"""A study's results as tables of text."""
+"""The tables of a study."""
 
-import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import overload
 
-from bngui.algorithms.classification.classifiers import classifier_named
-from bngui.algorithms.classification.comparison import Comparison
+from bngui.algorithms.classification import experiment
+from bngui.algorithms.classification.comparison import PairedComparison
 from bngui.algorithms.classification.decisions import chosen_priors, loss_matrix
-from bngui.algorithms.classification.evaluation import MEASURES, Evaluation
-from bngui.algorithms.classification.experiment import Cell, Experiment, Results
-from bngui.algorithms.classification.preparation import POLICIES
+from bngui.algorithms.classification.evaluation import Evaluation
+from bngui.analyses.classification.outcome import Outcome
+from bngui.core.arrays import Ints
+from bngui.core.table import Cell, Field, Table, Value
+from bngui.core.tone import Tone
 from bngui.core.wording import p_text
-from bngui.figures import cells
-from bngui.figures.cells import Grid
-from bngui.figures.overlay import Tone
 
-LEADER, RIVAL = "★", "≈"
+LEADER = "★"
+RIVAL = "≈"
 MARKS = f"{LEADER} the leader; {RIVAL} not clearly behind it"
-_CORNER = "True ↓  chosen →"
+_STANDINGS = {LEADER: "leader", RIVAL: "rival", "": "behind"}
+_TRUE_CLASS = Field("true", "True ↓  chosen →")
+
+Row = Sequence[Value | Cell]
 
 
-def mark(comparison: Comparison[Cell] | None, cell: Cell) -> str:
+def mark(comparison: PairedComparison[experiment.Cell] | None, cell: experiment.Cell) -> str:
     if comparison is None or not comparison.gaps:
         return ""
     return LEADER if cell == comparison.leader else RIVAL if cell in comparison.rivals else ""
 
 
-def interval_text(evaluation: Evaluation) -> str:
-    low, high = evaluation.accuracy_interval
-    return f"{100 * low:.1f}–{100 * high:.1f}"
+def results_table(outcome: Outcome) -> Table:
+    """One row for each model, with its standing once there is a paired test."""
+    table = outcome.results.table()
+    comparison = outcome.comparison
+    if comparison is None or not comparison.gaps:
+        return table
+    rows = []
+    for cell, row in zip(outcome.results.cells, table.rows, strict=True):
+        sign = mark(comparison, cell)
+        rows.append([*row, Cell(sign or " ", value=_STANDINGS[sign])])
+    note = f"{MARKS}, by {comparison.measure.noun}."
+    return replace(table, fields=[*table.fields, Field("standing", "")], rows=rows, note=note)
 
 
-def results_table(results: Results, comparison: Comparison[Cell] | None = None) -> Grid:
-    """One row for each model."""
-    accuracy, *others = MEASURES.values()
-    rows = [
-        [
-            classifier_named(cell.classifier).label,
-            cell.subset,
-            accuracy.text(result.accuracy),
-            interval_text(result),
-            *(measure.text(measure.value(result)) for measure in others),
-            POLICIES[result.missing].brief,
-            mark(comparison, cell),
-        ]
-        for cell, result in results.cells.items()
-    ]
-    labels = [accuracy.label, "95% interval", *(measure.label for measure in others)]
-    return Grid(["Classifier", "Features", *labels, "Gaps", ""], rows)
-
-
-def comparison_table(experiment: Experiment, comparison: Comparison[Cell]) -> Grid:
+def comparison_table(study: experiment.Experiment, comparison: PairedComparison[experiment.Cell]) -> Table:
     """Every other model's gap to the leader."""
-    text = comparison.measure.text
-    rows: list[list[str | cells.Cell]] = [
-        [
-            experiment.label(cell),
-            cells.Cell("clearly behind", Tone.MUTED)
-            if gap.is_clear
-            else cells.Cell("may be chance", Tone.GOOD),
-            f"{text(gap.size)} ± {text(gap.high - gap.size)}",
-            p_text(gap.p_value),
-        ]
-        for cell, gap in comparison.gaps.items()
+    pattern = comparison.measure.pattern
+    fields = [
+        Field("model", "Model"),
+        Field("is_clear", "The gap"),
+        Field("gap", "Behind by", pattern),
+        Field("gap_low", "95% from", pattern),
+        Field("gap_high", "to", pattern),
+        Field("p_value", "Adjusted p", p_text, "Adjusted for the number of comparisons"),
     ]
-    return Grid(["Model", "The gap", "Behind by (95%)", "Adjusted p"], rows)
+    clear = Cell("clearly behind", Tone.MUTED, value=True)
+    unclear = Cell("may be chance", Tone.GOOD, value=False)
+    rows: list[Row] = []
+    for cell, gap in comparison.gaps.items():
+        model = Cell(study.label(cell), value=study.name(cell))
+        rows.append([model, clear if gap.is_clear else unclear, gap.size, gap.low, gap.high, gap.p_value])
+    return Table("Paired comparison", fields, rows)
 
 
-def confusion_table(evaluation: Evaluation) -> Grid:
+def confusion_table(evaluation: Evaluation) -> Table:
     """True classes down, chosen classes across."""
-    classes, sizes = evaluation.classes, evaluation.class_sizes
+    classes = evaluation.classes
 
-    def count(true: int, chosen: int) -> cells.Cell:
+    def count(true: int, chosen: int) -> Cell:
         cases = float(evaluation.confusion[true, chosen])
-        text, share = f"{cases:,.1f}".removesuffix(".0"), cases / float(sizes[true] or 1)
-        reason = f"{text} of the {classes[true]} cases ({share:.0%}) were decided as {classes[chosen]}"
+        share = cases / float(evaluation.class_sizes[true] or 1)
+        reason = (
+            f"{_cases(cases)} of the {classes[true]} cases ({share:.0%}) were decided as {classes[chosen]}"
+        )
         tone = Tone.MUTED if not share else Tone.GOOD if true == chosen else Tone.BAD
-        return cells.Cell(text, tone, true == chosen, share**0.5, reason)
+        return Cell(tone=tone, bold=true == chosen, wash=share**0.5, reason=reason, value=cases)
 
     places = range(len(classes))
-    return Grid([_CORNER, *classes], [[classes[true], *(count(true, k) for k in places)] for true in places])
+    fields = [_TRUE_CLASS, *(Field(f"chosen_{state}", state, _cases) for state in classes)]
+    rows: list[Row] = [[classes[true], *(count(true, chosen) for chosen in places)] for true in places]
+    return Table("Confusion matrix", fields, rows)
 
 
-def costs_table(evaluation: Evaluation) -> Grid:
-    classes, sizes = evaluation.classes, evaluation.class_sizes
+def costs_table(evaluation: Evaluation) -> Table:
+    """The loss matrix, beside each class's prior, or its share of the cases if the user gave none."""
+    classes = evaluation.classes
     priors = chosen_priors(evaluation.costs, classes)
-    shares = sizes / sizes.sum() if priors is None else priors
-    lines = zip(classes, loss_matrix(evaluation.costs, classes), shares, strict=True)
-    rows = [[state, *(f"{loss:g}" for loss in losses), f"{share:.3f}"] for state, losses, share in lines]
-    return Grid([_CORNER, *classes, "Share" if priors is None else "Prior"], rows)
-
-
-def class_table(evaluation: Evaluation) -> Grid:
-    columns = (evaluation.class_sizes, evaluation.sensitivity, evaluation.specificity, evaluation.class_auc)
-    rows = [
-        [state, f"{size:,.0f}", _share(sensitivity), _share(specificity), MEASURES["auc"].text(auc)]
-        for state, size, sensitivity, specificity, auc in zip(evaluation.classes, *columns, strict=True)
+    shares = evaluation.class_sizes / evaluation.class_sizes.sum() if priors is None else priors
+    fields = [
+        _TRUE_CLASS,
+        *(Field(f"chosen_{state}", state, "g") for state in classes),
+        Field("prior", "Share" if priors is None else "Prior", ".3f"),
     ]
-    return Grid(["Class", "Cases", "Sensitivity", "Specificity", "AUC"], rows)
+    lines = zip(classes, loss_matrix(evaluation.costs, classes), shares, strict=True)
+    return Table("Losses and priors", fields, [[state, *losses, share] for state, losses, share in lines])
 
 
-def _share(value: float) -> str:
-    return "–" if math.isnan(value) else f"{value:.1%}"
+def cases_table(evaluation: Evaluation, places: Ints) -> Table:
+    """The tested cases at these `places` in the evaluation."""
+    fields = [
+        Field("row", "Row", ",d"),
+        Field("true", "True"),
+        Field("decided", "Decided"),
+        Field("p_decided", "P(decided)", ".1%"),
+        Field("p_true", "P(true)", ".1%"),
+        Field("loss", "Loss", "g"),
+    ]
+    return Table("Tested cases", fields, _CaseRows(evaluation, places))
+
+
+class _CaseRows(Sequence[Row]):
+    """There may be a million, so each is made when it is read."""
+
+    def __init__(self, evaluation: Evaluation, places: Ints) -> None:
+        self._evaluation = evaluation
+        self._places = places
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, line: int) -> Row: ...
+    @overload
+    def __getitem__(self, line: slice) -> Sequence[Row]: ...
+    def __getitem__(self, line: int | slice) -> Row | Sequence[Row]:
+        evaluation = self._evaluation
+        if isinstance(line, slice):
+            return _CaseRows(evaluation, self._places[line])
+        place = self._places[line]
+        true = evaluation.truth[place]
+        decided = evaluation.decisions[place]
+        name = evaluation.classes[decided]
+        sign, tone = ("✓", Tone.GOOD) if true == decided else ("✗", Tone.BAD)
+        return [
+            evaluation.rows[place] + 1,
+            evaluation.classes[true],
+            Cell(f"{sign} {name}", tone, value=name),
+            evaluation.beliefs[place, decided],
+            evaluation.beliefs[place, true],
+            evaluation.costs.loss(evaluation.classes[true], name),
+        ]
+
+
+def _cases(count: float) -> str:
+    """Weighted rows give fractions of a case."""
+    return f"{count:,.1f}".removesuffix(".0")

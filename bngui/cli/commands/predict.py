@@ -1,34 +1,44 @@
 """`bngui predict`: a network's decision for each row of a table."""
 
+from dataclasses import replace
+from typing import Any
+
 import click
 
-from bngui.algorithms.classification.model import Model
-from bngui.analyses.classification.prediction import predict
-from bngui.analyses.rows import read_alike
+from bngui.analyses.classification.classify import unfilled
+from bngui.analyses.classification.prediction import Predict
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.rows import mended, read_as_written, source_alike
+from bngui.analyses.running import chosen
+from bngui.cli.analysis_command import (
+    is_document,
+    opened,
+    print_result,
+    run_analysis,
+    table_or_document,
+    write_result,
+)
+from bngui.cli.analysis_options import setting_options
 from bngui.cli.cost_options import loss_option, prior_option, read_costs
 from bngui.cli.data_options import data_options
 from bngui.cli.options import ListCommand, Output, json_option
-from bngui.cli.output import print_json, print_table
-from bngui.core.errors import NetworkError
 from bngui.core.wording import counted
 from bngui.data.reading_options import ReadingOptions
-from bngui.formats.networks import read_document
+from bngui.editing.documents import open_document
+from bngui.editing.opening import is_native
 from bngui.formats.tables import write_data
-from bngui.formats.tables.writing import table_suffix
 
 
 @click.command(cls=ListCommand)
 @click.argument("net")
 @click.argument("data")
-@click.option(
-    "--target", metavar="NODE", help="The node to predict.  [default: the class of a saved classifier]"
-)
+@setting_options(Predict)
 @click.option(
     "-o",
     "--output",
-    type=Output(table_suffix),
+    type=Output(table_or_document),
     metavar="FILE",
-    help="Write the table with the predictions added, as CSV.",
+    help="Write the table with the predictions added, as CSV. A .bngui file keeps the analysis instead.",
 )
 @loss_option
 @prior_option
@@ -37,7 +47,7 @@ from bngui.formats.tables.writing import table_suffix
 def command(
     net: str,
     data: str,
-    target: str | None,
+    settings: dict[str, Any],
     output: str | None,
     losses: tuple[str, ...],
     priors: tuple[str, ...],
@@ -46,32 +56,30 @@ def command(
 ) -> None:
     """Predict one node of NET for each row of DATA.
 
-    NET is any network, such as one saved by `bngui classify --save`. Each row gets the class of least
-    expected loss. Gaps are summed out, unless the classifier was trained to treat them otherwise.
+    NET is any network, such as one saved by `bngui classify --save`. DATA is a table, or a document with
+    rows. Each row gets the class of least expected loss. Missing values are summed out, unless the
+    classifier was trained to treat them otherwise.
     """
-    document = read_document(net)
-    if not document.network.nodes:
-        raise NetworkError(f"{net} holds no network. Train and save one with `bngui classify --save`.")
-    if not (target := target or document.study.target):
-        raise click.UsageError("Name the node to predict with --target.")
-    model = Model.of_network(document.network, target, document.study.trained)
-    costs = read_costs(document.study.costs_of(target), model.classes, losses, priors)
-    found = predict(model, read_alike(document.data, data, reading), costs)
-    if output:
-        write_data(found.table(), output)
-    chosen = [model.classes[k] for k in found.choices]
-    if as_json:
-        print_json(
-            {
-                "classes": model.classes,
-                "chosen": chosen,
-                "probabilities": found.beliefs,
-                "expected_cost": found.expected_costs,
-            }
-        )
-    elif output:
-        click.echo(f"Wrote {counted(len(chosen), 'prediction')} to {output}")
+    if is_document(data):
+        inputs = Inputs.of(opened(net, data, reading))
+        written = unfilled(inputs)
     else:
-        lines = enumerate(zip(chosen, found.beliefs, strict=True), 1)
-        header = ["Row", target, *(f"P({state})" for state in model.classes)]
-        print_table(header, ([row, state, *(f"{p:.4f}" for p in beliefs)] for row, (state, beliefs) in lines))
+        document = open_document(net)
+        written = read_as_written(document.data, data, reading)
+        inputs = Inputs(document, mended(written, document.data))
+    analysis = chosen(Predict, inputs, settings)
+    assert isinstance(analysis, Predict)
+    classes = analysis.classifier(inputs).classes
+    costs = read_costs(analysis.costs_of(analysis.target), classes, losses, priors)
+    result = run_analysis(Predict, inputs, settings | {"costs": {**analysis.costs, analysis.target: costs}})
+    if output and is_native(output):
+        if not is_document(data):
+            linked = replace(inputs.document, data=source_alike(inputs.document.data, data, reading))
+            result = replace(result, inputs=replace(inputs, document=linked))
+        write_result(result, output)
+    elif output:
+        write_data(result.step.beside(written), output)
+    if output and not as_json:
+        click.echo(f"Wrote {counted(written.n_rows, 'prediction')} to {output}")
+    else:
+        print_result(result, as_json)

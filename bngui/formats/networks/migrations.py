@@ -19,6 +19,17 @@ VERSION = 2
 _NUMBER = r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)"
 _VERSION_1_INTERVAL = re.compile(rf"<= {_NUMBER}|{_NUMBER} to {_NUMBER}|> {_NUMBER}")
 
+_VERSION_1_STUDY = {
+    "classifiers": ["majority", "naive-bayes", "tan", "gbn1", "gbn2", "gbn3"],
+    "missing": "em",
+    "pseudo_count": 1.0,
+    "discretiser": "mdl",
+    "max_parents": 3,
+    "folds": 10,
+    "repeats": 1,
+    "seed": 0,
+}
+
 
 def migrated(document: Json, version: int) -> Json:
     """The parts of a file of format `version`, as today's version would hold them. It uses them up.
@@ -73,8 +84,29 @@ def latent_marks_from_questions(document: Json) -> Json:
     return document
 
 
+def study_as_an_analysis(document: Json) -> Json:
+    """Version 1 kept every setting of the comparison of classifiers in "study".
+
+    Those that name no column and no file are now the analysis "classify". A document gets it if it was set
+    up for one: a saved model, or a network with costs, was not.
+    """
+    for study in objects_at(document, "study"):
+        settings = {name: study.pop(name, usual) for name, usual in _VERSION_1_STUDY.items()}
+        has_rows = any(
+            data.get(key) for data in objects_at(document, "data") for key in ("path", "embedded", "sample")
+        )
+        if settings != _VERSION_1_STUDY or (has_rows and study.get("target")):
+            document["analyses"] = {"classify": {"settings": settings}}
+    return document
+
+
 MIGRATIONS: dict[int, tuple[Callable[[Json], Json], ...]] = {
-    2: (intervals_from_state_names, cells_read_as_in_version_1, latent_marks_from_questions),
+    2: (
+        intervals_from_state_names,
+        cells_read_as_in_version_1,
+        latent_marks_from_questions,
+        study_as_an_analysis,
+    ),
 }
 """For each version, the changes that lead to it from the one before, in order."""
 

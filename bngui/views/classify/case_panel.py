@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from bngui.analyses.classification.graph import NEGLIGIBLE, factor_text, finding_text
-from bngui.figures.cells import Cell
+from bngui.core.table import Cell, Field, Table
 from bngui.figures.overlay import Tone
 from bngui.models.shown_classifier import Case
 from bngui.views.classify.choices_table import show_choices
@@ -17,8 +17,11 @@ from bngui.views.widgets.text import label
 class CasePanel(QWidget):
     def __init__(self, open_action: QAction, close_action: QAction) -> None:
         super().__init__()
-        self.title, self.origin, self.contrast = label("", "title"), label("", "small"), label("", "heading")
-        self.choices, self.weights = ResultTable(), ResultTable()
+        self.title = label("", "title")
+        self.origin = label("", "small")
+        self.contrast = label("", "heading")
+        self.choices = ResultTable()
+        self.weights = ResultTable()
         self.setLayout(
             column(
                 row((self.title, 1), button(close_action, "icon")),
@@ -46,7 +49,11 @@ class CasePanel(QWidget):
             finding = finding_text(case.figure.drawing.label(feature), state)
             side, tone = ("for", Tone.GOOD) if weight > 0 else ("against", Tone.BAD)
             reason = f"Given the other findings, {finding} adds {weight:+.2f} to the log odds."
-            factor = Cell(f"{side} {factor_text(weight)}", tone, wash=abs(weight) / most, reason=reason)
-            slight = Cell(factor_text(weight), Tone.MUTED, reason=reason)
+            factor = Cell(
+                f"{side} {factor_text(weight)}", tone, wash=abs(weight) / most, reason=reason, value=weight
+            )
+            slight = Cell(factor_text(weight), Tone.MUTED, reason=reason, value=weight)
             rows.append([finding, factor if abs(weight) >= NEGLIGIBLE else slight])
-        self.weights.set_rows(["Finding" if rows else "This model saw no finding", "Weight"], rows)
+        heading = "Finding" if rows else "This model saw no finding"
+        fields = [Field("finding", heading), Field("log_ratio", "Weight", factor_text)]
+        self.weights.show_table(Table("Weights of evidence", fields, rows))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bngui.core.arrays import Floats
-from bngui.figures.cells import Cell
+from bngui.core.table import Cell, Field, Table
 from bngui.figures.overlay import Tone
 from bngui.views.widgets.table import ResultTable
 
@@ -13,12 +13,17 @@ def show_choices(
 ) -> None:
     rows = [
         [
-            Cell(f"{state} ✓" if k == best else state, bold=k == best),
-            Cell(f"{posterior[k]:.1%}", Tone.ACCENT, wash=0.01 + float(posterior[k])),
-            Cell(f"{expected_losses[k]:,.3f}", bold=k == best),
+            Cell(f"{state} ✓" if k == best else state, bold=k == best, value=state),
+            Cell(value=posterior[k], tone=Tone.ACCENT, wash=0.01 + float(posterior[k])),
+            Cell(value=expected_losses[k], bold=k == best),
         ]
         for k, state in enumerate(classes)
     ]
     reason = "The expected loss: Σ P(true class) × the loss of this choice. The least one wins"
-    table.set_rows(["Choice", "Belief", Cell("Exp. loss", reason=reason)], rows)
+    fields = [
+        Field("choice", "Choice"),
+        Field("belief", "Belief", ".1%"),
+        Field("expected_loss", "Exp. loss", ",.3f", reason),
+    ]
+    table.show_table(Table("Choices", fields, rows))
     table.fit_height(7)

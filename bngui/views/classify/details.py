@@ -4,7 +4,6 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QSizePolicy, QWidget
 
-from bngui.algorithms.classification.experiment import Cell
 from bngui.algorithms.parameters.tables import normalised
 from bngui.analyses.classification import tables, wording
 from bngui.analyses.classification.charts import comparison_chart, curves_chart
@@ -50,17 +49,20 @@ class _EvenTable(ResultTable):
 
 
 class Details(Panel):
-    def __init__(self, bench: Workbench, waiting: Hint) -> None:
+    def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.model = bench.shared(StudyModel)
         self.follow(self.model.changed)
         self._shown: object = None
-        self._waiting = waiting
+        self._waiting = Hint("target", "No paired test yet", "It follows the last fold.")
         self.tabs = Segments(_TABS)
         self.caption = OneLine(role="muted")
-        self.confusion, self.by_class, self.paired = _EvenTable(), _EvenTable(), ResultTable()
+        self.confusion = _EvenTable()
+        self.by_class = _EvenTable()
+        self.paired = ResultTable()
         self.gaps = Plot(bench)
-        self.curves, self.costs = Plot(bench), CostsEditor(bench)
+        self.curves = Plot(bench)
+        self.costs = CostsEditor(bench)
         self.method = QPlainTextEdit(readOnly=True)
         panes = (
             self.confusion,
@@ -71,7 +73,7 @@ class Details(Panel):
             self.method,
         )
         self._panes: dict[str, QWidget] = dict(zip(_TABS, panes, strict=True))
-        self._stack = Stack(waiting, *panes)
+        self._stack = Stack(self._waiting, *panes)
         self._stack.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._stack.setMinimumHeight(150)
         self.setLayout(column(row(self.tabs, STRETCH), self.caption, (self._stack, 1), spacing=4))
@@ -80,16 +82,18 @@ class Details(Panel):
         self.paired.activated.connect(self._choose_rival)
 
     def refresh(self) -> None:
-        model, tab = self.model, self.tabs.value
-        outcome, cell = model.outcome, model.cell
-        ready = tab == "costs" or (outcome is not None and (tab != "paired" or model.comparison is not None))
-        self._stack.setCurrentWidget(self._panes[tab] if ready else self._waiting)
-        self.caption.setVisible(ready and tab not in ("costs", "method"))
+        tab = self.tabs.value
+        outcome = self.model.outcome
+        if outcome is None:
+            return
+        is_ready = tab != "paired" or outcome.comparison is not None
+        self._stack.setCurrentWidget(self._panes[tab] if is_ready else self._waiting)
+        self.caption.setVisible(is_ready and tab not in ("costs", "method"))
         if tab == "costs":
             self._show_costs()
-        elif outcome and cell and self._shown != (shown := (outcome, cell, model.measure, tab)):
-            self._shown = shown
-            self._show(outcome, cell, tab)
+        elif self._shown != (outcome, tab):
+            self._shown = (outcome, tab)
+            self._show(outcome, tab)
 
     def show_method(self) -> None:
         self.tabs.set_value("method")
@@ -98,33 +102,38 @@ class Details(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.gaps.setVisible(self.width() > 1000)
 
-    def _show(self, outcome: Outcome, cell: Cell, tab: str) -> None:
-        summary, experiment = outcome.summaries[cell], outcome.experiment
-        caption = f"{experiment.label(cell)}. {summary.decisions}"
+    def _show(self, outcome: Outcome, tab: str) -> None:
+        evaluation = outcome.evaluation
+        experiment = outcome.experiment
+        comparison = outcome.comparison
+        name = experiment.label(outcome.cell)
         if tab == "confusion":
-            self.confusion.set_rows(*summary.confusion)
-            caption += f" Summed over {experiment.repeats} repeats." if experiment.repeats > 1 else ""
+            self.confusion.show_table(tables.confusion_table(evaluation))
+            self.caption.setText(f"{name}. {wording.decision_line(evaluation, experiment.repeats)}")
         elif tab == "classes":
-            self.by_class.set_rows(*summary.by_class)
-            caption = f"{experiment.label(cell)}. {summary.measures}"
+            self.by_class.show_table(evaluation.table())
+            self.caption.setText(f"{name}. {wording.measures_line(evaluation)}")
         elif tab == "curves":
-            self.curves.show_chart(curves_chart(outcome.results.cells[cell]))
-            caption = f"{experiment.label(cell)}. Each class against the rest, with the folds pooled."
+            self.curves.show_chart(curves_chart(evaluation))
+            self.caption.setText(f"{name}. Each class against the rest, with the folds pooled.")
         elif tab == "method":
-            features = f"{experiment.label(cell)}. {wording.features_line(outcome.results.cells[cell])}"
-            parts = [outcome.method, *outcome.cautions, features, *wording.method_details(experiment)]
-            self.method.setPlainText("\n\n".join(parts))
-        elif comparison := self.model.comparison:
-            self.paired.set_rows(*tables.comparison_table(experiment, comparison))
+            label = self.bench.document.drawing.label
+            paragraphs = [
+                wording.method_line(experiment, label),
+                *(self.model.result.reasons if self.model.result else ()),
+                f"{name}. {wording.features_line(evaluation, label)}",
+                *wording.method_details(experiment, label),
+            ]
+            self.method.setPlainText("\n\n".join(paragraphs))
+        elif comparison is not None:
+            self.paired.show_table(tables.comparison_table(experiment, comparison))
             self.gaps.show_chart(comparison_chart(comparison, experiment.label))
-            caption = (
-                f"{comparison.measure.label}, against {experiment.label(comparison.leader)} on the same rows."
-            )
-        self.caption.setText(caption)
+            leader = experiment.label(comparison.leader)
+            self.caption.setText(f"{comparison.measure.label}, against {leader} on the same rows.")
 
     def _show_costs(self) -> None:
         if (rows := self.model.rows) is not None:
-            target = rows.column(self.model.study.target)
+            target = rows.column(self.model.analysis.target)
             self.costs.show_costs(target.name, target.states, normalised(target.counts(rows.weights)))
 
     def _list_cases(self, index: QModelIndex) -> None:
@@ -132,5 +141,6 @@ class Details(Panel):
         self.bench.show_page(MODEL_PAGE)
 
     def _choose_rival(self, index: QModelIndex) -> None:
-        if comparison := self.model.comparison:
-            self.model.choose(list(comparison.gaps)[index.row()])
+        outcome = self.model.outcome
+        if outcome is not None and outcome.comparison is not None:
+            self.model.show_model(list(outcome.comparison.gaps)[index.row()])

@@ -18,10 +18,10 @@ from bngui.algorithms.classification.classifiers import classifier_named
 from bngui.algorithms.classification.evaluation import MEASURES
 from bngui.algorithms.classification.experiment import Cell
 from bngui.algorithms.classification.preparation import POLICIES
+from bngui.algorithms.classification.settings import StudySettings
 from bngui.algorithms.classification.subsets import describe_subset
 from bngui.analyses.classification import tables
 from bngui.analyses.classification.outcome import Outcome
-from bngui.document.study import Study
 from bngui.models.row_table import Index, tip
 from bngui.views.theme import theme
 
@@ -40,33 +40,35 @@ class Entry:
     others: Mapping[str, str] = field(default_factory=dict)
     mark: str = ""
     done: float = 0.0
-    reason: str = "Press Run"
+    reason: str = "Not yet tested"
 
 
-def entry_of(outcome: Outcome | None, cell: Cell, measure: str) -> Entry:
-    if outcome is None or cell not in outcome.summaries:
+def entry_of(outcome: Outcome, cell: Cell) -> Entry:
+    if cell not in outcome.results.cells:
         return Entry()
-    summary, experiment = outcome.summaries[cell], outcome.experiment
-    texts = {key: MEASURES[key].text(value) for key, value in summary.values.items()}
+    evaluation = outcome.results.cells[cell]
+    experiment = outcome.experiment
+    texts = {key: measure.text(measure.value(evaluation)) for key, measure in MEASURES.items()}
+    low, high = evaluation.accuracy_interval
+    interval = f"{100 * low:.1f}–{100 * high:.1f}"
     lines = [f"{MEASURES[key].label}: {text}" for key, text in texts.items()]
-    lines[0] += f" (95% interval {summary.interval})"
-    policy = POLICIES[experiment.study.missing].statement
+    lines[0] += f" (95% interval {interval})"
+    folds = len(evaluation.folds)
+    method = f"{folds} of {experiment.fold_count} folds; {POLICIES[evaluation.missing].statement}"
     return Entry(
-        texts[measure],
-        summary.interval if measure == "accuracy" else "",
-        {key: text for key, text in texts.items() if key != measure},
-        tables.mark(outcome.comparisons.get(measure), cell),
-        summary.folds / experiment.fold_count,
-        "\n".join(
-            [experiment.label(cell), *lines, f"{summary.folds} of {experiment.fold_count} folds; {policy}"]
-        ),
+        value=texts[outcome.measure],
+        beside=interval if outcome.measure == "accuracy" else "",
+        others={key: text for key, text in texts.items() if key != outcome.measure},
+        mark=tables.mark(outcome.comparison, cell),
+        done=folds / experiment.fold_count,
+        reason="\n".join([experiment.label(cell), *lines, method]),
     )
 
 
 class _GridModel(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self.study = Study(classifiers=(), subsets={})
+        self.study = StudySettings(classifiers=())
         self.entries: dict[Cell, Entry] = {}
 
     def cell_at(self, index: Index) -> Cell:
@@ -124,20 +126,20 @@ class Grid(QTableView):
         self.setCornerButtonEnabled(False)
         self.selectionModel().currentChanged.connect(self._moved)
 
-    def show_study(
-        self, study: Study, outcome: Outcome | None, measure: str, chosen: Cell | None, stale: bool
-    ) -> None:
-        grid, self.stale, self._showing = self.grid, stale, True
-        cells = [Cell(classifier, subset) for classifier in study.classifiers for subset in study.subsets]
-        entries = {cell: entry_of(outcome, cell, measure) for cell in cells}
+    def show_outcome(self, outcome: Outcome, chosen: Cell, stale: bool) -> None:
+        grid = self.grid
+        self.stale = stale
+        self._showing = True
+        entries = {cell: entry_of(outcome, cell) for cell in outcome.experiment.cells}
         reshaped = list(entries) != list(grid.entries)
         if reshaped:
             grid.beginResetModel()
-        grid.study, grid.entries = study, entries
+        grid.study = outcome.experiment.study
+        grid.entries = entries
         if reshaped:
             grid.endResetModel()
             self._fit_rows()
-        self.setCurrentIndex(self.index_of(chosen) if chosen in entries and chosen else QModelIndex())
+        self.setCurrentIndex(self.index_of(chosen))
         self._showing = False
         self.viewport().update()
 

@@ -5,25 +5,24 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox
 
 from bngui.algorithms.classification.classifiers import classifier_named
-from bngui.algorithms.classification.model import Model
 from bngui.analyses.classification import wording
-from bngui.analyses.classification.adoption import card_drawing, save_model, with_model
-from bngui.core.evidence import Evidence
-from bngui.document.drawing import Drawing
+from bngui.analyses.classification.adoption import save_model
+from bngui.analyses.classification.classify import analysis_of
 from bngui.figures.overlay import Tone
 from bngui.formats.networks import WRITE_FILTERS
 from bngui.models.row_table import tip
 from bngui.models.shown_classifier import ShownClassifier
 from bngui.models.study_model import StudyModel
 from bngui.models.workbench import Workbench
+from bngui.views.analysis.tools import AnalysisTools
 from bngui.views.canvas.canvas import Canvas
 from bngui.views.classify.case_list import CaseList
 from bngui.views.classify.case_panel import CasePanel
 from bngui.views.classify.predicting import ask_and_predict, predict_with_network
 from bngui.views.page import Page
-from bngui.views.widgets.actions import add_action, button, export_button
+from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame, row, scrolling, split
-from bngui.views.widgets.exporting import export, export_table
+from bngui.views.widgets.exporting import export, export_result_table
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.text import label
@@ -34,39 +33,48 @@ _PURPOSE = "A study's models appear here, with their cases."
 class ModelPage(Page):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.study, self.shown = bench.shared(StudyModel), ShownClassifier(bench, self)
-        self.follow(self.study.changed)
-        self.follow(self.shown.changed)
-        self._adopting = bench.jobs.slot("Adopting the model", self)
-        bench.model.replaced.connect(self._adopting.cancel)
+        self.study = bench.shared(StudyModel)
+        self.shown = ShownClassifier(bench, self)
+        self.tools = AnalysisTools(self, self.study)
+        assert self.tools.adopt is not None
+        self.follow(self.study.data.changed)
+        self.study.changed.connect(self._show)
+        self.shown.changed.connect(self._show)
         self._add_actions()
 
         self.models = Choice(tip="The model on show")
-        self.models.changed.connect(self._choose)
+        self.models.changed.connect(lambda name: self.study.choose("Show another model", model=name))
         self.canvas = Canvas(bench, "Training…")
         self.canvas.node_hovered.connect(self._point_at)
-        self.cases = CaseList(self.study, self.shown, export_button(self.save_action, self.export_action))
+        self.cases = CaseList(
+            self.study, self.shown, self.tools.export_button(self.export_action, self.save_action)
+        )
         tools = bar(
             label("Model", "muted", wrap=False),
             self.models,
             STRETCH,
             button(self.predict_action, text="Predict…"),
-            button(self.adopt_action, "primary"),
+            button(self.tools.adopt, "primary"),
         )
         self._work = frame(
-            column(tools, (split((self.canvas, 5), (self.cases, 3), vertical=True), 1), spacing=0)
+            column(
+                tools,
+                self.tools.note,
+                (split((self.canvas, 5), (self.cases, 3), vertical=True), 1),
+                spacing=0,
+            )
         )
         self._hint = Hint("target", "", "", self.study_action, self.predict_action)
         self._centre = Stack(self._hint, self._work)
 
-        self._title, self._about, self._stale = label("", "title"), label(), Note()
+        self._title = label("", "title")
+        self._about = label()
         self.with_rows = QCheckBox("Include the data rows")
         self.with_rows.setToolTip(
             tip("Off, the file neither holds nor points to any rows. Only a .bngui file can hold them")
         )
         self._model_panel = scrolling(
             self._title,
-            self._stale,
             self._about,
             Note("Click a case under the graph to see each finding's weight for and against.", Tone.OTHER),
             row(button(self.save_action, text="Save the model…"), STRETCH),
@@ -88,15 +96,8 @@ class ModelPage(Page):
         self.export_action = add_action(
             self,
             "Export the listed cases…",
-            lambda: export_table(self.bench, self.cases.table, "cases"),
+            lambda: export_result_table(self.bench, self, self.cases.table.source, "cases"),
             menu="File",
-        )
-        self.adopt_action = add_action(
-            self,
-            "Use this network",
-            self._adopt,
-            icon="check",
-            tip="Make the model the document's network. Undo brings the old one back",
         )
         self.predict_action = add_action(
             self,
@@ -118,16 +119,21 @@ class ModelPage(Page):
         self.close_case_action = add_action(self, "Close the case", self.shown.close_case, icon="close")
 
     def refresh(self) -> None:
+        self.study.follow()
+
+    def _show(self) -> None:
+        if not self.isVisible():
+            self.invalidate()
+            return
         shown = self.shown
         shown.follow()
-        self._centre.setCurrentWidget(self._work if shown.chosen else self._hint)
+        self._centre.setCurrentWidget(self._work if shown.outcome else self._hint)
         self._side.setCurrentWidget(
-            self.case_panel if shown.case else self._model_panel if shown.chosen else self._nothing
+            self.case_panel if shown.case else self._model_panel if shown.outcome else self._nothing
         )
         own = self._show_hint()
-        for action in (self.adopt_action, self.save_action):
-            action.setEnabled(shown.trained is not None)
-        self.predict_action.setEnabled(shown.trained is not None if shown.chosen else own)
+        self.save_action.setEnabled(shown.trained is not None)
+        self.predict_action.setEnabled(shown.trained is not None if shown.outcome else own)
         self.export_action.setEnabled(shown.listing is not None)
         for action in (self.open_case_action, self.close_case_action):
             action.setEnabled(shown.case is not None)
@@ -144,6 +150,8 @@ class ModelPage(Page):
         trained = self.bench.document.study.trained
         if self.study.running:
             self._hint.say("The study is running", _PURPOSE)
+        elif self.study.stale:
+            self._hint.say("The saved result is from other settings or rows", _PURPOSE)
         elif trained:
             self._hint.say(
                 f"A classifier for {trained.target}", f"This document's network can predict. {_PURPOSE}"
@@ -154,24 +162,19 @@ class ModelPage(Page):
         return trained is not None
 
     def _describe(self) -> None:
-        if self.shown.chosen is None:
+        outcome = self.shown.outcome
+        if outcome is None:
             return
-        (outcome, cell), trained = self.shown.chosen, self.shown.trained
         experiment = outcome.experiment
-        self.models.set_options({experiment.name(each): experiment.label(each) for each in outcome.summaries})
-        self.models.set_value(experiment.name(cell))
-        self._title.setText(experiment.label(cell))
-        stale = "The rows or the set-up have changed since this model was made."
-        self._stale.say(stale if self.study.stale else "", Tone.WARN)
-        size = (
-            wording.size_line(trained, experiment.columns.names[1:]) if trained else "Training on all rows…"
-        )
-        self._about.setText("\n\n".join([classifier_named(cell.classifier).summary, size, outcome.method]))
-
-    def _choose(self, name: str) -> None:
-        if self.shown.chosen is not None:
-            experiment = self.shown.chosen[0].experiment
-            self.study.choose(next(cell for cell in experiment.cells if experiment.name(cell) == name))
+        label = self.bench.document.drawing.label
+        self.models.set_options({cell.name: experiment.label(cell) for cell in outcome.results.cells})
+        self.models.set_value(outcome.cell.name)
+        self._title.setText(experiment.label(outcome.cell))
+        size = str(self.shown.error or "Training on all rows…")
+        if self.shown.trained is not None:
+            size = wording.size_line(self.shown.trained, experiment.columns.names[1:], label)
+        summary = classifier_named(outcome.cell.classifier).summary
+        self._about.setText("\n\n".join([summary, size, wording.method_line(experiment, label)]))
 
     def _light(self, line: int) -> None:
         if case := self.shown.case:
@@ -182,39 +185,32 @@ class ModelPage(Page):
             if weight.feature == node:
                 self.case_panel.weights.selectRow(line)
 
-    def _adopt(self) -> None:
-        if self.shown.trained is not None:
-            self._use(self.shown.trained, Evidence(), "The model")
-
     def _open_case(self) -> None:
         if case := self.shown.case:
-            self._use(case.explanation.model, case.explanation.evidence, "The model that decided this case")
-
-    def _use(self, model: Model, evidence: Evidence, name: str) -> None:
-        bench = self.bench
-
-        def use(places: Drawing) -> None:
-            bench.edit("Use the classifier's network", with_model(bench.document, model, places, evidence))
-            bench.selection.select([model.target])
-            bench.show_page("Network")
-            bench.notify(f"{name} is now the document's network. Undo brings the old one back.", Tone.GOOD)
-
-        self._adopting.call(lambda: card_drawing(model), use)
+            self.study.adopt(case.fold, case.explanation.evidence)
 
     def _predict(self) -> None:
-        if self.shown.trained and self.shown.chosen:
-            ask_and_predict(
-                self.bench, self, self.shown.trained, self.shown.chosen[0].costs, self.study.source
-            )
+        model = self.shown.trained
+        result = self.study.result
+        if model is not None and result is not None:
+            ask_and_predict(self.bench, self, model, result.step.costs, result.inputs.document.data)
         elif trained := self.bench.document.study.trained:
             predict_with_network(self.bench, self, trained.target)
 
     def _save(self) -> None:
-        if (model := self.shown.trained) is None or self.shown.chosen is None:
+        model = self.shown.trained
+        outcome = self.shown.outcome
+        result = self.study.result
+        if model is None or outcome is None or result is None:
             return
-        (outcome, cell), source, with_rows = self.shown.chosen, self.study.source, self.with_rows.isChecked()
+        experiment = outcome.experiment
+        source = result.inputs.document.data
+        with_rows = self.with_rows.isChecked()
 
         def write(path: Path) -> None:
-            save_model(model, outcome.experiment.label(cell), outcome.costs, source, path, with_rows)
+            made_by = analysis_of(result).made_by(experiment, outcome.cell, result.inputs)
+            save_model(
+                model, experiment.label(outcome.cell), result.step.costs, made_by, source, path, with_rows
+            )
 
         export(self.bench, self, "Save the model", "classifier.bngui", WRITE_FILTERS, write)

@@ -5,11 +5,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.classification.model import Model
-from bngui.analyses.classification.prediction import predict
-from bngui.analyses.rows import read_alike
+from bngui.analyses.classification.prediction import write_predicted
+from bngui.analyses.rows import read_as_written
 from bngui.document.data_source import DataSource
 from bngui.document.study import Costs
-from bngui.formats.tables import READ_FILTERS, write_data
+from bngui.formats.tables import READ_FILTERS
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.dialogs import ask_open_path
 from bngui.views.widgets.exporting import export
@@ -23,7 +23,7 @@ def ask_and_predict(
         return
 
     def write(path: Path) -> None:
-        write_data(predict(model, read_alike(source, table), costs).table(), path)
+        write_predicted(model, read_as_written(source, table), source, costs, path)
 
     name = f"{table.name.partition('.')[0]}-predicted.csv"
     export(bench, parent, "Save the predictions", name, {"CSV": ["*.csv"]}, write)

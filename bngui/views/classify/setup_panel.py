@@ -1,31 +1,32 @@
-"""The study's set-up: classifiers, feature subsets, gaps and testing."""
+"""The study's set-up: the class, classifiers, feature subsets, missing values and testing."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from bngui.algorithms.classification.classifiers import CLASSIFIERS, DRAWN, classifier_named, general_name
-from bngui.algorithms.classification.experiment import MAX_FOLDS, MAX_REPEATS
-from bngui.algorithms.classification.preparation import POLICIES
 from bngui.algorithms.classification.subsets import describe_subset
-from bngui.algorithms.data.discretise import METHODS
 from bngui.algorithms.structure.searches import SEARCHES
-from bngui.document.study import Study, Subset
-from bngui.figures.cells import Cell
+from bngui.core.table import Cell, Field, Table
+from bngui.core.wording import Label
+from bngui.data.reading_options import ReadingOptions
+from bngui.document.study import Subset
 from bngui.formats.files import full_path
 from bngui.formats.tables import READ_FILTERS
 from bngui.models.row_table import tip
 from bngui.models.search_options import Prior
 from bngui.models.study_model import StudyModel
 from bngui.models.workbench import Workbench
+from bngui.views.analysis.form import SettingsForm, field_for
 from bngui.views.classify.subset_dialog import SubsetDialog
 from bngui.views.page import Panel
 from bngui.views.structure.criterion_picker import CriterionPicker
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, Disclosure, column, form, row, scrolling
 from bngui.views.widgets.dialogs import ask_open_path
-from bngui.views.widgets.fields import Choice, NumberField, Segments, seed_field
+from bngui.views.widgets.fields import Choice, Segments
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import OneLine, label, literal
 
@@ -62,30 +63,11 @@ class SetupPanel(Panel):
             self, "Remove the feature subset", self._remove_subset, icon="delete-outline"
         )
 
-        self.choices = {
-            "missing": Choice(
-                {name: (policy.label, policy.statement.capitalize()) for name, policy in POLICIES.items()}
-            ),
-            "discretiser": Choice(
-                {name: method.label for name, method in METHODS.items()},
-                "How each training fold cuts numbers into intervals. Cuts placed by hand stay",
-            ),
-        }
-        self.numbers = {
-            "folds": NumberField(
-                10, 2, MAX_FOLDS, tip="Each fold is predicted by a model trained on the others"
-            ),
-            "repeats": NumberField(1, 1, MAX_REPEATS, tip="How often the rows are dealt into folds afresh"),
-            "seed": seed_field(),
-            "pseudo_count": NumberField(
-                1, 0, 1000, decimals=3, step=0.5, tip="Cases added to every cell of every table"
-            ),
-            "max_parents": NumberField(3, 1, 60, tip="The most parents of a node in a searched network"),
-        }
-        for name, choice in self.choices.items():
-            choice.changed.connect(partial(self._set, name))
-        for name, number in self.numbers.items():
-            number.changed.connect(partial(self._set_number, name))
+        self.target = Choice(tip="The column to predict")
+        self.target.setAccessibleName("Class")
+        self.target.changed.connect(lambda name: self.model.choose(f"Classify {name}", target=name))
+        self.fields = {name: field_for(self.model, name) for name in ("missing", "folds", "repeats")}
+        self.more = SettingsForm(self.model, ["discretiser", "pseudo_count", "max_parents", "seed"])
         self.testing = Segments(
             {
                 "folds": "Cross-validation",
@@ -93,16 +75,15 @@ class SetupPanel(Panel):
             }
         )
         self.testing.changed.connect(
-            lambda way: self._ask_test_table() if way == "table" else self._set("test_table", "")
+            lambda way: self._ask_test_table() if way == "table" else self._test_on("")
         )
         self.test_action = add_action(
             self, "Test on another table…", self._ask_test_table, icon="folder-table-outline"
         )
         self._test_name = OneLine()
-        numbers = self.numbers
         self._test_form = form(
-            ("Folds", numbers["folds"]),
-            ("Repeats", numbers["repeats"]),
+            ("Folds", self.fields["folds"]),
+            ("Repeats", self.fields["repeats"]),
             ("Table", row((self._test_name, 1), button(self.test_action, "icon"))),
         )
         subset_buttons = (
@@ -114,63 +95,62 @@ class SetupPanel(Panel):
             self.criterion,
             row(button(self.add_general, text="Add to the study"), STRETCH),
         )
-        more = form(
-            ("Numbers", self.choices["discretiser"]),
-            ("Pseudo-count", numbers["pseudo_count"]),
-            ("Most parents", numbers["max_parents"]),
-            ("Seed", numbers["seed"]),
-        )
         content = scrolling(
+            form(("Class", self.target)),
             label("Classifiers", "heading"),
             self._box_grid,
             Disclosure("Another search or criterion", own),
             row(label("Feature subsets", "heading", wrap=False), STRETCH, *subset_buttons, spacing=2),
             self.subsets,
-            label("Gaps", "heading"),
-            self.choices["missing"],
+            form(("Missing values", self.fields["missing"])),
             label("Testing", "heading"),
             self.testing,
             self._test_form,
-            Disclosure("More settings", more),
+            self.more,
             STRETCH,
         )
         self.setLayout(column(content))
 
     def refresh(self) -> None:
-        model, study = self.model, self.model.study
-        has_network = bool(self.bench.document.network.nodes)
-        if self._shown == (shown := (study, model.rows is None, has_network)):
+        study = self.model.analysis
+        rows = self.model.rows
+        document = self.bench.document
+        has_network = study.network is not None or bool(document.network.nodes)
+        columns = {name: document.drawing.label(name) for name in rows.names} if rows else {}
+        shown = (study, columns, has_network)
+        if shown == self._shown:
             return
         self._shown = shown
-        self.setEnabled(model.rows is not None)
+        self.setEnabled(rows is not None)
         for action in self.actions():
-            action.setEnabled(model.rows is not None)
-        for name in study.classifiers if model.rows else ():
+            action.setEnabled(rows is not None)
+        self.target.set_options(columns)
+        self.target.set_value(study.target)
+        for name in study.classifiers if rows else ():
             self._add_box(name)
         for name, box in self.boxes.items():
             box.setChecked(name in study.classifiers)
         self.boxes[DRAWN].setEnabled(has_network)
-        self._show_subsets(study)
-        for name, choice in self.choices.items():
-            choice.set_value(getattr(study, name))
-        for name, number in self.numbers.items():
-            number.set_value(getattr(study, name))
+        self._show_subsets(study.subsets)
         self._show_testing()
 
     def _show_testing(self) -> None:
-        table = self.model.study.test_table
+        table = self.model.analysis.test_table
         on_table = bool(table)
         self.testing.set_value("table" if on_table else "folds")
         self._test_name.setText(Path(table).name)
         for place, visible in enumerate([not on_table, not on_table, on_table]):
             self._test_form.setRowVisible(place, visible)
 
-    def _show_subsets(self, study: Study) -> None:
-        rows = [
-            [Cell(name), Cell(_short(subset), reason=describe_subset(subset))]
-            for name, subset in study.subsets.items()
+    def _show_subsets(self, subsets: Mapping[str, Subset]) -> None:
+        label = self.bench.document.drawing.label
+        rows: list[list[str | Cell]] = [
+            [name, Cell(_short(subset, label), reason=describe_subset(subset, label))]
+            for name, subset in subsets.items()
         ]
-        self.subsets.set_rows(["Name", "Features"], rows)
+        self.subsets.show_table(
+            Table("Feature subsets", [Field("name", "Name"), Field("features", "Features")], rows)
+        )
         self.subsets.setFixedHeight(25 * min(len(rows), 6) + 4)
         self.remove_subset.setEnabled(len(rows) > 1)
 
@@ -190,61 +170,59 @@ class SetupPanel(Panel):
             self._box_grid.addWidget(box, place, 0, 1, 2)
 
     def _ticked(self) -> None:
-        self.model.edit(
+        self.model.choose(
             "Choose classifiers",
             classifiers=tuple(name for name, box in self.boxes.items() if box.isChecked()),
         )
 
     def _add_general(self) -> None:
         name = general_name(self.search.value, self.criterion.value)
-        self.model.edit(
-            "Add a classifier", classifiers=tuple(dict.fromkeys((*self.model.study.classifiers, name)))
+        self.model.choose(
+            "Add a classifier", classifiers=tuple(dict.fromkeys((*self.model.analysis.classifiers, name)))
         )
 
-    def _set(self, name: str, value: object) -> None:
-        self.model.edit("Change the study", **{name: value})
-
-    def _set_number(self, name: str) -> None:
-        number = self.numbers[name]
-        self._set(name, number.value() if number.decimals() else number.whole)
+    def _test_on(self, path: str) -> None:
+        self.model.choose("Change the testing", test_table=path, test_options=ReadingOptions())
 
     def _current_subset(self) -> str:
-        return list(self.model.study.subsets)[self.subsets.currentIndex().row()]  # with none, the last
+        return list(self.model.analysis.subsets)[self.subsets.currentIndex().row()]  # with none, the last
 
     def _change_subset(self) -> None:
         self._ask_subset(self._current_subset())
 
     def _remove_subset(self) -> None:
         gone = self._current_subset()
-        self.model.edit(
-            f"Remove {gone}", subsets={n: s for n, s in self.model.study.subsets.items() if n != gone}
+        self.model.choose(
+            f"Remove {gone}", subsets={n: s for n, s in self.model.analysis.subsets.items() if n != gone}
         )
 
     def _ask_subset(self, name: str) -> None:
         if (rows := self.model.rows) is None:
             return
-        dialog = SubsetDialog(self, self.bench, rows, self.model.study, name)
+        dialog = SubsetDialog(self, self.bench, rows, self.model.analysis, name)
 
         def keep() -> None:
             subsets = {
                 (dialog.title if old == name else old): subset
-                for old, subset in self.model.study.subsets.items()
+                for old, subset in self.model.analysis.subsets.items()
             }
-            self.model.edit(f"Set the subset {dialog.title}", subsets=subsets | {dialog.title: dialog.subset})
+            self.model.choose(
+                f"Set the subset {dialog.title}", subsets=subsets | {dialog.title: dialog.subset}
+            )
 
         dialog.accepted.connect(keep)
         dialog.open()
 
     def _ask_test_table(self) -> None:
         if path := ask_open_path(self, "Open the test table", READ_FILTERS):
-            self._set("test_table", str(full_path(path)))
+            self._test_on(str(full_path(path)))
         self._show_testing()
 
 
-def _short(subset: Subset) -> str:
+def _short(subset: Subset, label: Label) -> str:
     kinds = {
         "all": "every usable column",
         "information": f"best {subset.count} by information",
         "blanket": "the class's blanket",
     }
-    return kinds.get(subset.method) or ", ".join(subset.features)
+    return kinds.get(subset.method) or ", ".join(map(label, subset.features))

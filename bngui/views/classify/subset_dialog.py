@@ -13,11 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bngui.algorithms.classification.settings import StudySettings
 from bngui.algorithms.classification.training import blanket, ranking
+from bngui.core.table import Cell, Field, Table
 from bngui.core.wording import listing
 from bngui.data.dataset import Dataset
-from bngui.document.study import ALL_FEATURES, Study, Subset
-from bngui.figures.cells import Cell
+from bngui.document.study import ALL_FEATURES, Subset
 from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.boxes import STRETCH, column, form, frame, row
@@ -44,7 +45,7 @@ class SubsetDialog(QDialog):
     """Changes the subset called `name`, or makes a new one if that is empty."""
 
     def __init__(
-        self, parent: QWidget, bench: Workbench, rows: Dataset, study: Study, name: str = ""
+        self, parent: QWidget, bench: Workbench, rows: Dataset, study: StudySettings, name: str = ""
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Feature subset")
@@ -141,12 +142,13 @@ class SubsetDialog(QDialog):
         rows = [
             [
                 Cell(name, Tone.PLAIN if kept else Tone.MUTED, bold=kept),
-                Cell(f"{nats:.3f}", Tone.ACCENT, wash=0.05 + nats / most),
+                Cell(value=nats, tone=Tone.ACCENT, wash=0.05 + nats / most),
             ]
             for place, (name, nats) in enumerate(self._ranking.items())
             for kept in [place < self.count.whole]
         ]
-        self.ranked.set_rows(["Feature", "Information (nats)"], rows)
+        fields = [Field("feature", "Feature"), Field("information", "Information (nats)", ".3f")]
+        self.ranked.show_table(Table("Mutual information with the class", fields, rows))
 
     def _show_ranking(self, values: dict[str, float]) -> None:
         self._ranking = values

@@ -11,7 +11,8 @@ from sklearn.naive_bayes import CategoricalNB
 import bngui
 from bngui.algorithms.classification.experiment import Cell, Experiment
 from bngui.algorithms.classification.folds import stratified_folds
-from bngui.document.study import Study, Subset
+from bngui.algorithms.classification.settings import StudySettings
+from bngui.document.study import Subset
 from tests.support import full_joint, some_network
 
 FIVE = ["naive-bayes", "tan", "gbn1", "gbn2", "gbn3"]
@@ -60,7 +61,7 @@ def test_a_test_table_is_scored_whole(mixed_frame):
 @pytest.mark.parametrize("classifier", [*FIVE, "gbn:tabu:bdeu:10"])
 def test_gaps_are_summed_out_as_by_brute_force(classifier):
     data = bngui.sample(some_network(2, size=5, density=0.8), 400, missing=0.2, seed=2)
-    model = Experiment(data, Study("N3", (classifier,))).model(Cell(classifier, "All features"))
+    model = Experiment(data, StudySettings("N3", (classifier,))).model(Cell(classifier, "All features"))
     network, joint = model.network, full_joint(model.network)
     assert network.nodes[0] == "N3"
     for row, posterior in zip(data.codes_for(network).T[:30], model.posteriors(data), strict=False):
@@ -73,12 +74,12 @@ def test_tan_finds_the_tree_that_made_the_data():
     dag = bngui.Dag.parse("C -> {A B D E}; A -> D -> B; D -> E")
     copy = [[[0.9, 0.1], [0.2, 0.8]], [[0.8, 0.2], [0.05, 0.95]]]
     truth = bngui.Network(dag, cpts={"C": [0.5, 0.5], "A": copy[0], "B": copy, "D": copy, "E": copy})
-    experiment = Experiment(bngui.sample(truth, 2000, missing=0.1, seed=1), Study("C", ("tan",)))
+    experiment = Experiment(bngui.sample(truth, 2000, missing=0.1, seed=1), StudySettings("C", ("tan",)))
     assert set(experiment.model(experiment.cells[0]).network.dag.arcs) == set(dag.arcs)
 
 
 def test_tables_are_those_of_em(mixed):
-    experiment = Experiment(mixed, Study("kind", ("naive-bayes", "tan")))
+    experiment = Experiment(mixed, StudySettings("kind", ("naive-bayes", "tan")))
     for cell in experiment.cells:
         network = experiment.model(cell).network
         peer = bngui.em(network, mixed, pseudo_count=1, tolerance=1e-7).finish().network
@@ -88,7 +89,7 @@ def test_tables_are_those_of_em(mixed):
 @pytest.mark.parametrize("missing", ["em", "central", "state"])
 def test_a_fold_learns_nothing_from_its_test_rows(mixed, missing):
     subsets = {"best": Subset("information", count=2), "blanket": Subset("blanket")}
-    study = Study("kind", ("tan", "gbn3"), subsets, missing, folds=3)
+    study = StudySettings("kind", ("tan", "gbn3"), subsets, missing, folds=3)
     experiment = Experiment(mixed, study)
     held_out = next(experiment.run())["tan on best"].rows
 
@@ -165,8 +166,10 @@ def test_the_true_network_is_well_calibrated():
 
 def test_a_prior_network_can_be_the_criterion():
     network = some_network(3, density=0.7)
-    study = Study("N0", ("gbn:tabu:bde:100",), {"two": Subset("chosen", ("N1", "N2"))})
-    experiment = Experiment(bngui.sample(network, 200, missing=0.1, seed=1), study, network)
+    study = StudySettings(
+        "N0", ("gbn:tabu:bde:100",), {"two": Subset("chosen", ("N1", "N2"))}, network=network
+    )
+    experiment = Experiment(bngui.sample(network, 200, missing=0.1, seed=1), study)
     assert experiment.model(experiment.cells[0]).network.nodes == ("N0", "N1", "N2")
 
 
@@ -221,11 +224,12 @@ def test_a_drawn_graph_may_hide_nodes_and_is_refitted(mixed):
         ({"classifiers": ["gbn:walk:bic"]}, "no search “walk”"),
         ({"classifiers": ["gbn:tabu:bix"]}, "bix"),
         ({"classifiers": ["drawn"]}, "needs a network"),
-        ({"folds": 1}, "number of folds"),
-        ({"repeats": 0}, "number of repeats"),
-        ({"repeats": 0.5}, "repeats must be a whole number"),
-        ({"missing": "drop"}, "policy for gaps"),
-        ({"pseudo_count": -1}, "pseudo-count"),
+        ({"folds": 1}, "“folds” is a whole number from 2"),
+        ({"repeats": 0}, "“repeats” is a whole number from 1"),
+        ({"repeats": 0.5}, "“repeats” is a whole number"),
+        ({"missing": "drop"}, "“drop”"),
+        ({"pseudo_count": -1}, "pseudo_count"),
+        ({"fold": 3}, "Did you mean “folds”"),
         ({"seed": -1}, "seed"),
         ({"subsets": {"s": ["levle"]}}, "Did you mean “level”"),
         ({"subsets": {"s": "information:x"}}, "needs a count"),
@@ -241,3 +245,13 @@ def test_every_table_of_the_corpus_runs_with_defaults(shared):
         step = next(bngui.cross_validate(bngui.read_data(path)))
         assert len(step) == 6
         assert all(math.isfinite(result.log_loss) for result in step.values()), path.name
+
+
+def test_results_are_frames_at_full_precision(mixed):
+    results = bngui.cross_validate(mixed, "kind", ["naive-bayes", "tan"], folds=3).finish()
+    frame = results.to_frame().set_index("classifier")
+    tan = results["tan"]
+    assert frame.loc["tan", ["accuracy", "log_loss", "auc"]].tolist() == [tan.accuracy, tan.log_loss, tan.auc]
+    assert tuple(frame.loc["tan", ["accuracy_low", "accuracy_high"]]) == tan.accuracy_interval
+    assert tan.to_frame()["sensitivity"].tolist() == tan.sensitivity.tolist()
+    assert "Naive Bayes" in results._repr_html_()

@@ -9,6 +9,7 @@ from bngui.algorithms.classification import node_decision
 from bngui.algorithms.classification.experiment import Experiment
 from bngui.algorithms.classification.explanation import explain
 from bngui.algorithms.classification.node_decision import decide, risk
+from bngui.algorithms.classification.settings import StudySettings
 from bngui.document.study import Costs, Study
 from tests.support import full_joint, some_network
 
@@ -74,7 +75,7 @@ def test_costs_change_the_decisions_and_leave_the_accuracy(mixed):
 
 
 def test_the_weights_of_naive_bayes_add_up_to_the_change_in_log_odds(mixed):
-    experiment = Experiment(mixed, Study("kind", ("naive-bayes",)))
+    experiment = Experiment(mixed, StudySettings("kind", ("naive-bayes",)))
     result = experiment.run().finish()["naive-bayes"]
     model = experiment.model(experiment.cells[0], result.fold_of(30))
     why = explain(model, mixed, result.rows[30], Costs())

@@ -20,6 +20,7 @@ from bngui import (
     Way,
     read_document,
 )
+from bngui.analyses.classification.classify import Classify
 from bngui.analyses.inputs import Inputs
 from bngui.analyses.result import restored
 from bngui.analyses.structure.bootstrap import Bootstrap
@@ -32,6 +33,7 @@ from bngui.document.drawing import Annotation, Drawing
 from bngui.document.lesson import Lesson, Scene, View
 from bngui.document.question import Question
 from bngui.document.study import Study, Subset, Trained
+from bngui.editing.documents import open_document
 from bngui.formats.networks import native
 
 pytestmark = pytest.mark.filterwarnings("error::bngui.core.errors.BnguiWarning")
@@ -116,23 +118,29 @@ VERSION_1 = Document(
     ),
     study=Study(
         target="Wet",
-        classifiers=("naive-bayes", "tan"),
         subsets={
             "Sky": Subset("chosen", features=("Cloudy", "Rain")),
             "Best": Subset("information", count=1),
         },
-        missing="state",
-        pseudo_count=0.5,
-        discretiser="width",
-        max_parents=2,
-        folds=3,
-        repeats=2,
-        seed=5,
         test_table="tables/later.csv",
         trained=Trained(target="Wet", features=("Hose", "Rain"), gaps={"Rain": "none"}),
         costs={"Wet": Costs(losses={"yes": {"no": 4.0}}, priors={"no": 0.7, "yes": 0.3})},
     ),
     facts="Hose ⊥ Rain | Cloudy",
+    analyses={
+        "classify": SavedAnalysis(
+            {
+                "classifiers": ["naive-bayes", "tan"],
+                "missing": "state",
+                "pseudo_count": 0.5,
+                "discretiser": "width",
+                "max_parents": 2,
+                "folds": 3,
+                "repeats": 2,
+                "seed": 5,
+            }
+        )
+    },
 )
 
 
@@ -140,6 +148,38 @@ def test_version_1_opens_whole_and_saves_again():
     document = read_document(FOLDER / "version_1.bngui")
     assert document == VERSION_1
     assert native.decode(native.encode(document)) == document
+
+
+def test_the_study_of_version_1_is_an_analysis_with_the_same_settings():
+    study = Classify.of(read_document(FOLDER / "version_1.bngui"))
+    assert (study.target, study.classifiers, list(study.subsets)) == (
+        "Wet",
+        ("naive-bayes", "tan"),
+        ["Sky", "Best"],
+    )
+    assert (study.folds, study.missing, study.test_table) == (3, "state", "tables/later.csv")
+    assert study.costs_of("Wet").losses == {"yes": {"no": 4.0}}
+
+
+@pytest.mark.parametrize(
+    ("parts", "is_kept"),
+    [
+        ({"study": {"target": "C", "folds": 10, "trained": {"target": "C"}}}, False),  # a saved model
+        ({"study": {"folds": 10, "costs": {"C": {}}}, "data": {"path": "a.csv"}}, False),
+        ({"study": {"target": "C"}, "data": {"path": "a.csv"}}, True),
+        ({"study": {"folds": 4}}, True),
+    ],
+)
+def test_only_a_version_1_document_that_was_set_up_for_a_study_keeps_one(parts, is_kept):
+    assert Classify.is_in(native.document_from({"format": "bngui", "version": 1, **parts})) == is_kept
+
+
+def test_version_2_keeps_a_study_and_its_predictions():
+    document = open_document(FOLDER / "version_2_study.bngui")
+    assert document.study.test_options == ReadingOptions(separator=";")
+    result = restored(Classify.of(document), Inputs.of(document), document.analyses["classify"].result)
+    # With a pseudo-count of 1, P(wet | rain) = 4/5 and P(wet | no rain) = 2/5, and the classes are even.
+    assert result.step["naive-bayes"].posteriors[0].max() == pytest.approx(2 / 3)
 
 
 def test_version_2_keeps_how_its_table_was_read():

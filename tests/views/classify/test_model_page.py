@@ -19,7 +19,7 @@ def models(ui, page, click_cell):
 
 def test_the_graph_marks_the_blanket(models):
     marks = models.canvas.figure.overlay.nodes
-    assert models.models.value == "gbn2"
+    assert models.models.currentText() == "GBN2"
     inside = {node for node, mark in marks.items() if mark.tone is Tone.ACCENT}
     assert inside == markov_blanket(models.shown.trained.network.dag, "lung") != set()
 
@@ -35,12 +35,13 @@ def test_a_click_explains_a_case_and_it_opens_as_evidence(ui, models, click_cell
         "lung"
     ] == pytest.approx(why.posterior)
     assert ui.page is not models
+    assert "the training rows of fold" in document.made_by.method
     ui.keys("Ctrl+Z")
     assert not ui.document.network.nodes
 
 
 def test_a_count_of_the_confusion_matrix_lists_its_cases(ui, page, click_cell):
-    count = page.model.outcome.results.cells[page.model.cell].confusion[1, 0]
+    count = page.model.outcome.evaluation.confusion[1, 0]
     click_cell(page.details.confusion, 1, 1, double=True)
     assert len(ui.page.cases.table.table.rows) == count > 0
 
@@ -58,6 +59,8 @@ def test_predicting_saving_and_adopting(ui, models, patients, tmp_path):
     ui.press("Use this network")
     assert ui.document.network == bngui.read_network(tmp_path / "bare.bngui")
     assert not ui.document.data.embedded
+    assert ui.document.made_by == bngui.read_document(tmp_path / "bare.bngui").made_by
+    assert "“GBN2” for lung, trained on all 300 cases" in ui.document.made_by.method
 
 
 def test_opening_another_document_clears_the_model(ui, models, click_cell):
@@ -87,13 +90,13 @@ def test_a_saved_or_adopted_model_predicts_as_the_one_that_was_tested(ui, page, 
         (tmp_path / "out.csv").unlink()
         return text
 
-    page.model.edit("Set up", missing=missing, classifiers=("tan",))
+    page.model.choose("Set up", missing=missing, classifiers=("tan",))
     ui.press("Run")
     tested = predictions()
     ui.choose("Save the model as", tmp_path / "model.bngui")
     ui.press("Use this network")
     assert not page.model.stale
-    ui.start_with(ui.document)
+    ui.start_with(replace(ui.document, analyses={}))
     assert predictions() == tested
     ui.open(tmp_path / "model.bngui")
     assert predictions() == tested
@@ -104,7 +107,7 @@ def test_a_saved_model_keeps_the_mended_names_of_its_own_columns_only(ui, page, 
     source = replace(ui.document.data, renamings=(*mended, Renaming("bronc", values={"yes": "private"})))
     ui.bench.edit("Mend", replace(ui.document, data=source))
     ui.settle()
-    page.model.edit("Set up", classifiers=("tan",), subsets={"Film": Subset("chosen", ("film",))})
+    page.model.choose("Set up", classifiers=("tan",), subsets={"Film": Subset("chosen", ("film",))})
     ui.press("Run")
     ui.go("Classify/Model and cases")
     ui.choose("Save the model as", tmp_path / "model.bngui")

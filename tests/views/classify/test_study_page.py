@@ -6,12 +6,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 import bngui
-from bngui.algorithms.classification.experiment import Cell
+from bngui.algorithms.classification.experiment import Experiment
 from bngui.document.data_source import Imputation
-from bngui.document.study import ALL_FEATURES, Subset
+from bngui.document.study import Subset
 from bngui.editing.documents import save_document
-
-TAN = Cell("tan", ALL_FEATURES)
 
 
 def tick(ui, box):
@@ -22,7 +20,7 @@ def test_two_clicks_fill_the_grid_with_the_librarys_numbers(page, patients):
     expected = bngui.cross_validate(bngui.read_data(patients)).finish()
     shown = {cell.classifier: entry.value for cell, entry in page.grid.grid.entries.items()}
     assert shown == {name: f"{result.auc:.3f}" for name, result in expected.items()}
-    assert page.verdict.text.startswith("No clear winner")
+    assert page.verdict.text().startswith("No clear winner")
     assert "Sum out (EM)" in page.method.text()
 
 
@@ -46,9 +44,9 @@ def test_each_tab_shows_the_chosen_model(ui, page, click_cell):
 
 def test_a_change_makes_the_results_stale_and_undo_mends_that(ui, page):
     tick(ui, page.setup.boxes["gbn3"])
-    assert "Run the study again" in page.verdict.text
+    assert page.tools.note.text.startswith("Out of date")
     ui.keys("Ctrl+Z")
-    assert page.verdict.text.startswith("No clear winner")
+    assert (page.tools.note.text, page.model.stale) == ("", False)
     assert page.setup.boxes["gbn3"].isChecked()
 
 
@@ -74,7 +72,7 @@ def test_costs_apply_at_once_with_no_new_run(ui, page, click_cell):
     ui.keys("Return")
     assert "not a loss" in ui.notice
     ui.press("Reset")
-    assert page.model.outcome.summaries[TAN].values == before.summaries[TAN].values
+    assert page.model.outcome.results.to_frame().equals(before.results.to_frame())
 
 
 def test_subsets_are_made_changed_and_removed(ui, page):
@@ -114,13 +112,18 @@ def test_another_search_a_test_table_and_the_exports(ui, page, patients, tmp_pat
         tick(ui, page.setup.boxes[name])
     ui.keys("F9")
     assert "test table" in page.method.text()
-    ui.choose("Export the results as CSV", tmp_path / "results.csv")
-    assert [name[:4] for name in pd.read_csv(tmp_path / "results.csv").Classifier] == ["Naiv", "Tabu"]
-    ui.choose("Export the report", tmp_path / "report.html")
+    ui.choose("Export a table")
+    ui.files.append(tmp_path / "results.csv")
+    ui.keys("Return")
+    written = pd.read_csv(tmp_path / "results.csv")
+    assert written.classifier.tolist() == ["naive-bayes", "gbn:tabu:bic"]
+    assert written.log_loss[0] == page.model.outcome.results["naive-bayes"].log_loss
+    ui.choose("Export a report", tmp_path / "report.html")
     assert "tested on 300 others" in (tmp_path / "report.html").read_text(encoding="utf-8")
-    for entry in ("Export the comparison as a figure", "Export the ROC and calibration curves"):
-        ui.choose(entry, tmp_path / f"{entry}.pdf")
-        assert (tmp_path / f"{entry}.pdf").read_bytes().startswith(b"%PDF")
+    ui.choose("Export a figure")
+    ui.files.append(tmp_path / "gaps.pdf")
+    ui.keys("Return")
+    assert (tmp_path / "gaps.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_gaps_filled_in_the_data_workspace_do_not_leak(ui, page):
@@ -129,25 +132,33 @@ def test_gaps_filled_in_the_data_workspace_do_not_leak(ui, page):
     ui.settle()
     ui.press("Run")
     assert page.model.outcome.results["tan"].log_loss == before
+    ui.choose("Copy as Python")
+    names = {}
+    exec(QApplication.clipboard().text(), names)
+    assert names["result"]["tan"].log_loss == before
 
 
 def test_a_run_can_be_stopped_and_another_table_replaces_the_examples(ui, patients):
     page = ui.open("example:vertigo", "Classify")
-    page.model.edit("Repeat", repeats=100)
-    page.run_action.trigger()
+    page.model.choose("Repeat", repeats=100)
+    page.tools.run.trigger()
     ui.until(lambda: page.model.outcome is not None)
     ui.press("Stop")
-    assert page.verdict.text.startswith("Stopped after")
-    assert not ui.action("Export the report").isEnabled()
+    assert page.tools.note.text.startswith("Stopped after")
+    assert page.verdict.text().startswith("No verdict yet")
     ui.choose("Open a table", patients)
-    assert (page.target.value, list(page.model.study.subsets), page.model.stale) == ("lung", ["All 40"], True)
+    assert (page.setup.target.value, list(page.model.analysis.subsets), page.model.stale) == (
+        "lung",
+        ["All 40"],
+        True,
+    )
 
 
 def test_a_mistake_is_a_message(ui, patients):
     page = ui.open(patients, "Classify")
-    page.model.edit("None", classifiers=("unheard-of",))
+    page.model.choose("None", classifiers=("unheard-of",))
     ui.press("Run")
-    assert "at least one classifier" in ui.notice
+    assert "at least one classifier" in page.failure.text.text()
     assert page.run_button.isVisible()
 
 
@@ -167,7 +178,7 @@ def test_the_test_table_is_undone_and_moves_with_the_document(ui, page, patients
 
 @pytest.mark.parametrize("names", ["A", "ABC"])
 def test_the_whole_grid_is_in_sight_and_the_tabs_never_move(ui, page, names):
-    page.model.edit("Subsets", subsets={name: Subset() for name in names})
+    page.model.choose("Subsets", subsets={name: Subset() for name in names})
     ui.press("Run")
     top = page.details.y()
     assert page.grid.geometry().bottom() < page.method.y()
@@ -188,7 +199,28 @@ def test_the_subset_dialog_ticks_what_was_found_and_shows_the_blanket(ui, page):
 
 
 def test_cautions_lead_to_the_method(ui, page):
-    page.model.edit("Folds", folds=40, classifiers=("naive-bayes",))
+    page.model.choose("Folds", folds=40, classifiers=("naive-bayes",))
     ui.press("Run")
     ui.press("1 caution")
     assert "Fewer cases than folds" in page.details.method.toPlainText()
+
+
+@pytest.mark.parametrize("first_page", ["Classify/Study", "Classify/Model and cases"])
+def test_the_results_come_back_with_no_run(ui, page, click_cell, tmp_path, monkeypatch, first_page):
+    click_cell(page.grid, 2, 0)
+    page.model.choose(measure="log-loss")
+    ui.settle()
+    before = page.model.outcome.results.to_frame()
+    save_document(ui.document, tmp_path / "study.bngui")
+    ui.open("example:asia")
+    monkeypatch.delattr(Experiment, "run")
+    ui.open(tmp_path / "study.bngui", first_page)
+    assert page.model.outcome.results.to_frame().equals(before)
+    ui.go("Classify/Model and cases")
+    click_cell(ui.page.cases.table, 0, 1)
+    assert ui.page.models.currentText() == "TAN"
+    assert ui.page.shown.case.explanation.posterior.max() == pytest.approx(
+        ui.page.cases.table.source.row_values(0)[3]
+    )
+    ui.go("Classify/Study")
+    assert "log loss" in page.verdict.text()
