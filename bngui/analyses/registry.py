@@ -26,6 +26,18 @@ class Entry(NamedTuple):
 ANALYSES: dict[str, Entry] = {
     # Of a graph
     # Of a network's probabilities
+    "posteriors": Entry("inference.posteriors:PosteriorsQuestion"),
+    "cases": Entry("inference.comparing:Cases"),
+    "seeing-or-doing": Entry("inference.comparing:SeeingOrDoing"),
+    "most-probable": Entry("inference.explanation:MostProbable"),
+    "joint": Entry("inference.joint:JointQuestion"),
+    "working": Entry("inference.working:Working"),
+    "informants": Entry("inference.relevance:Informants"),
+    "effects": Entry("inference.relevance:Effects"),
+    "sensitivities": Entry("inference.relevance:Sensitivities"),
+    "decision": Entry("inference.decision:LeastCost"),
+    "approximations": Entry("inference.approximations:Approximations"),
+    "junction-tree": Entry("inference.messages:Messages"),
     # Learning the tables
     "em": Entry("parameters.em:Em"),
     "restarts": Entry("parameters.restarts:Restarts"),

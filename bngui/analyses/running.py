@@ -14,6 +14,7 @@ from bngui.analyses.result import Result, results
 from bngui.core.dag import Dag
 from bngui.core.errors import BnguiWarning, SettingError
 from bngui.core.network import Network
+from bngui.core.options import options_of
 from bngui.core.run import Run
 from bngui.data.coercion import Data, as_dataset
 from bngui.data.dataset import Dataset
@@ -81,7 +82,10 @@ def inputs_for(kind: type[Analysis[Any]], document: Document) -> Inputs:
 
 def chosen(kind: type[Analysis[Any]], inputs: Inputs, settings: dict[str, Any]) -> Analysis[Any]:
     """The document's settings, overruled by `settings`. Those are not adapted, so a mistake is named."""
-    kept = kind.of(inputs.document).adapted(inputs)
+    kept = kind.of(inputs.document)
+    # A default may depend on a shared part: the first unobserved node does, on the evidence.
+    parts = {name for name, option in options_of(kind).items() if option.part}
+    kept = replace(kept, **{name: settings[name] for name in parts & settings.keys()}).adapted(inputs)
     return kind.of_keywords(**kept.keywords() | settings)
 
 

@@ -12,7 +12,7 @@ from bngui.analyses.analysis import Analysis
 from bngui.analyses.inputs import Inputs
 from bngui.analyses.result import Result, results
 from bngui.analyses.running import chosen, with_result
-from bngui.cli.analysis_options import flag_of
+from bngui.cli.analysis_options import Deferred, flag_of
 from bngui.cli.options import Output
 from bngui.cli.output import finish, print_json, print_result_table
 from bngui.core.errors import DataError
@@ -56,6 +56,10 @@ def opened(network: str | None, table: str | None, reading: ReadingOptions) -> D
 
 def run_analysis(kind: type[Analysis[Any]], inputs: Inputs, settings: dict[str, Any]) -> Result[Any]:
     """Run to the end, with the typed `settings` over the document's, and with progress on a terminal."""
+    settings = {
+        name: value.read(inputs.network) if isinstance(value, Deferred) else value
+        for name, value in settings.items()
+    }
     analysis = chosen(kind, inputs, settings)
     for name in settings:
         if not analysis.applies(name):

@@ -10,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from bngui.core.dag import Dag
+from bngui.core.evidence import Evidence
 from bngui.core.network import Network
 from bngui.core.options import Option, Settings, options_of
 from bngui.document.constraints import Constraints
@@ -23,6 +24,12 @@ class Spelling(NamedTuple):
 
     options: list[click.Option]
     value: Callable[..., object]
+
+
+class Deferred(NamedTuple):
+    """A typed setting that can be read only once the network is known."""
+
+    read: Callable[[Network], object]
 
 
 def setting_options(*kinds: type[Settings], skip: Collection[str] = ()) -> Callable[[_Command], _Command]:
@@ -106,8 +113,27 @@ def _constraints(name: str, flag: str, option: Option) -> Spelling:
     return Spelling(options, value)
 
 
+def _evidence(name: str, flag: str, option: Option) -> Spelling:
+    def read(findings: list[str], interventions: list[str], network: Network) -> Evidence:
+        from bngui.algorithms.inference.findings import parse_evidence
+        from bngui.algorithms.inference.interventions import intervened
+        from bngui.algorithms.inference.junction_tree import require_answerable
+
+        evidence = parse_evidence(network, findings, interventions)
+        require_answerable(intervened(network, evidence.interventions), list(evidence.findings))
+        return evidence
+
+    findings = "Findings: A=a, a number as in age=60, A!=a, or likelihoods, A=0.8:0.2."
+    options = [
+        click.Option([flag, name], multiple=True, metavar="A=a...", help=findings),
+        click.Option(["--do"], multiple=True, metavar="A=a...", help="Interventions: A=a."),
+    ]
+    return Spelling(options, lambda *typed: Deferred(functools.partial(read, *typed)))
+
+
 _VALUES: dict[type, Callable[[str, str, Option], Spelling]] = {
     Network: _network,
     Dag: _dag,
     Constraints: _constraints,
+    Evidence: _evidence,
 }

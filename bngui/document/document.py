@@ -17,6 +17,7 @@ from bngui.document.analyses import Provenance, SavedAnalysis
 from bngui.document.constraints import Constraints
 from bngui.document.data_source import DataSource
 from bngui.document.drawing import Drawing
+from bngui.document.inquiry import Inquiry
 from bngui.document.lesson import Lesson
 from bngui.document.question import Question
 from bngui.document.study import Study
@@ -45,6 +46,7 @@ class Document(Drawable):
     facts: str = ""
     analyses: Mapping[str, SavedAnalysis] = field(default_factory=dict)
     made_by: Provenance | None = None
+    inquiry: Inquiry = field(default_factory=Inquiry)
 
     def with_network(
         self,
@@ -67,6 +69,7 @@ class Document(Drawable):
             study=self.study.following(change),
             analyses={name: saved.following(change) for name, saved in self.analyses.items()},
             made_by=self.made_by and self.made_by.following(change),
+            inquiry=self.inquiry.following(change),
         )
 
     def part(self, path: str) -> Any:

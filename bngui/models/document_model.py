@@ -116,7 +116,9 @@ class DocumentModel(QObject):
         """Clicking about in an example or an imported file is looking, not work."""
         saved, document = self._saved, self.document
         if saved is not None and self.file is None:
-            document = replace(document, evidence=saved.evidence, question=saved.question)
+            document = replace(
+                document, evidence=saved.evidence, question=saved.question, inquiry=saved.inquiry
+            )
         return document != saved
 
     def _move_to(self, index: int) -> None:

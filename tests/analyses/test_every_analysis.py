@@ -23,6 +23,18 @@ pytestmark = pytest.mark.filterwarnings("ignore::bngui.BnguiWarning")
 SETTINGS = {
     # Of a graph
     # Of a network's probabilities
+    "posteriors": {"method": "weighting", "seed": 4, "nodes": ["lung", "tub"]},
+    "cases": {"first": "none", "second": "present"},
+    "seeing-or-doing": {"target": "lung", "state": "no"},
+    "most-probable": {"evidence": bngui.Evidence({"dysp": (0.8, 0.2)}, {"lung": "yes"})},
+    "joint": {"nodes": ["tub", "lung"]},
+    "working": {"target": "lung"},
+    "informants": {"target": "lung"},
+    "effects": {"target": "lung", "state": "no"},
+    "sensitivities": {"target": "lung", "state": "no", "spread": 0.5, "most": 3},
+    "decision": {"target": "lung"},
+    "approximations": {"sampler": "weighting", "seed": 4},
+    "junction-tree": {},
     # Learning the tables
     "em": {"seed": 3, "max_steps": 6, "pseudo_count": 0.5, "locked": ["either"]},
     "restarts": {"starts": 3, "seed": 2, "max_steps": 4},

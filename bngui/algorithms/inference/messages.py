@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -39,7 +40,7 @@ class Clique:
 
 
 @dataclass(frozen=True)
-class Table:
+class Potential:
     """Numbers that sum to 1, with one axis for each node; `None` if there are too many to show."""
 
     nodes: tuple[str, ...]
@@ -85,7 +86,7 @@ class CliqueTree:
         total = 2 * len(self.senders) + 1
         return Run((MessageStep(self, sent) for sent in range(total)), total)
 
-    def table(self, clique: int, heard: set[int], separator: bool = False) -> Table:
+    def table(self, clique: int, heard: set[int], separator: bool = False) -> Potential:
         """The product of all that was entered in the cliques `heard`, summed onto a clique or its separator.
 
         It is the ordinary propagation, with everything else switched off.
@@ -93,14 +94,20 @@ class CliqueTree:
         plan, row = self._plan, self._plan.cliques[clique] + separator
         names, tables = self._names(row), plan.tables.copy()
         if tables[row, SIZE] > MOST_CELLS_SHOWN or plan.cells > _MOST_TREE_CELLS:
-            return Table(names, None)
+            return Potential(names, None)
         homes = tables[: plan.cliques.start, HOME]
         homes[~np.isin(homes, [plan.cliques[place] for place in heard])] = UNUSED
         tables[plan.cliques[clique], HOME] = plan.cliques[clique]  # a table is read from its home
         values = np.zeros(plan.structure.states[plan.nodes_of(row)])
         request = Request(self._entered.soft, wanted=np.array([[row, 0]]), posteriors=values.ravel())
         replace(plan, tables=tables).propagate(self._cpts, self._entered.codes, request)
-        return Table(names, values.transpose(np.argsort(plan.nodes_of(row))))
+        return Potential(names, values.transpose(np.argsort(plan.nodes_of(row))))
+
+    def labelled(self, label: Label) -> CliqueTree:
+        """The same tree, with other words for its nodes."""
+        tree = copy.copy(self)
+        tree.label = label
+        return tree
 
     def braces(self, nodes: Iterable[str]) -> str:
         return set_text(map(self.label, nodes))
@@ -147,14 +154,14 @@ class MessageStep:
         roots = (place for place, clique in enumerate(tree.cliques) if clique.parent is None)
         return {*self.answered, *(root for root in roots if collected.issuperset(tree.children[root]))}
 
-    def belief(self, clique: int) -> Table:
+    def belief(self, clique: int) -> Potential:
         tree, collected = self.tree, set(self.collected)
         if clique in self.calibrated:
             return tree.table(clique, set(range(len(tree.cliques))))
         heard = [[child for child in children if child in collected] for children in tree.children]
         return tree.table(clique, {clique, *reach(heard, [clique])})
 
-    def message(self) -> Table | None:
+    def message(self) -> Potential | None:
         """The sender's table, summed onto the separator."""
         if self.ends is None:
             return None

@@ -81,10 +81,14 @@ class Joint(_Array, Tabular):
 
 
 def joint_table(axes: States, values: Floats, title: str = "Joint posterior") -> Table:
-    """A column of states for each node, and one of probabilities."""
-    key = PROBABILITY.key
-    while key in axes:
-        key += "_"
-    fields = [*(Field(node, node) for node in axes), Field(key, PROBABILITY.heading, PROBABILITY.format)]
+    """A row for each combination of states."""
     cells = zip(itertools.product(*axes.values()), values.ravel().tolist(), strict=True)
-    return Table(title, fields, [(*states, probability) for states, probability in cells])
+    return Table(title, joint_fields(list(axes)), [(*states, probability) for states, probability in cells])
+
+
+def joint_fields(nodes: Sequence[str]) -> list[Field]:
+    """A column of states for each node, and one of probabilities, whose key is no node's name."""
+    key = PROBABILITY.key
+    while key in nodes:
+        key += "_"
+    return [*(Field(node, node) for node in nodes), Field(key, PROBABILITY.heading, PROBABILITY.format)]

@@ -19,7 +19,9 @@ from bngui.core.network import Network
 from bngui.core.wording import no_such
 from bngui.data.dataset import Codes
 
-EXACT, SAMPLING = "junction-tree", "sampling"
+EXACT = "junction-tree"
+LOOPY = "loopy"
+SAMPLING = "sampling"
 
 
 class EStep(Protocol):
@@ -28,13 +30,34 @@ class EStep(Protocol):
 
 @dataclass(frozen=True)
 class Propagator:
-    """`estimate(network, findings, seed)` is for a case, `prepare(network, codes, weights, seed)` for EM."""
+    """One way to propagate evidence.
+
+    Attributes
+    ----------
+    label, summary
+        For a list of choices, and its tooltip.
+    exact, samples
+        Whether it makes no error, and whether it depends on a seed.
+    estimate
+        ``estimate(network, findings, seed)`` answers for one case.
+    prepare
+        ``prepare(network, codes, weights, seed)`` gives an E step for many rows.
+    noun, authors
+        What a sentence calls it, and whom a report cites for it.
+    """
 
     label: str
     summary: str
     exact: bool
     estimate: Callable[[Network, Findings, int | None], Estimate]
     prepare: Callable[[Network, Codes, Floats | None, int | None], EStep]
+    noun: str
+    authors: str
+    samples: bool = False
+
+    @property
+    def source(self) -> str:
+        return f"{self.noun} ({self.authors})"
 
 
 def _exact_estimate(network: Network, findings: Findings, _seed: int | None) -> Estimate:
@@ -49,13 +72,17 @@ PROPAGATORS = {
         True,
         _exact_estimate,
         lambda network, codes, weights, _seed: Rows(network, codes, weights),
+        "the junction tree algorithm",
+        "Lauritzen and Spiegelhalter, 1988",
     ),
-    "loopy": Propagator(
+    LOOPY: Propagator(
         "Loopy propagation (approximate)",
         "Messages along the arcs, as if there were no loops. Quick, but it can count evidence twice.",
         False,
         lambda network, findings, _seed: loopy_estimate(network, findings),
         lambda network, codes, weights, _seed: LoopyRows(network, codes, weights),
+        "loopy belief propagation",
+        "Murphy, Weiss and Jordan, 1999",
     ),
     SAMPLING: Propagator(
         "Sampling (approximate)",
@@ -64,6 +91,9 @@ PROPAGATORS = {
         False,
         sampled_estimate,
         SampledRows,
+        "EPIS-BN importance sampling",
+        "Yuan and Druzdzel, 2003",
+        samples=True,
     ),
     "weighting": Propagator(
         "Likelihood weighting (approximate)",
@@ -71,9 +101,12 @@ PROPAGATORS = {
         False,
         weighted_estimate,
         SampledRows,
+        "likelihood weighting",
+        "Fung and Chang, 1989",
+        samples=True,
     ),
 }
-E_STEPS = (EXACT, "loopy", SAMPLING)
+E_STEPS = (EXACT, LOOPY, SAMPLING)
 """The propagators that differ as an E step."""
 
 

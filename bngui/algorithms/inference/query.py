@@ -11,7 +11,8 @@ from bngui.algorithms.inference.estimate import Estimate
 from bngui.algorithms.inference.interventions import intervened
 from bngui.algorithms.inference.junction_tree import JunctionTree, require_answerable
 from bngui.algorithms.inference.posteriors import Marginals
-from bngui.algorithms.inference.propagators import EXACT, estimate
+from bngui.algorithms.inference.propagators import EXACT, PROPAGATORS, estimate
+from bngui.core import options
 from bngui.core.arrays import Floats
 from bngui.core.coercion import as_network
 from bngui.core.errors import EvidenceError, NetworkError, SettingError
@@ -24,6 +25,19 @@ from bngui.core.wording import counted, listing
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+@dataclass(frozen=True)
+class QuerySettings(options.Settings):
+    """How the posteriors are found."""
+
+    method: str = options.choice(
+        EXACT,
+        "Method",
+        "The junction tree is exact, and the others need less memory.",
+        {name: (each.label, each.summary) for name, each in PROPAGATORS.items()},
+    )
+    seed: int | None = options.seed()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -123,8 +137,8 @@ def query(
     *,
     do: Mapping[str, str | float] | None = None,
     nodes: Iterable[str] | None = None,
-    method: str = EXACT,
-    seed: int | None = 0,
+    method: str = QuerySettings.method,
+    seed: int | None = QuerySettings.seed,
 ) -> Posteriors:
     """Each node's probabilities, given some findings and interventions.
 

@@ -11,10 +11,11 @@ import numpy as np
 from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.algorithms.inference.posteriors import NODE
 from bngui.algorithms.statistics.information import BIT, mutual_information, total_entropy
+from bngui.core import options
 from bngui.core.arrays import Floats
 from bngui.core.errors import SettingError
-from bngui.core.evidence import Findings
-from bngui.core.kinds import as_mapping, as_number, as_text, as_whole
+from bngui.core.evidence import Findings, observed_state
+from bngui.core.kinds import as_mapping, as_text
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
 from bngui.core.results import ResultList
@@ -22,6 +23,24 @@ from bngui.core.table import Field, Table
 from bngui.core.wording import Label
 
 _ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class SensitivitySettings(options.Settings):
+    """How far the entries move, and how many are listed."""
+
+    spread: float = options.number(
+        0.2,
+        "Vary each entry by",
+        "Each entry alone moves by this share of its distance from 0 or 1, whichever is nearer.",
+        high=1,
+    )
+    most: int = options.whole(12, "Entries", "The most entries to list.", low=1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.spread in (0, 1):
+            raise SettingError(f"The spread must lie between 0 and 1; it cannot be {self.spread}.")
 
 
 @dataclass(frozen=True)
@@ -79,7 +98,8 @@ def informants(network: Network, target: str, findings: Findings | None = None) 
     target = as_text(target, "target")
     prior = tree.marginals(findings, [target])[target]
     now = tree.marginals(findings)
-    unobserved = [node for node in now if node != target and not isinstance(findings.get(node), str)]
+    observed = {node for node, finding in findings.items() if observed_state(network, node, finding)}
+    unobserved = [node for node in now if node != target and node not in observed]
     joints = {node: np.zeros((len(prior), len(now[node]))) for node in unobserved}
     for place in np.flatnonzero(prior):
         checkpoint(place / len(prior))
@@ -116,8 +136,8 @@ def sensitivities(
     target: str,
     state: str,
     findings: Findings | None = None,
-    spread: float = 0.2,
-    most: int = 12,
+    spread: float = SensitivitySettings.spread,
+    most: int = SensitivitySettings.most,
 ) -> ResultList[Sensitivity]:
     """The CPT entries that move P(target = state | findings) most, at most one for each row of a table.
 
@@ -125,12 +145,7 @@ def sensitivities(
     of its row is scaled to fit; so a certainty stays one. A probability is linear in each entry, which makes
     two propagations exact for all of them (Kjærulff and van der Gaag, 2000).
     """
-    spread = as_number(spread, "spread")
-    most = as_whole(most, "most")
-    if not 0 < spread < 1:
-        raise SettingError(f"The spread must lie between 0 and 1; it cannot be {spread}.")
-    if most < 1:
-        raise SettingError(f"At least one entry must be asked for; `most` cannot be {most}.")
+    settings = SensitivitySettings(spread, most)
     tree = JunctionTree(network)
     findings = as_mapping(findings, "findings")
     target = as_text(target, "target")
@@ -145,13 +160,13 @@ def sensitivities(
     def of_table(node: str) -> Iterator[Sensitivity]:
         checkpoint()
         table = network.cpt(node).reshape(-1, len(network.states(node)))
-        step = spread * np.minimum(table, 1 - table)
+        step = settings.spread * np.minimum(table, 1 - table)
         above, below = step * _slope(table, after[node]), step * _slope(table, before[node])
         low, high = now * (1 - above) / (1 - below), now * (1 + above) / (1 + below)
         swing = np.abs(high - low)
         # In a row of two, both entries swing alike; the smaller is the one that people quote.
         columns = table.argmin(axis=1) if table.shape[1] == 2 else swing.argmax(axis=1)
-        for row in np.argsort(-swing.max(axis=1), kind="stable")[:most].tolist():
+        for row in np.argsort(-swing.max(axis=1), kind="stable")[: settings.most].tolist():
             if swing[cell := (row, columns[row])] > _ROUNDING:
                 entry, given = float(table[cell]), network.row_states(node, row)
                 entries = (entry - float(step[cell]), entry + float(step[cell]))
@@ -159,7 +174,7 @@ def sensitivities(
                 yield Sensitivity(node, network.states(node)[cell[1]], given, entry, entries, now, ends)
 
     ranked = sorted((found for node in relevant for found in of_table(node)), key=lambda s: -s.swing)
-    return ResultList(ranked[:most], tabulate)
+    return ResultList(ranked[: settings.most], tabulate)
 
 
 def _informants_table(target: str, found: Sequence[Informant]) -> Table:

@@ -20,8 +20,9 @@ class Situation(NamedTuple):
     @classmethod
     def of(cls, network: Network, evidence: Evidence) -> "Situation":
         network = intervened(network, evidence.interventions)
-        usable = set(answerable(network))
-        return cls(network, {node: finding for node, finding in evidence.findings.items() if node in usable})
+        useless = set(network.nodes).difference(answerable(network))
+        findings = {node: finding for node, finding in evidence.findings.items() if node not in useless}
+        return cls(network, findings)
 
     def estimate(self, method: str = EXACT, seed: int = 0) -> Estimate:
         """Empty, and no error, for a graph without tables."""

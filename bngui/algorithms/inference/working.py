@@ -107,7 +107,8 @@ def _factorisation(network: Network, nodes: list[str], label: Label) -> Passage:
 def _sums(
     network: Network, nodes: list[str], target: str, findings: Findings, log_joints: list[float], label: Label
 ) -> Passage:
-    hidden = [node for node in nodes if node != target and not isinstance(findings.get(node), str)]
+    observed = {node for node, finding in findings.items() if observed_state(network, node, finding)}
+    hidden = [node for node in nodes if node != target and node not in observed]
     terms = math.prod(len(network.states(node)) for node in [target, *hidden])
     small = terms <= MOST_TERMS and len(nodes) <= _MOST_FACTORS
     remark = f"Sum over {listing(map(label, hidden))}." if hidden else "There is nothing to sum over."
@@ -115,7 +116,7 @@ def _sums(
         remark += " That is too long to write out, so the junction tree gave the totals."
     elif hidden:
         remark += " Each term ends with the states that it is for. Terms that are 0 are left out."
-    if small and not all(observed_state(network, *pair) for pair in findings.items()):
+    if small and len(observed) < len(findings):
         remark += " The likelihood of each uncertain finding is a further factor, at the end."
     lines = []
     for state, log_joint in zip(network.states(target), log_joints, strict=True):

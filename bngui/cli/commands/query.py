@@ -1,178 +1,153 @@
 """`bngui query`: posteriors, and the other questions that evidence raises."""
 
-import itertools
-import math
-from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 import click
 
-from bngui.algorithms.inference.findings import parse_evidence, probability_text
-from bngui.algorithms.inference.interventions import intervened
-from bngui.algorithms.inference.junction_tree import JunctionTree
-from bngui.algorithms.inference.propagators import EXACT, PROPAGATORS
-from bngui.algorithms.inference.query import Posteriors, query
-from bngui.algorithms.inference.relevance import effects, informants, sensitivities
-from bngui.algorithms.inference.working import working
-from bngui.cli.options import ListCommand, json_option, seed_option
+from bngui.algorithms.inference.findings import parse_finding, probability_text
+from bngui.algorithms.inference.propagators import EXACT
+from bngui.analyses.inference.posteriors import PosteriorsQuestion, assumptions, uncertain_moments
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.registry import analysis_named
+from bngui.analyses.result import Result
+from bngui.cli.analysis_command import run_analysis
+from bngui.cli.analysis_options import setting_options
+from bngui.cli.options import ListCommand, json_option
 from bngui.cli.output import print_json, print_table
-from bngui.core.evidence import Findings, observed_state
-from bngui.core.moments import Moments
+from bngui.core.evidence import observed_state
 from bngui.core.network import Network
-from bngui.core.wording import listing
+from bngui.document.document import Document
 from bngui.formats.networks import read_network
 
 
 @click.command("query", cls=ListCommand)
 @click.argument("source", metavar="NET")
-@click.option(
-    "--evidence", multiple=True, help="Findings: A=a, a number as in age=60, A!=a, or likelihoods, A=0.8:0.2."
-)
-@click.option("--do", "settings", multiple=True, help="Interventions: A=a.")
-@click.option("--nodes", multiple=True, help="Print only these nodes' posteriors.")
-@click.option("--joint", multiple=True, help="Print the joint posterior of these nodes.")
+@setting_options(PosteriorsQuestion)
+@click.option("--joint", multiple=True, metavar="NAME...", help="Print the joint posterior of these nodes.")
 @click.option("--most-probable", is_flag=True, help="Print the most probable explanation.")
 @click.option("--matters", metavar="NODE=STATE", help="Print what matters for this probability.")
-@click.option("--working", "worked", metavar="NODE", help="Show the working of this node's posterior.")
-@click.option("--method", type=click.Choice(list(PROPAGATORS)), default=EXACT, show_default=True)
-@seed_option
+@click.option("--working", metavar="NODE", help="Show the working of this node's posterior.")
 @json_option
 def command(
     source: str,
-    evidence: tuple[str, ...],
-    settings: tuple[str, ...],
-    nodes: tuple[str, ...],
+    settings: dict[str, Any],
     joint: tuple[str, ...],
     most_probable: bool,
     matters: str | None,
-    worked: str | None,
-    method: str,
-    seed: int,
+    working: str | None,
     as_json: bool,
 ) -> None:
-    """Print each node's probabilities, given the evidence."""
-    if sum(map(bool, [nodes or method != EXACT, joint, most_probable, matters, worked])) > 1:
+    """Print each node's probabilities, given the evidence.
+
+    Only the network is read. `bngui analyse posteriors` also takes a document's evidence, and writes files.
+    """
+    asks_posteriors = "nodes" in settings or settings.get("method", EXACT) != EXACT
+    if sum(map(bool, [asks_posteriors, joint, most_probable, matters, working])) > 1:
         raise click.UsageError(
             "Ask one thing: --joint, --most-probable, --matters, --working, or --nodes and --method."
         )
-    network = read_network(source)
-    case = parse_evidence(network, evidence, settings)
-    network, findings = intervened(network, case.interventions), case.findings
+    inputs = Inputs(Document(network=read_network(source)))
+
+    def ask(name: str, **own: object) -> Result[Any]:
+        given = {"evidence": settings["evidence"]} if "evidence" in settings else {}
+        return run_analysis(analysis_named(name), inputs, given | own)
+
+    if working:
+        _print_working(ask("working", target=working), as_json)
+        return
     if joint:
-        _joint(network, findings, joint, as_json)
+        found = [ask("joint", nodes=joint)]
     elif most_probable:
-        _explanation(network, findings, as_json)
+        found = [ask("most-probable")]
     elif matters:
-        _matters(network, findings, matters, as_json)
-    elif worked:
-        _working(network, findings, worked, as_json)
+        target, state = _event(inputs.network, matters)
+        found = [ask("informants", target=target)]
+        found += [ask(name, target=target, state=state) for name in ("effects", "sensitivities")]
     else:
-        _posteriors(network, findings, nodes, method, seed, as_json)
-
-
-def _posteriors(
-    network: Network, findings: Findings, nodes: tuple[str, ...], method: str, seed: int, as_json: bool
-) -> None:
-    answer = query(network, findings, nodes=nodes or None, method=method, seed=seed)
-    result = answer.estimate
-    posteriors = {
-        node: dict(zip(network.states(node), result.marginals[node].tolist(), strict=True))
-        for node in nodes or result.marginals
-    }
-    lacking = [node for node in nodes or network.nodes if node not in posteriors]
-    numeric = {node: moments for node in posteriors if (moments := answer.moments(node))}
+        found = [ask("posteriors", **settings)]
     if as_json:
-        summary: dict[str, Any] = {
-            "exact": answer.is_exact,
-            "caveat": result.caveat,
-            "without_table": lacking,
-        }
-        if numeric:
-            summary["moments"] = {
-                node: {**moments._asdict(), "assumption": answer.assumption(node)}
-                for node, moments in numeric.items()
-            }
-        print_json({"posteriors": posteriors, "log_probability": result.log_probability, **summary})
-        return
-    rows = (
-        ("" if place else node, state, f"{p:.6f}" if p >= 1e-4 or not p else f"{p:.2e}")
-        for node, row in posteriors.items()
-        for place, (state, p) in enumerate(row.items())
-    )
-    print_table(["node", "state", "probability"], rows)
-    _print_moments(answer, {node: each for node, each in numeric.items() if node not in answer.numbers})
-    remarks = [
-        f"P(evidence) = {probability_text(result.log_probability)}" if findings else "",
-        f"Not answered, for want of a table: {listing(lacking)}." if lacking else "",
-        result.caveat,
-    ]
-    if any(remarks):
-        click.echo("\n" + "\n".join(filter(None, remarks)))
-
-
-def _print_moments(answer: Posteriors, numeric: Mapping[str, Moments]) -> None:
-    if not numeric:
-        return
-    click.echo()
-    print_table(["node", "approximate mean ± sd"], ((node, str(each)) for node, each in numeric.items()))
-    alike = defaultdict(list)
-    for node in numeric:
-        alike[answer.assumption(node)].append(node)
-    for assumption, nodes in alike.items():
-        click.echo(f"{listing(nodes)}: {assumption}")
-
-
-def _joint(network: Network, findings: Findings, nodes: tuple[str, ...], as_json: bool) -> None:
-    table = JunctionTree(network).joint(nodes, findings)
-    if as_json:
-        print_json({"states": {node: network.states(node) for node in nodes}, "joint": table})
+        records = [result.analysis.record(result.step, inputs) for result in found]
+        print_json({key: value for record in records for key, value in record.items()})
     else:
-        cells = zip(itertools.product(*map(network.states, nodes)), table.flat, strict=True)
-        print_table([*nodes, "probability"], ((*states, f"{p:.6f}") for states, p in cells))
+        for result in found:
+            _PRINTERS[result.analysis.name](result)
 
 
-def _explanation(network: Network, findings: Findings, as_json: bool) -> None:
-    tree = JunctionTree(network)
-    best = tree.most_probable(findings)
-    given = best.log_probability - tree.log_probability(findings)
-    if as_json:
-        print_json({**asdict(best), "probability": best.probability, "given_evidence": math.exp(given)})
-    else:
-        print_table(["node", "state"], best.states.items())
-        together = probability_text(best.log_probability)
-        click.echo(
-            f"\nProbability {probability_text(given)} given the evidence, and {together} jointly with it."
-        )
-
-
-def _matters(network: Network, findings: Findings, text: str, as_json: bool) -> None:
-    ((target, finding),) = parse_evidence(network, [text]).findings.items()
-    state = observed_state(network, target, finding)
+def _event(network: Network, text: str) -> tuple[str, str]:
+    node, finding = parse_finding(network, text)
+    state = observed_state(network, node, finding)
     if state is None:
         raise click.UsageError("--matters takes one state of one node, as in --matters Cancer=yes.")
-    place, ranked = network.state_index(target, state), informants(network, target, findings)
-    moved, entries = effects(network, target, findings), sensitivities(network, target, state, findings)
-    if as_json:
-        parts: dict[str, list[Any]] = {"informants": ranked, "effects": moved, "sensitivities": entries}
-        print_json({name: list(map(asdict, part)) for name, part in parts.items()})
-        return
-    print_table(
-        ["observe next", "bits", "share"], ((i.node, f"{i.bits:.4f}", f"{i.share:.1%}") for i in ranked)
-    )
-    if moved:
+    return node, state
+
+
+# A terminal has room for more digits than the window's panel, so each answer has its own layout here.
+
+
+def _print_posteriors(result: Any) -> None:
+    posteriors = result.step
+    rows = []
+    for node, probabilities in posteriors.estimate.marginals.items():
+        for place, p in enumerate(probabilities):
+            text = f"{p:.6f}" if p >= 1e-4 or not p else f"{p:.2e}"
+            rows.append(("" if place else node, posteriors.network.states(node)[place], text))
+    print_table(["node", "state", "probability"], rows)
+    if numeric := uncertain_moments(posteriors):
         click.echo()
-        rows = ((e.node, *(f"{p[place]:.4f}" for p in (e.alone, e.without, e.together))) for e in moved)
-        print_table(["finding", "alone", "without it", "with all"], rows)
+        print_table(["node", "approximate mean ± sd"], numeric.items())
+        click.echo("\n".join(assumptions(posteriors, result.inputs)))
+    remarks = list(result.reasons)
+    if result.analysis.evidence.findings:
+        remarks.insert(0, f"P(evidence) = {probability_text(posteriors.log_probability)}")
+    if remarks:
+        click.echo("\n" + "\n".join(remarks))
+
+
+def _print_joint(result: Any) -> None:
+    rows = ((*states, f"{p:.6f}") for *states, p in result.step.table().rows)
+    print_table([*result.analysis.nodes, "probability"], rows)
+
+
+def _print_explanation(result: Any) -> None:
+    print_table(["node", "state"], result.step.states.items())
+    click.echo(f"\n{result.verdict}")
+
+
+def _print_informants(result: Any) -> None:
+    rows = ((each.node, f"{each.bits:.4f}", f"{each.share:.1%}") for each in result.step)
+    print_table(["observe next", "bits", "share"], rows)
     click.echo()
-    header = ["CPT entry", "from", "to", "target from", "to"]
-    print_table(header, ((s.label, *(f"{p:.4f}" for p in (*s.entries, *s.targets))) for s in entries))
 
 
-def _working(network: Network, findings: Findings, target: str, as_json: bool) -> None:
-    passages = working(network, target, findings)
+def _print_effects(result: Any) -> None:
+    place = result.inputs.network.state_index(result.analysis.target, result.analysis.state)
+    rows = [
+        (each.node, *(f"{p[place]:.4f}" for p in (each.alone, each.without, each.together)))
+        for each in result.step
+    ]
+    if rows:
+        print_table(["finding", "alone", "without it", "with all"], rows)
+        click.echo()
+
+
+def _print_sensitivities(result: Any) -> None:
+    rows = ((each.label, *(f"{p:.4f}" for p in (*each.entries, *each.targets))) for each in result.step)
+    print_table(["CPT entry", "from", "to", "target from", "to"], rows)
+
+
+def _print_working(result: Any, as_json: bool) -> None:
     if as_json:
-        print_json(list(map(asdict, passages)))
+        print_json(list(map(asdict, result.step)))
     else:
-        click.echo("\n\n".join("\n  ".join([part.title, part.remark, *part.lines]) for part in passages))
+        click.echo("\n\n".join("\n  ".join([part.title, part.remark, *part.lines]) for part in result.step))
+
+
+_PRINTERS = {
+    "posteriors": _print_posteriors,
+    "joint": _print_joint,
+    "most-probable": _print_explanation,
+    "informants": _print_informants,
+    "effects": _print_effects,
+    "sensitivities": _print_sensitivities,
+}

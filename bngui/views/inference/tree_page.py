@@ -4,7 +4,7 @@ from PySide6.QtGui import QHideEvent
 
 from bngui.algorithms.inference.findings import describe_all
 from bngui.algorithms.inference.junction_tree import JunctionTree
-from bngui.algorithms.inference.messages import CliqueTree, MessageStep, Table
+from bngui.algorithms.inference.messages import CliqueTree, MessageStep, Potential
 from bngui.core.errors import BnguiError
 from bngui.core.wording import counted, listing
 from bngui.figures.figure import Figure
@@ -131,7 +131,9 @@ class TreePage(Page):
                 lambda tables: self._show_tables(step, clique, *tables),
             )
 
-    def _show_tables(self, step: MessageStep, clique: int, message: Table | None, belief: Table) -> None:
+    def _show_tables(
+        self, step: MessageStep, clique: int, message: Potential | None, belief: Potential
+    ) -> None:
         tree = step.tree
         if len(step.calibrated) == len(tree.cliques):
             self.note.say(f"{step.note} Now every clique holds its posterior.", Tone.GOOD)
@@ -162,7 +164,7 @@ def _build(asked: Asked) -> tuple[CliqueTree, Figure]:
     return tree, tree_figure(tree)
 
 
-def _oversize(table: Table | None) -> str:
+def _oversize(table: Potential | None) -> str:
     return " is too large to show" if table is not None and table.values is None else ""
 
 

@@ -1,0 +1,1 @@
+"""Questions of probability: what a network says, given the document's evidence."""

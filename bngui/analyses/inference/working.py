@@ -1,0 +1,61 @@
+"""One node's posterior, worked out as on a blackboard."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from bngui.algorithms.inference.working import Passage, working
+from bngui.analyses.inference.question import AboutNode, evidence_text
+from bngui.analyses.inputs import Inputs
+from bngui.core.evidence import Evidence
+from bngui.core.results import ResultList
+from bngui.core.table import Table
+from bngui.core.wording import listing
+from bngui.figures.overlay import Overlay
+
+if TYPE_CHECKING:
+    from bngui.analyses.script import Script
+
+
+@dataclass(frozen=True)
+class Working(AboutNode[ResultList[Passage]]):
+    name = "working"
+    title = "Show the working"
+    purpose = "The factorisation and Bayes' rule, with the numbers filled in."
+
+    def reads(self, inputs: Inputs) -> tuple[object, ...]:
+        return inputs.network, inputs.document.drawing.labels
+
+    def answer(self, inputs: Inputs) -> ResultList[Passage]:
+        network, findings = self.situation(inputs)
+        return working(network, self.target, findings, inputs.document.drawing.labels)
+
+    def verdict(self, step: ResultList[Passage], inputs: Inputs) -> str:
+        return f"{listing(step[0].lines, 4)}."
+
+    def reasons(self, step: ResultList[Passage], inputs: Inputs) -> Sequence[str]:
+        reasons = list(super().reasons(step, inputs))
+        if self.evidence.interventions:
+            forced = evidence_text(Evidence({}, self.evidence.interventions), inputs)
+            reasons.append(
+                f"All this is under {forced}. "
+                "A forced node has no parents, and takes its state with probability 1."
+            )
+        return reasons
+
+    def overlay(self, step: ResultList[Passage], inputs: Inputs) -> Overlay:
+        return self.ranked([])
+
+    def tables(self, step: ResultList[Passage], inputs: Inputs) -> Sequence[Table]:
+        return [step.table()]
+
+    def methods(self, inputs: Inputs) -> str:
+        own = "The joint is factorised over the ancestors of the target and of the findings, and summed."
+        return self.exact_method(inputs, own)
+
+    def python(self, script: Script) -> str:
+        labels = script.document.drawing.labels
+        arguments = [self.python_network(script), repr(self.target), self.python_findings(script)]
+        return script.call("working", arguments, {"labels": labels} if labels else {})
