@@ -1,4 +1,7 @@
-"""The posteriors of the open document, computed on a worker. Get it with ``bench.shared(Beliefs)``."""
+"""The posteriors of the open document, computed on a worker. Get it with ``bench.shared(Beliefs)``.
+
+This is `PosteriorsQuestion` by the shortest way: one job from a click to the bars, with no words or tables.
+"""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
@@ -7,15 +10,18 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from bngui.algorithms.inference.estimate import Estimate
 from bngui.algorithms.inference.findings import describe
-from bngui.algorithms.inference.junction_tree import without_table
-from bngui.algorithms.inference.propagators import EXACT
-from bngui.algorithms.inference.situation import Situation
+from bngui.algorithms.inference.junction_tree import answerable, without_table
+from bngui.algorithms.inference.posteriors import Marginals
+from bngui.algorithms.inference.query import Posteriors
 from bngui.algorithms.parameters.typed_numbers import parse_number
+from bngui.analyses.inference.posteriors import PosteriorsQuestion
+from bngui.analyses.inputs import Inputs
 from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiError, ImpossibleEvidenceError, NetworkError
 from bngui.core.evidence import Evidence, Finding, observed_state
 from bngui.core.network import Network
 from bngui.core.wording import listing
+from bngui.document.document import Document
 from bngui.figures.network.beliefs import belief_overlay
 from bngui.figures.overlay import Overlay, Tone
 from bngui.models.editor import Editor
@@ -27,9 +33,7 @@ _GRACE = 500  # milliseconds
 @dataclass(frozen=True)
 class _Query:
     network: Network
-    evidence: Evidence
-    method: str
-    seed: int
+    analysis: PosteriorsQuestion
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class _Answer:
     """`ghosts` are the posteriors from before the latest change of evidence, or the latest run of edits."""
 
     query: _Query
+    posteriors: Posteriors | None
     result: Estimate | BnguiError
     overlay: Overlay
     ghosts: Mapping[str, Floats]
@@ -73,14 +78,26 @@ class Beliefs(QObject):
         """Whether `result` is for an earlier document, and about to be replaced."""
         return self._overdue.isActive()
 
-    def use(self, method: str, seed: int = 1) -> None:
-        """Choose the propagator, until another document is opened."""
-        self.method, self.seed = method, seed
-        self.compute()
+    @property
+    def analysis(self) -> PosteriorsQuestion:
+        """The document's settings, for all nodes. Damaged ones must not take the bars away."""
+        document = self._bench.document
+        try:
+            return replace(PosteriorsQuestion.of(document), nodes=())
+        except BnguiError:
+            return PosteriorsQuestion(evidence=document.evidence)
+
+    @property
+    def method(self) -> str:
+        return self.analysis.method
+
+    def use(self, method: str) -> None:
+        chosen = replace(self.analysis, method=method)
+        self._bench.edit("Change the method", chosen.stored_in(self._bench.document))
 
     def compute(self) -> None:
-        document, previous = self._bench.document, self._previous
-        query = _Query(document.network, document.evidence, self.method, self.seed)
+        previous = self._previous
+        query = _Query(self._bench.document.network, self.analysis)
         if query != self._asked:
             self._asked = query
             self._slot.call(lambda: _answer(query, previous), self._show)
@@ -144,11 +161,14 @@ class Beliefs(QObject):
     def explain(self, error: BnguiError) -> Notice:
         """An error of inference in the canvas's words, with the way out if there is one."""
         document = self._bench.document
-        network, findings, label = document.network, document.evidence.findings, document.drawing.label
+        network = document.network
+        findings = document.evidence.findings
+        label = document.drawing.label
         if isinstance(error, ImpossibleEvidenceError) and findings.keys() >= set(error.conflict):
             conflict = [describe(network, node, findings[node], label) for node in error.conflict]
             text = f"Impossible{' together' if len(conflict) > 1 else ''}: {listing(conflict)}"
-            name = label(oldest := error.conflict[0])
+            oldest = error.conflict[0]
+            name = label(oldest)
             offer = f"Retract {name if len(name) <= 20 else name[:19] + '…'}"
             return Notice(text, Tone.BAD, offer, lambda: self.retract(oldest))
         if isinstance(error, NetworkError) and without_table(network):
@@ -162,7 +182,6 @@ class Beliefs(QObject):
         return Notice(f"No table yet for {lacking}.", Tone.MUTED, "Start uniform", start)
 
     def _forget(self) -> None:
-        self.method, self.seed = EXACT, 1
         self._previous: _Answer | None = None
         self._stop()
 
@@ -172,6 +191,7 @@ class Beliefs(QObject):
 
     def _blank(self) -> None:
         self._overdue.stop()
+        self.posteriors: Posteriors | None = None
         self.result: Estimate | BnguiError | None = None
         document = self._bench.document
         self.overlay = belief_overlay(document.network, document.evidence, None)
@@ -179,23 +199,31 @@ class Beliefs(QObject):
 
     def _show(self, answer: _Answer) -> None:
         self._overdue.stop()
-        self.result, self.overlay = answer.result, answer.overlay
+        self.posteriors = answer.posteriors
+        self.result = answer.result
+        self.overlay = answer.overlay
         if isinstance(answer.result, Estimate):
             self._previous = answer
         self.changed.emit()
 
 
 def _answer(query: _Query, previous: _Answer | None) -> _Answer:
-    network, evidence = query.network, query.evidence
-    result: Estimate | BnguiError
-    try:
-        result = Situation.of(network, evidence).estimate(query.method, query.seed)
-    except BnguiError as error:
-        result = error
-    ghosts, edited = dict[str, Floats](), False
+    network = query.network
+    evidence = query.analysis.evidence
+    posteriors = None
+    result: Estimate | BnguiError = Estimate(Marginals({}, {}), 0.0)
+    if answerable(network) or evidence.interventions:  # a graph with no tables yet is no error
+        try:
+            posteriors = query.analysis.answer(Inputs(Document(network=network)))
+            result = posteriors.estimate
+        except BnguiError as error:
+            result = error
+    ghosts: dict[str, Floats] = {}
+    edited = False
     if previous is not None and isinstance(previous.result, Estimate):
         edited = replace(previous.query, network=network) == query
         before = previous.ghosts if edited and previous.after_an_edit else previous.result.marginals
         old_states = previous.query.network.all_states
         ghosts = {node: p for node, p in before.items() if network.all_states.get(node) == old_states[node]}
-    return _Answer(query, result, belief_overlay(network, evidence, result, ghosts), ghosts, edited)
+    overlay = belief_overlay(network, evidence, result, ghosts)
+    return _Answer(query, posteriors, result, overlay, ghosts, edited)

@@ -5,18 +5,20 @@ from __future__ import annotations
 import contextlib
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 from bngui.algorithms.inference.posteriors import NODE
 from bngui.algorithms.inference.propagators import EXACT, LOOPY, PROPAGATORS, SAMPLING
 from bngui.algorithms.inference.query import Posteriors
+from bngui.analyses.inference.posteriors import PosteriorsQuestion
 from bngui.analyses.inference.question import Question, posteriors_given, python_query
 from bngui.analyses.inputs import Inputs
 from bngui.core import options
 from bngui.core.errors import EvidenceError
 from bngui.core.table import Cell, Field, Table, Value
 from bngui.core.tone import Tone
+from bngui.document.document import Document
 
 if TYPE_CHECKING:
     from bngui.analyses.script import Script
@@ -37,6 +39,16 @@ class Approximations(Question[ByMethod]):
 
     sampler: str = options.choice(SAMPLING, "Sampler", "The sampler to compare.", SAMPLERS)
     seed: int | None = options.seed()
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        """Until the document keeps this question, it follows the method of the posteriors."""
+        saved = super().of(document)
+        return saved if cls.name in document.analyses else saved.beside(PosteriorsQuestion.of(document))
+
+    def beside(self, bars: PosteriorsQuestion) -> Self:
+        """With the sampler and the seed of `bars`."""
+        return replace(self, sampler=bars.method if bars.method in SAMPLERS else SAMPLING, seed=bars.seed)
 
     def answer(self, inputs: Inputs) -> ByMethod:
         network = inputs.network
@@ -71,7 +83,8 @@ class Approximations(Question[ByMethod]):
     def methods(self, inputs: Inputs) -> str:
         seeded = "" if self.seed is None else f", with seed {self.seed}"
         own = (
-            f"The approximations are {PROPAGATORS[LOOPY].source} and {PROPAGATORS[self.sampler].source}{seeded}. "
+            f"The approximations are {PROPAGATORS[LOOPY].source}, "
+            f"and {PROPAGATORS[self.sampler].source}{seeded}. "
             "They are compared with the junction tree algorithm, which is exact."
         )
         return f"{own} {self.evidence_sentence(inputs)}".strip()

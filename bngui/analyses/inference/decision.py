@@ -94,8 +94,9 @@ class LeastCost(AboutNode[Decided]):
         ]
         own = (
             f"The state of {inputs.label(self.target)} with the least posterior expected cost is chosen. "
-            f"A right choice costs 0 and a wrong one 1{', except that ' * bool(unusual)}{listing(unusual, 20)}."
+            "A right choice costs 0 and a wrong one 1"
         )
+        own += f", except that {listing(unusual, 20)}." if unusual else "."
         if costs.priors:
             priors = listing((f"{state} {prior:g}" for state, prior in costs.priors.items()), 20)
             own += f" The priors given for it are {priors}."

@@ -202,8 +202,8 @@ class Sensitivities(SensitivitySettings, AboutState[ResultList[Sensitivity]]):
     def methods(self, inputs: Inputs) -> str:
         own = (
             f"One-way sensitivity analysis of {self.quantity(inputs)} (Kjærulff and van der Gaag, 2000): "
-            f"each CPT entry alone moves by {100 * self.spread:g}% of its distance from the nearer of 0 and 1, "
-            "and the rest of its row is scaled in proportion."
+            f"each CPT entry alone moves by {100 * self.spread:g}% of its distance "
+            "from the nearer of 0 and 1, and the rest of its row is scaled in proportion."
         )
         return self.exact_method(inputs, own)
 

@@ -39,6 +39,7 @@ _WORDING = {
     "question": "X, Y and observed roles",
     "cases": "named cases",
     "lesson": "scenes",
+    "inquiry": "question on show",
     "made_by": "note of which analysis made the network",
     "study": "classifier study",
 }

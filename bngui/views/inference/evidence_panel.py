@@ -10,7 +10,7 @@ from bngui.core.errors import EvidenceError
 from bngui.core.evidence import likelihoods
 from bngui.core.intervals import number_text
 from bngui.core.moments import moments_text
-from bngui.figures.cells import Cell
+from bngui.core.table import Cell, Field, Table
 from bngui.figures.overlay import Bars, Tone
 from bngui.models.beliefs import Beliefs
 from bngui.models.workbench import Workbench
@@ -94,10 +94,8 @@ class EvidencePanel(Panel):
             self._show_node(self.node.value)
         self._listed = [*evidence.interventions, *evidence.findings]
         cross = Cell("✕", Tone.MUTED, reason="Retract (Delete)")
-        self.table.set_rows(
-            ["Finding", ""],
-            [[text, cross] for text in describe_all(network, evidence, document.drawing.label)],
-        )
+        rows = [(text, cross) for text in describe_all(network, evidence, document.drawing.label)]
+        self.table.show_table(Table("Evidence", [Field("finding", "Finding"), Field("retract", "")], rows))
         self.table.setFixedHeight(25 * min(len(self._listed), 12) + 4)
         self.table.setVisible(bool(evidence))
         self._empty.setVisible(not evidence)

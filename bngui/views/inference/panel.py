@@ -1,146 +1,228 @@
-"""The inspector's Ask tab: one selector, and one question at a time."""
+"""The inspector's Ask tab: one selector, and one question at a time. The document says which."""
 
 import pkgutil
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from bngui.analyses.inference.question import AboutNode, AboutState, has_evidence
+from bngui.document.document import Document
+from bngui.document.inquiry import Inquiry
+from bngui.figures.network.beliefs import marked
 from bngui.figures.overlay import Overlay
+from bngui.models.analysis_model import State
 from bngui.models.beliefs import Beliefs
+from bngui.models.question_model import PosteriorsModel
 from bngui.models.workbench import Workbench
-from bngui.views.inference.question import Question
+from bngui.views.analysis.tools import AnalysisTools
+from bngui.views.inference.question import QuestionPanel
 from bngui.views.page import PageEntry, Panel
 from bngui.views.widgets.actions import add_action, add_separator
-from bngui.views.widgets.boxes import column, frame, row
+from bngui.views.widgets.boxes import STRETCH, column, frame, row
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.messages import Stack
 from bngui.views.widgets.text import label
 
 _HERE = "bngui.views.inference."
-QUESTIONS = (
-    PageEntry(
+QUESTIONS = {
+    "": PageEntry(
         "Enter evidence", _HERE + "evidence_panel:EvidencePanel", "Observe, rule out, weigh or intervene"
     ),
-    PageEntry("Two cases side by side", _HERE + "comparing:Cases", "Save evidence by name, and compare"),
-    PageEntry("Seeing or doing", _HERE + "comparing:SeeingOrDoing", "An observation beside an intervention"),
-    PageEntry(
-        "Most probable explanation", _HERE + "explaining:MostProbable", "The likeliest states together"
+    "cases": PageEntry(
+        "Two cases side by side", _HERE + "comparing:CasesPanel", "Save evidence by name, and compare"
     ),
-    PageEntry("Joint of a few nodes", _HERE + "explaining:Joint", "Every combination of their states"),
-    PageEntry("Show the working", _HERE + "working_panel:Working", "Bayes' rule with the numbers filled in"),
-    PageEntry("What to observe next", _HERE + "mattering:Informants", "Nodes ranked by mutual information"),
-    PageEntry("Effect of each finding", _HERE + "mattering:Effects", "Which finding moves the target most"),
-    PageEntry(
-        "Most sensitive entries", _HERE + "mattering:Tornado", "Which CPT entries move the target most"
+    "seeing-or-doing": PageEntry(
+        "Seeing or doing", _HERE + "comparing:SeeingOrDoingPanel", "An observation beside an intervention"
     ),
-    PageEntry(
+    "most-probable": PageEntry(
+        "Most probable explanation", _HERE + "explaining:MostProbablePanel", "The likeliest states together"
+    ),
+    "joint": PageEntry(
+        "Joint of a few nodes", _HERE + "explaining:JointPanel", "Every combination of their states"
+    ),
+    "working": PageEntry(
+        "Show the working", _HERE + "working_panel:WorkingPanel", "Bayes' rule with the numbers filled in"
+    ),
+    "informants": PageEntry(
+        "What to observe next", _HERE + "relevance:InformantsPanel", "Nodes ranked by mutual information"
+    ),
+    "effects": PageEntry(
+        "Effect of each finding", _HERE + "relevance:EffectsPanel", "Which finding moves the target most"
+    ),
+    "sensitivities": PageEntry(
+        "Most sensitive entries", _HERE + "relevance:TornadoPanel", "Which CPT entries move the target most"
+    ),
+    "decision": PageEntry(
         "Decide under costs", "bngui.views.classify.decision_panel:DecisionPanel", "The least-cost choice"
     ),
-    PageEntry(
-        "Exact or approximate", _HERE + "approximating:Approximations", "Other propagators, and their error"
+    "approximations": PageEntry(
+        "Exact or approximate", _HERE + "approximating:ApproximationsPanel", "Other methods, and their error"
     ),
-)
+}
+"""By the name of the analysis. None of them is imported until it is asked."""
 
 
 class AskPanel(Panel):
-    """While `overlay` is set, the canvas shows it instead of the posteriors."""
+    """While `overlay` is set, the canvas shows it instead of the posteriors.
+
+    `page` gets a menu entry for each question, which calls `reveal` to bring this tab into sight. It also
+    gets the exports of the posteriors, for as long as no question with its own is on show.
+    """
 
     overlay_changed = Signal()
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, page: QWidget, reveal: Callable[[], object]) -> None:
         super().__init__(bench)
         self._beliefs = bench.shared(Beliefs)
+        self._reveal = reveal
         self._panels: dict[str, Panel] = {}
         self._stack = Stack()
-        self._aimed = False
-        self.selector = Choice({entry.title: (entry.title, entry.tip) for entry in QUESTIONS})
-        self.target, self.state = Choice(tip="A click on a node's name chooses it too"), Choice()
+        self._clicked = ""
+        self._posteriors = PosteriorsModel(bench)
+        self._commands = QWidget(page)  # a widget's actions are in the menus while it is not hidden
+        self._commands.setFixedSize(0, 0)
+        self.tools = AnalysisTools(self._commands, self._posteriors)
+        self._exports = frame(row(STRETCH, self.tools.export_button(), margin=14))
+
+        self.selector = Choice({name: (entry.title, entry.tip) for name, entry in QUESTIONS.items()})
+        self.target = Choice(tip="A click on a node's name chooses it too")
+        self.state = Choice()
         for field, name in ((self.selector, "Question"), (self.target, "Target"), (self.state, "State")):
             field.setAccessibleName(name)
-            self.follow(field.changed)
-        self._aim = frame(row(label("About", "muted", wrap=False), (self.target, 3), (self.state, 2)))
-        self._top = column(self.selector, self._aim)
-        self.setLayout(column(self._top, (self._stack, 1), spacing=0))
-        self.target.changed.connect(self._keep_target)
-        bench.model.replaced.connect(lambda: self._keep_target(""))
+        self._about = frame(row(label("About", "muted", wrap=False), (self.target, 3), (self.state, 2)))
+        self._top = column(self.selector, self._about)
+        self.setLayout(column(self._top, (self._stack, 1), self._exports, spacing=0))
+
+        self.selector.changed.connect(self.ask)
+        self.target.changed.connect(lambda node: self._aim(node, self.bench.document.inquiry.state))
+        self.state.changed.connect(lambda state: self._aim(self.target.value, state))
+        self._posteriors.changed.connect(self._limit_tools)
+        bench.model.replaced.connect(self._forget_click)
+        self._limit_tools()
 
     @property
     def question(self) -> Panel:
-        title = self.selector.value
-        if title not in self._panels:
-            location = next(entry.location for entry in QUESTIONS if entry.title == title)
-            panel = self._panels[title] = pkgutil.resolve_name(location)(self.bench)
-            if isinstance(panel, Question):
-                panel.answered.connect(self.overlay_changed)
-                panel.aim(self.target.value, self.state.value)
-            self._stack.addWidget(panel)
-        return self._panels[title]
+        name = self.bench.document.inquiry.analysis
+        return self._panel(name if name in QUESTIONS else "")
 
     @property
     def overlay(self) -> Overlay | None:
         question = self._stack.currentWidget()
-        if self.isVisible() and isinstance(question, Question) and question.answer is not None:
-            return question.draw(question.answer, self._beliefs.overlay)
-        return None
+        if not self.isVisible() or not isinstance(question, QuestionPanel) or question.answer is None:
+            return None
+        own: Overlay = question.answer.overlay
+        return own if own.bars else marked(self._beliefs.overlay, own.nodes)
 
-    def offer_questions(self, owner: QWidget, reveal: Callable[[], object]) -> None:
+    def offer_questions(self, owner: QWidget) -> None:
         """Menu entries on `owner`, which is in sight when this tab is not."""
 
-        def ask(title: str) -> None:
-            self.selector.set_value(title)
-            self.invalidate()
-            reveal()
+        def show(name: str) -> None:
+            self.ask(name)
+            self._reveal()
 
         add_separator(owner)
-        for entry in QUESTIONS:
-            add_action(owner, entry.title, partial(ask, entry.title), tip=entry.tip)
+        for name, entry in QUESTIONS.items():
+            add_action(owner, entry.title, partial(show, name), tip=entry.tip)
         add_separator(owner)
+
+    def ask(self, name: str) -> None:
+        """Put a question on show. It is about the node clicked last, or else about what it was before."""
+        document = self.bench.document
+        document = replace(document, inquiry=replace(document.inquiry, analysis=name))
+        panel = self._panel(name)
+        if isinstance(panel, QuestionPanel):
+            document = panel.opened_in(document)
+            if issubclass(panel.model.kind, AboutNode):
+                analysis = panel.model.kind.of(document)
+                clicked = self._clicked if self._clicked in document.network.dag else ""
+                target = clicked or analysis.target or self._selected_free_node()
+                state = analysis.state if isinstance(analysis, AboutState) else document.inquiry.state
+                document = _aimed(document, analysis, target, state)
+                self._forget_click()
+        self.bench.edit(f"Ask “{QUESTIONS[name].title}”", document, "ask")
 
     def choose(self, node: str) -> None:
         """A node's name was clicked. The selection would not do: observing a node selects it too."""
-        question = self._stack.currentWidget()
-        if self.isVisible() and isinstance(question, Question):
-            question.choose(node)
-        self._offer_targets()
-        self.target.set_value(node)
-        self._keep_target(node)
-        self.invalidate()
+        if self.isVisible() and self._aimed_analysis() is not None:
+            self._aim(node, self.bench.document.inquiry.state)
+            return
+        self._clicked = node
+        if self.isVisible() and isinstance(self.question, QuestionPanel):
+            self.question.choose(node)
 
     def refresh(self) -> None:
-        self._offer_targets()
+        document = self.bench.document
         question = self.question
-        needs = question.needs if isinstance(question, Question) and self.target.value else 0
-        self._aim.setVisible(needs > 0)
-        self.state.setVisible(needs > 1)
-        self._top.setContentsMargins(14, 14, 14, 10 if isinstance(question, Question) else 0)
-        if isinstance(question, Question):
-            question.aim(self.target.value, self.state.value)
+        is_question = isinstance(question, QuestionPanel)
+        self.selector.set_value(document.inquiry.analysis if is_question else "")
+        analysis = self._aimed_analysis()
+        self._about.setVisible(analysis is not None)
+        self.state.setVisible(isinstance(analysis, AboutState))
+        if analysis is not None:
+            self.target.set_options({node: document.drawing.label(node) for node in document.network.nodes})
+            self.target.set_value(analysis.target)
+        if isinstance(analysis, AboutState):
+            self.state.set_options({state: state for state in document.network.states(analysis.target)})
+            self.state.set_value(analysis.target_state(document.network))
+        self._top.setContentsMargins(14, 14, 14, 10 if is_question else 0)
+        self._exports.setVisible(not is_question and bool(document.network.nodes))
+        self._commands.setHidden(is_question)
         self._stack.setCurrentWidget(question)
         self.overlay_changed.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
+        if self._aimed_analysis() is not None:
+            self._forget_click()  # the target in sight is the one that passes to the next question
         self.invalidate()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self._commands.show()
         if self._stack.count():
             self.overlay_changed.emit()
 
-    def _keep_target(self, node: str) -> None:
-        self._aimed = bool(node)
+    def _panel(self, name: str) -> Panel:
+        if name not in self._panels:
+            panel = pkgutil.resolve_name(QUESTIONS[name].location)(self.bench)
+            if isinstance(panel, QuestionPanel):
+                panel.answered.connect(self.overlay_changed)
+            self._panels[name] = panel
+            self._stack.addWidget(panel)
+        return self._panels[name]
 
-    def _offer_targets(self) -> None:
-        """Until the user chooses, the target is the selected node or the first one, if it is not observed."""
+    def _aimed_analysis(self) -> AboutNode[Any] | None:
+        """The question on show, if it has a target."""
+        question = self.question
+        if not isinstance(question, QuestionPanel) or not self.bench.document.network.nodes:
+            return None
+        analysis = question.model.analysis
+        return analysis if isinstance(analysis, AboutNode) else None
+
+    def _aim(self, target: str, state: str) -> None:
+        if (analysis := self._aimed_analysis()) is not None:
+            self.bench.edit("Choose the target", _aimed(self.bench.document, analysis, target, state), "ask")
+
+    def _selected_free_node(self) -> str:
         document = self.bench.document
-        network, evidence = document.network, document.evidence
-        gone = self.target.value not in network.dag
-        self.target.set_options({node: document.drawing.label(node) for node in network.nodes})
-        entered = {*evidence.findings, *evidence.interventions}
-        if gone or (not self._aimed and self.target.value in entered):
-            wishes = (*self.bench.selection.nodes[-1:], *network.nodes)
-            if free := next((node for node in wishes if node in network.dag and node not in entered), None):
-                self.target.set_value(free)
-        states = network.states(self.target.value) if network.nodes else ()
-        self.state.set_options({state: state for state in states})
+        node = self.bench.selection.node or ""
+        return node if node in document.network.dag and not has_evidence(document.evidence, node) else ""
+
+    def _forget_click(self) -> None:
+        self._clicked = ""
+
+    def _limit_tools(self) -> None:
+        if self._posteriors.state is State.FAILED:
+            self.tools.copy_python.setEnabled(False)
+        if self.bench.document.evidence:  # the report then has the posteriors in any case
+            self.tools.keep.setEnabled(False)
+
+
+def _aimed(document: Document, analysis: AboutNode[Any], target: str, state: str) -> Document:
+    """`document` with the Ask tab about `target`. A question that it keeps follows."""
+    if analysis.name in document.analyses:
+        document = analysis.about(target, state).stored_in(document)
+    return replace(document, inquiry=Inquiry(analysis.name, target, state))

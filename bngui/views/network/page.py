@@ -28,7 +28,8 @@ class NetworkPage(Page):
         self.beliefs = bench.shared(Beliefs)
         self.canvas = DocumentCanvas(bench)
         self.about, self.cpt = AboutPanel(bench), CptPanel(bench)
-        self.node, self.ask = NodePanel(bench), AskPanel(bench)
+        self.node = NodePanel(bench)
+        self.ask: AskPanel = AskPanel(bench, self, lambda: self._go_to(self.ask))
         self._first_tab = Stack(self.about, self.cpt)
         self.tabs = QTabWidget()
         for panel, title, tip in (
@@ -69,11 +70,12 @@ class NetworkPage(Page):
         self.canvas.node_menu_opening.connect(partial(add_evidence_entries, bench))
         self.cpt.parents_lit.connect(self.canvas.light)
         self.canvas.node_clicked.connect(self.ask.choose)
-        self.ask.offer_questions(self, lambda: self._go_to(self.ask))
+        self.ask.offer_questions(self)
         self.ask.overlay_changed.connect(self.invalidate)
         bench.model.replaced.connect(self._introduce)
         self.follow(self.beliefs.changed)
         self.follow(bench.selection.changed)
+        self._introduce()
 
     def refresh(self) -> None:
         overlay = self.ask.overlay or self.beliefs.overlay
@@ -92,8 +94,10 @@ class NetworkPage(Page):
             ask_number(self.bench, self, node)
 
     def _introduce(self) -> None:
-        """A document opens with nothing selected, which would leave the Node tab empty."""
-        if self.tabs.currentWidget() is self.node:
+        """A document opens at its question, and with nothing selected, which leaves the Node tab empty."""
+        if self.bench.document.inquiry.analysis:
+            self.tabs.setCurrentWidget(self.ask)
+        elif self.tabs.currentWidget() is self.node:
             self.tabs.setCurrentWidget(self._first_tab)
 
     def _go_to(self, panel: QWidget) -> None:

@@ -107,5 +107,5 @@ def test_a_probability_below_the_smallest_float_is_still_written():
 
 
 def test_a_negative_number_of_entries_is_refused():
-    with pytest.raises(bngui.BnguiError, match="At least one"):
+    with pytest.raises(bngui.BnguiError, match="1 or more"):
         sensitivities(bngui.example("asia"), "lung", "yes", most=-1)

@@ -66,4 +66,7 @@ def test_the_command_takes_a_number_and_prints_the_mean(tmp_path):
     assert answer["posteriors"]["ill"]["yes"] == pytest.approx(0.4)
     assert "47.5 ± 16.6" in run()
     assert "spread evenly" in run()
-    assert run("--evidence", "age=60", "--working", "ill").count("old") > 1
+    working = run("--evidence", "age=60", "--working", "ill")
+    assert "age = 60 (old)" in working
+    assert "Sum over smoke." in working
+    assert [each.node for each in bngui.informants(NETWORK, "ill", {"age": 60})] == ["smoke"]

@@ -20,12 +20,12 @@ def screening(prevalence):
 
 def test_a_typed_loss_turns_the_decision(ui, click_cell, tmp_path):
     panel = ask(ui, screening(0.008))
-    assert panel.verdict.text.startswith("Choose “no”")
+    assert panel.verdict.text().startswith("Choose “no”")
     assert panel.choices.plain_rows()[2][1] == "20.9%"
     click_cell(panel.costs.view, 1, 1)
     ui.type("9")
     ui.keys("Return")
-    assert panel.verdict.text.startswith("Choose “yes”")
+    assert panel.verdict.text().startswith("Choose “yes”")
     missed, alarms = 0.008 * 0.02, 0.992 * 0.03
     assert panel.risks.plain_rows()[2] == ["Test", f"{9 * missed + alarms:.3f}", f"{missed + alarms:.1%}"]
     (tmp_path / "new.csv").write_text("Name,Test\nA,yes\nB,no\n")
@@ -33,13 +33,13 @@ def test_a_typed_loss_turns_the_decision(ui, click_cell, tmp_path):
     ui.choose("Decide for each row of a table", tmp_path / "out.csv")
     assert pd.read_csv(tmp_path / "out.csv")["Predicted Ill"].tolist() == ["yes", "no"]
     ui.keys("Ctrl+Z")
-    assert panel.verdict.text.startswith("Choose “no”")
+    assert panel.verdict.text().startswith("Choose “no”")
 
 
 def test_priors_that_cannot_be_used_can_still_be_mended(ui):
     document = screening(0)
     study = document.study.with_costs("Ill", bngui.Costs(priors={"no": 1, "yes": 1}))
     panel = ask(ui, replace(document, study=study))
-    assert "rules out Ill = yes" in panel.note.text
+    assert "rules out Ill = yes" in panel.remarks.text()
     ui.press("Reset")
-    assert not panel.note.text
+    assert not panel.remarks.text()

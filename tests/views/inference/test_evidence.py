@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 import bngui
 from bngui import Dag, Document, Network
 from bngui.algorithms.inference import plan
-from bngui.algorithms.inference.situation import Situation
+from bngui.analyses.inference.posteriors import PosteriorsQuestion
 from bngui.views.inference.beliefs_bar import BeliefsBar
 
 
@@ -128,8 +128,8 @@ def test_too_large_offers_sampling_which_says_what_it_is(ui, monkeypatch):
 
 def test_a_slow_answer_leaves_no_old_numbers_beside_the_new_evidence(ui, page, monkeypatch):
     observe(ui, "smoke", "yes")
-    go, estimate = threading.Event(), Situation.estimate
-    monkeypatch.setattr(Situation, "estimate", lambda *given: go.wait(60) and estimate(*given))
+    go, estimate = threading.Event(), PosteriorsQuestion.answer
+    monkeypatch.setattr(PosteriorsQuestion, "answer", lambda *given: go.wait(60) and estimate(*given))
     page.beliefs.toggle("xray", "yes")
     assert status(ui) == "P(evidence) = 0.5  ·  Smoker = yes"
     ui.until(lambda: status(ui).startswith("Computing"))

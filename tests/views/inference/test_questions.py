@@ -1,6 +1,11 @@
+import pandas as pd
 import pytest
+from PySide6.QtGui import QGuiApplication
 
+import bngui
 from bngui import Dag, Document, Network
+from bngui.analyses.running import analyses_in
+from bngui.editing.documents import save_document
 from bngui.views.inference.panel import QUESTIONS
 from tests.views.inference.test_evidence import bars, observe, status
 
@@ -29,7 +34,7 @@ def test_cases_are_saved_compared_entered_and_deleted(ui, page):
     ui.keys("Return")
     assert "A and B are the same" in cases.note.text
     observe(ui, "smoke", "yes")
-    assert ["Lung cancer = yes", "64.6%", "48.9%"] in rows(cases.table)
+    assert ["Lung cancer", "yes", "64.6%", "48.9%"] in rows(cases.table)
     assert bars(ui, "lung").ghosts[0] == pytest.approx(0.4887, abs=1e-4)
     for action in ("Enter case A", "Delete case A"):
         cases.first.setFocus()
@@ -41,7 +46,7 @@ def test_cases_are_saved_compared_entered_and_deleted(ui, page):
 
 
 def test_seeing_beside_doing_is_drawn_only_while_asked(ui, page):
-    assert rows(ask(ui, "Seeing or doing").table)[0] == ["Smoker = yes", "50.0%", "90.9%"]
+    assert rows(ask(ui, "Seeing or doing").table)[0] == ["Smoker", "yes", "50.0%", "90.9%"]
     assert ("smoke", "lung") in page.canvas.figure.overlay.edges
     ui.choose("Show the Node tab")
     assert not page.canvas.figure.overlay.edges
@@ -73,16 +78,20 @@ def test_what_matters(ui, page, tmp_path):
     assert rows(ask(ui, "What to observe next").table)[0][0] == "TB or cancer"
     assert rows(ask(ui, "Effect of each finding").table) == [["Positive X-ray = yes", "48.9%", "+43.4"]]
     tornado = ask(ui, "Most sensitive entries")
-    assert tornado.answer[0].label == "P(lung = yes | smoke = yes)"
-    ui.choose("Export the tornado", tmp_path / "tornado.svg")
+    assert tornado.answer.step[0].label == "P(lung = yes | smoke = yes)"
+    ui.files.append(tmp_path / "tornado.svg")
+    ui.choose("Export a figure")
+    ui.type("Tornado")
+    ui.keys("Return")
     assert (tmp_path / "tornado.svg").stat().st_size > 1_000
-    ui.choose("Export the table", tmp_path / "tornado.csv")
-    assert '| Smoker = yes)",0.1,0.08,0.12,' in (tmp_path / "tornado.csv").read_text()
+    ui.choose("Export a table", tmp_path / "tornado.csv")
+    first = pd.read_csv(tmp_path / "tornado.csv").iloc[0]
+    assert list(first[["entry", "entry_low", "entry_high"]]) == pytest.approx([0.1, 0.08, 0.12])
 
 
 def test_approximations_show_their_error_and_can_draw_the_bars(ui, page):
     question = ask(ui, "Exact or approximate")
-    assert 0 < max(question.answer.errors["loopy"].values()) < 0.05
+    assert 0 < question.answer.to_frame()["loopy"].max() < 0.05
     question.method.setFocus()
     ui.keys("Down")
     assert status(ui).startswith("Approximate: loopy")
@@ -90,7 +99,7 @@ def test_approximations_show_their_error_and_can_draw_the_bars(ui, page):
     assert question.method.value == "junction-tree"
 
 
-@pytest.mark.parametrize("title", [entry.title for entry in QUESTIONS])
+@pytest.mark.parametrize("title", [entry.title for entry in QUESTIONS.values()])
 def test_every_question_survives_what_can_happen_to_a_document(ui, page, title):
     question = ask(ui, title)
     editor = page.canvas.editor
@@ -111,9 +120,9 @@ def test_every_question_survives_what_can_happen_to_a_document(ui, page, title):
 
 def test_stepping_through_the_junction_tree(ui, page):
     tree = ui.go("Network/Junction tree")
-    assert tree.summary.text().startswith("6 cliques of up to 3 nodes")
+    assert tree.verdict.text().startswith("6 cliques of up to 3 nodes")
     ui.keys("F8")
-    assert tree.note.text.startswith("Collect:")
+    assert tree.reasons.text().startswith("Collect:")
     assert len(tree.canvas.figure.overlay.tokens) == 1
     ui.keys("F9")
     assert [mark.badge for mark in tree.canvas.figure.overlay.nodes.values()] == ["✓"] * 6 + [""] * 5
@@ -128,17 +137,17 @@ def test_stepping_through_the_junction_tree(ui, page):
     ui.go("Network/Draw and explore")
     assert ui.bench.selection.empty
     ui.start_with(Document(network=Network(Dag.parse("A -> B"))), "Network/Junction tree")
-    assert tree.note.text == "No table yet for A and B."
+    assert tree.failure.text.text() == "No table yet for A and B."
     ui.press("Start uniform")
-    assert tree.summary.text().startswith("1 clique of up to 2 nodes")
+    assert tree.verdict.text().startswith("1 clique of up to 2 nodes")
 
 
 @pytest.mark.parametrize(
     ("title", "entry", "file", "expected"),
     [
-        ("Two cases side by side", "Export the table", "a.csv", "Lung cancer = yes,48.9%,5.5%"),
-        ("Joint of a few nodes", "Export the table", "a.csv", "Positive X-ray,Probability"),
-        ("What to observe next", "Export the table", "a.csv", "TB or cancer,0."),
+        ("Two cases side by side", "Export a table", "a.csv", "lung,yes,0.48871140"),
+        ("Enter evidence", "Export a table", "a.csv", "lung,yes,0.48871140"),
+        ("What to observe next", "Export a table", "a.csv", "either,0."),
         ("Show the working", "Export the working", "a.txt", "P(Lung cancer = yes | e) = 0.4887"),
     ],
 )
@@ -153,3 +162,57 @@ def test_a_question_words_a_conflict_as_the_canvas_does(ui, page):
     observe(ui, "either", "no")
     assert ask(ui, "Most probable explanation").note.text == status(ui)
     assert status(ui) == "Impossible together: Tuberculosis = yes and TB or cancer = no"
+
+
+def copied_result(ui):
+    ui.choose("Copy as Python")
+    names = {}
+    exec(QGuiApplication.clipboard().text(), names)
+    return names["result"]
+
+
+def test_the_page_copies_the_posteriors_or_else_the_question_on_show(ui, page):
+    assert copied_result(ui)["lung"]["yes"] == pytest.approx(0.4887, abs=1e-4)
+    ask(ui, "What to observe next")
+    assert copied_result(ui)[0].node == "either"
+    ui.choose("Show the Node tab")
+    assert copied_result(ui).is_exact
+
+
+def test_the_question_its_target_and_the_method_are_saved_and_undone(ui, page, tmp_path):
+    ask(ui, "Exact or approximate").method.setFocus()
+    ui.keys("Down")
+    ask(ui, "Most sensitive entries").spread.setFocus()
+    ui.keys("Up")
+    page.ask.state.setFocus()
+    ui.keys("Down")
+    page.canvas.editor.rename("lung", "tumour")
+    ui.settle()
+    verdict = page.ask.question.verdict.text()
+    save_document(ui.document, tmp_path / "work.bngui")
+    ui.bench.model.undo()
+    ui.bench.model.undo()
+    assert (page.ask.target.value, page.ask.state.value) == ("lung", "yes")
+    ui.open("example:sprinkler", "Network")
+    ui.choose("Show the Node tab")
+    ui.open(str(tmp_path / "work.bngui"), "Network")
+    tornado = page.ask.question
+    assert tornado.isVisible()
+    assert (page.ask.target.value, page.ask.state.value, tornado.spread.value()) == ("tumour", "no", 25)
+    assert tornado.verdict.text() == verdict
+    assert status(ui).startswith("Approximate: loopy")
+
+
+def test_glancing_at_questions_is_no_work_and_only_the_last_is_reported(ui, page):
+    for entry in QUESTIONS.values():
+        ask(ui, entry.title)
+    ask(ui, "Show the working")
+    ui.click(page.canvas, page.canvas.place_of("tub"))
+    assert not ui.bench.model.has_unsaved_work
+    assert [kind.name for kind in analyses_in(ui.document)] == ["posteriors", "working"]
+    ui.choose("Keep in the report")
+    ask(ui, "What to observe next")
+    assert page.ask.target.value == "tub"
+    ui.click(page.canvas, page.canvas.place_of("bronc"))
+    assert bngui.analyse("informants", ui.document).finish().analysis.target == "bronc"
+    assert bngui.analyse("working", ui.document).finish().analysis.target == "tub"
