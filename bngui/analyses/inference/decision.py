@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from bngui.algorithms.classification.node_decision import SAMPLED_CASES, Decision, Risk, decide, risks
+from bngui.analyses.classification.choices import choices_table
 from bngui.analyses.inference.question import AboutNode, has_evidence
 from bngui.analyses.inputs import Inputs
 from bngui.core.errors import BnguiError, SettingError
 from bngui.core.evidence import Evidence
 from bngui.core.run import Run
 from bngui.core.table import Cell, Field, Table, Value
-from bngui.core.tone import Tone
 from bngui.core.wording import listing
 from bngui.figures.overlay import Overlay
 
@@ -75,7 +75,9 @@ class LeastCost(AboutNode[Decided]):
         return reasons
 
     def tables(self, step: Decided, inputs: Inputs) -> Sequence[Table]:
-        return [_choices_table(step.decision), self._risks_table(step, inputs)]
+        decision = step.decision
+        choices = choices_table(decision.states, decision.posterior, decision.expected_losses, decision.best)
+        return [choices, self._risks_table(step, inputs)]
 
     def overlay(self, step: Decided, inputs: Inputs) -> Overlay:
         return self.ranked([])
@@ -143,25 +145,3 @@ def _figure(value: float, field: Field, is_exact: bool) -> Value | Cell:
     if is_exact:
         return value
     return Cell(f"≈ {field.text(value)}", value=value, reason=f"From {SAMPLED_CASES:,} sampled cases")
-
-
-def _choices_table(decision: Decision) -> Table:
-    fields = [
-        Field("choice", "Choice"),
-        Field("probability", "Probability", ".1%"),
-        Field(
-            "expected_cost", "Exp. cost", ",.3f", "Σ P(true state) × the cost of this choice. The least wins"
-        ),
-    ]
-    rows = []
-    for place, state in enumerate(decision.states):
-        is_best = place == decision.best
-        probability = float(decision.posterior[place])
-        rows.append(
-            [
-                Cell(f"{state} ✓" if is_best else state, bold=is_best, value=state),
-                Cell(value=probability, tone=Tone.ACCENT, wash=0.01 + 0.99 * probability),
-                Cell(value=float(decision.expected_losses[place]), bold=is_best),
-            ]
-        )
-    return Table("Choices", fields, rows)

@@ -3,11 +3,11 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from bngui.analyses.classification.choices import choices_table
 from bngui.analyses.classification.graph import NEGLIGIBLE, factor_text, finding_text
 from bngui.core.table import Cell, Field, Table
 from bngui.figures.overlay import Tone
 from bngui.models.shown_classifier import Case
-from bngui.views.classify.choices_table import show_choices
 from bngui.views.widgets.actions import button
 from bngui.views.widgets.boxes import STRETCH, column, row
 from bngui.views.widgets.table import ResultTable
@@ -41,7 +41,9 @@ class CasePanel(QWidget):
         self.title.setText(f"Row {case.row + 1:,}: {why.chosen}")
         outcome = "Right" if truth == why.chosen else f"Wrong: it was {truth}"
         self.origin.setText(f"{outcome}. Decided by a model that was trained without this row.")
-        show_choices(self.choices, classes, why.posterior, why.expected_losses, classes.index(why.chosen))
+        best = classes.index(why.chosen)
+        self.choices.show_table(choices_table(classes, why.posterior, why.expected_losses, best))
+        self.choices.fit_height(7)
         self.contrast.setText(f"Odds of {why.chosen} against {why.rival}")
         most = max((abs(weight.log_ratio) for weight in why.weights), default=0) or 1
         rows: list[list[str | Cell]] = []

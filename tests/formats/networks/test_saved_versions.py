@@ -21,6 +21,7 @@ from bngui import (
     read_document,
 )
 from bngui.analyses.classification.classify import Classify
+from bngui.analyses.inference.relevance import Sensitivities
 from bngui.analyses.inputs import Inputs
 from bngui.analyses.result import restored
 from bngui.analyses.structure.bootstrap import Bootstrap
@@ -217,6 +218,11 @@ def test_version_2_keeps_intervals_gates_and_an_observed_number():
     data = DataSource(codings={"BP": Coding("by-hand", cuts=(140,), closed="left")})
     expected = Document(network=network, evidence=Evidence({"BP": 151.5}), data=data)
     assert read_document(FOLDER / "version_2_nodes.bngui") == expected
+
+
+def test_the_question_on_show_in_version_2():
+    asked = Sensitivities.of(read_document(FOLDER / "version_2_inquiry.bngui"))
+    assert (asked.target, asked.state) == ("coin", "tails")
 
 
 def test_every_field_is_in_some_saved_file():
