@@ -11,7 +11,27 @@ _Value = TypeVar("_Value")
 
 @dataclass(frozen=True)
 class Change:
-    """`nodes` maps old names to new ones; `states` does so for the states of a node, by its old name."""
+    """What an edit did to the network.
+
+    Two networks alone cannot tell a renamed node from one that was removed and another that was added. So the
+    edit says what it renamed, and whatever else is absent afterwards has been removed.
+
+    Attributes
+    ----------
+    before, after
+        The network on each side of the edit.
+    nodes
+        By old name, the new name of each renamed node.
+    states
+        By a node's old name, the same for its states.
+
+    Examples
+    --------
+    >>> before = Network(bngui.Dag(["A", "B", "C"]))
+    >>> after = Network(bngui.Dag(["rain", "C"]))
+    >>> Change(before, after, {"A": "rain"}).names(["A", "B", "C"])
+    ('rain', 'C')
+    """
 
     before: Network
     after: Network
@@ -51,4 +71,9 @@ class Change:
 
     def keys(self, by_node: Mapping[str, _Value]) -> dict[str, _Value]:
         """A mapping by node, for the nodes that survive, under their new names."""
-        return {new: value for old, value in by_node.items() if (new := self.node(old)) is not None}
+        surviving = {}
+        for old, value in by_node.items():
+            new = self.node(old)
+            if new is not None:
+                surviving[new] = value
+        return surviving

@@ -8,11 +8,35 @@ from collections.abc import Sequence
 
 
 class BnguiError(Exception):
-    """The base of every error that bad input or a bad request raises."""
+    """The base of every error that bad input or a bad request raises.
+
+    Its message is written for the user, so a program can show it as it is. Any other exception is a bug.
+
+    Examples
+    --------
+    >>> try:
+    ...     bngui.example("asai")
+    ... except bngui.BnguiError as error:
+    ...     print(error)
+    There is no example “asai”. Did you mean “asia”?
+    """
 
 
 class BnguiWarning(UserWarning):
-    """Part of the input was unusable or was changed; the message names it."""
+    """Part of the input was unusable or was changed; the message names it.
+
+    The work goes on. To have it stop instead, use ``warnings.simplefilter("error", BnguiWarning)``.
+
+    Examples
+    --------
+    >>> import pathlib, warnings
+    >>> _ = pathlib.Path("answers.csv").write_text("smokes,ill\\nyes,no\\nYes,yes\\nyes,no\\nno,no\\n")
+    >>> with warnings.catch_warnings(record=True) as caught:
+    ...     warnings.simplefilter("always", bngui.BnguiWarning)
+    ...     data = bngui.read_data("answers.csv")
+    >>> print(caught[0].message)
+    answers.csv: In “smokes”, “yes” and “Yes” are one state.
+    """
 
 
 def warn(message: str) -> None:
@@ -21,15 +45,38 @@ def warn(message: str) -> None:
 
 
 class GraphError(BnguiError, ValueError):
-    """A graph, or a question about one, is malformed."""
+    """A graph, or a question about one, is malformed.
+
+    Examples
+    --------
+    >>> bngui.Dag.parse("rain -> wet").parents("Wet")
+    Traceback (most recent call last):
+    bngui.core.errors.GraphError: There is no node “Wet”. Did you mean “wet”?
+    """
 
 
 class CycleError(GraphError):
-    """The arcs form a directed cycle. `cycle` lists its nodes, with the first repeated at the end."""
+    """The arcs form a directed cycle, so no node of it could be drawn before its parents.
+
+    Attributes
+    ----------
+    cycle : tuple of str
+        Its nodes along the arcs, with the first repeated at the end.
+
+    Examples
+    --------
+    >>> try:
+    ...     bngui.Dag.parse("A -> B -> C").with_arc("C", "A")
+    ... except bngui.CycleError as error:
+    ...     error.cycle
+    ('C', 'A', 'B', 'C')
+    """
 
     def __init__(self, cycle: Sequence[str]) -> None:
         self.cycle = tuple(cycle)
-        shown = self.cycle if len(cycle) <= 12 else (*self.cycle[:6], "…", *self.cycle[-5:])
+        shown = self.cycle
+        if len(shown) > 12:
+            shown = (*shown[:6], "…", *shown[-5:])
         super().__init__(
             f"{' → '.join(shown)} is a cycle, and a Bayesian network has none. "
             "Remove or reverse one of these arcs."
@@ -40,19 +87,62 @@ class CycleError(GraphError):
 
 
 class NetworkError(BnguiError, ValueError):
-    """States or probabilities are malformed, or a needed table is missing."""
+    """States or probabilities are malformed, or a needed table is missing.
+
+    Examples
+    --------
+    >>> bngui.Network(bngui.Dag(["coin"]), cpts={"coin": [0.5, 0.7]})
+    Traceback (most recent call last):
+    bngui.core.errors.NetworkError: In the table of coin, the row sums to 1.2. ...
+    """
 
 
 class TooLargeError(BnguiError):
-    """The request is past a stated limit, and nothing was allocated for it."""
+    """The request is past a stated limit, and nothing was allocated for it.
+
+    A table grows exponentially with the number of parents, so a small graph can ask for more memory than any
+    machine has. The message gives the limit.
+
+    Examples
+    --------
+    >>> causes = [f"cause{i}" for i in range(30)]
+    >>> dag = bngui.Dag([*causes, "effect"], [(cause, "effect") for cause in causes])
+    >>> bngui.Network(dag).table_shape("effect")
+    Traceback (most recent call last):
+    bngui.core.errors.TooLargeError: The table of effect would have 2,147,483,648 cells over 30 parents; ...
+    """
 
 
 class EvidenceError(BnguiError, ValueError):
-    """A finding does not fit the network."""
+    """A finding does not fit the network.
+
+    Examples
+    --------
+    >>> bngui.JunctionTree(bngui.example("asia")).marginals({"smoke": 20})
+    Traceback (most recent call last):
+    bngui.core.errors.EvidenceError: smoke has no intervals, so it cannot take the number 20. ...
+    """
 
 
 class ImpossibleEvidenceError(EvidenceError):
-    """The findings have probability zero. Retracting any node of `conflict` resolves that conflict."""
+    """The findings have probability zero, so no posterior exists: Bayes' rule would divide by it.
+
+    Attributes
+    ----------
+    conflict : tuple of str
+        Nodes whose findings cannot all hold. Retracting any one of them resolves that conflict.
+
+    Examples
+    --------
+    In Asia, "either" means tuberculosis or lung cancer. Smoking has no part in the contradiction:
+
+    >>> tree = bngui.JunctionTree(bngui.example("asia"))
+    >>> try:
+    ...     tree.marginals({"smoke": "yes", "lung": "yes", "either": "no"})
+    ... except bngui.ImpossibleEvidenceError as error:
+    ...     sorted(error.conflict)
+    ['either', 'lung']
+    """
 
     def __init__(self, message: str, conflict: Sequence[str] = ()) -> None:
         self.conflict = tuple(conflict)
@@ -60,17 +150,52 @@ class ImpossibleEvidenceError(EvidenceError):
 
 
 class DataError(BnguiError, ValueError):
-    """A table of cases is malformed, or does not fit the network."""
+    """A table of cases is malformed, or does not fit the network.
+
+    Examples
+    --------
+    >>> bngui.sample(bngui.example("asia"), 10, seed=1).column("smokes")
+    Traceback (most recent call last):
+    bngui.core.errors.DataError: There is no column “smokes”. Did you mean “smoke”?
+    """
 
 
 class SettingError(BnguiError, ValueError):
-    """An option has a value that makes no sense."""
+    """An argument or an option is of the wrong kind, or has a value that makes no sense.
+
+    Examples
+    --------
+    >>> bngui.sample(bngui.example("asia"), 100, missing=30)
+    Traceback (most recent call last):
+    bngui.core.errors.SettingError: The missing share lies between 0 and 1 (0.3 is 30%); it cannot be 30.0.
+    """
 
 
 class FormatError(BnguiError, ValueError):
-    """A file or a text cannot be read or written. `line` counts from 1."""
+    """A file or a text cannot be read or written.
+
+    Attributes
+    ----------
+    cause : str
+        What is wrong, without the place.
+    line : int or None
+        Where, counted from 1, if one line is to blame.
+    source : str or None
+        The name of the file, if there is one.
+
+    Examples
+    --------
+    >>> try:
+    ...     bngui.Dag.parse("A -> B\\nB -> -> C")
+    ... except bngui.FormatError as error:
+    ...     error.line
+    2
+    """
 
     def __init__(self, cause: str, line: int | None = None, source: str | None = None) -> None:
-        self.cause, self.line, self.source = cause, line, source
-        place = ", ".join(part for part in (source, line and f"line {line}") if part)
+        self.cause = cause
+        self.line = line
+        self.source = source
+        line_text = f"line {line}" if line else None
+        place = ", ".join(filter(None, [source, line_text]))
         super().__init__(f"{place}: {cause}" if place else cause)

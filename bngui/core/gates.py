@@ -94,6 +94,7 @@ class NoisyMax:
 
     @property
     def title(self) -> str:
+        """ "Noisy-OR" for a binary node, which is the usual name of that case, and else "Noisy-MAX"."""
         return "Noisy-OR" if len(self.leak) == 2 else "Noisy-MAX"
 
     @property

@@ -16,7 +16,19 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class MixedGraph(Drawable):
-    """Each undirected edge is listed once, in either direction."""
+    """A graph in which only some edges have a direction. Unlike a `Dag`, it is not checked for cycles.
+
+    Attributes
+    ----------
+    nodes
+        The names.
+    directed
+        The arcs, as (tail, head).
+    undirected
+        The other edges. Each is listed once, in either direction.
+    latent
+        The nodes that cannot be observed.
+    """
 
     nodes: tuple[str, ...] = ()
     directed: tuple[Arc, ...] = ()
@@ -29,6 +41,7 @@ class MixedGraph(Drawable):
 
     @property
     def edges(self) -> tuple[Arc, ...]:
+        """The arcs, and then the undirected edges."""
         return self.directed + self.undirected
 
     def to_frame(self) -> pd.DataFrame:

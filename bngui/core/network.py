@@ -134,7 +134,8 @@ class Network(Drawable):
     @property
     def gates(self) -> dict[str, Gate]:
         """The gate of each node that has one."""
-        return {name: gate for name in self._gated if (gate := self._nodes[name].gate)}
+        gates = {name: self._nodes[name].gate for name in self._gated}
+        return {name: gate for name, gate in gates.items() if gate}
 
     @property
     def nodes(self) -> tuple[str, ...]:
@@ -187,7 +188,9 @@ class Network(Drawable):
 
     def require_cpts(self, nodes: Iterable[str] | None = None) -> None:
         """Raise unless each of `nodes` (by default, every node) has a table."""
-        if lacking := [node for node in (self.nodes if nodes is None else nodes) if node not in self._cpts]:
+        needed = self.nodes if nodes is None else nodes
+        lacking = [node for node in needed if node not in self._cpts]
+        if lacking:
             raise _no_tables(lacking)
 
     def table_shape(self, node: str) -> tuple[int, ...]:
@@ -205,14 +208,30 @@ class Network(Drawable):
         return tuple(len(self._states[member]) for member in self.dag.family(node))
 
     def parameter_count(self, node: str | None = None) -> int:
-        """The free parameters of one node's table, or of all of them."""
+        """The free parameters of one node's table, or of all of them.
+
+        A row sums to 1, so its last entry is not free. This is the count that BIC and AIC penalise.
+
+        Examples
+        --------
+        The full joint distribution of Asia's eight binary nodes would need 255:
+
+        >>> bngui.example("asia").parameter_count()
+        18
+        """
         if node is None:
             return sum(map(self.parameter_count, self.nodes))
         rows = math.prod(len(self._states[parent]) for parent in self.dag.parents(node))
         return rows * (len(self._states[node]) - 1)
 
     def row_states(self, node: str, row: int) -> dict[str, str]:
-        """The parents' states in a row of the CPT, rows counted with the last parent fastest."""
+        """The parents' states in a row of the CPT, rows counted with the last parent fastest.
+
+        Examples
+        --------
+        >>> Network(Dag.parse("A -> C <- B")).row_states("C", 1)
+        {'A': 'no', 'B': 'yes'}
+        """
         places = np.unravel_index(row, self.table_shape(node)[:-1])
         return {p: self._states[p][int(i)] for p, i in zip(self.dag.parents(node), places, strict=True)}
 

@@ -10,9 +10,13 @@ from bngui.core.arrays import Floats
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    # The inner groups may have two digits, as in India's 12,34,567.
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}'’ ]\d{{2,3}})*[{thousands}'’ ]\d{{3}}"
     digits = rf"(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+"
-    return re.compile(rf"([-+(]?)[$€£¥]? ?(-?)({digits})([eE][-+]?\d{{1,3}})? ?([$€£¥%]?)(\)|-|)", re.ASCII)
+    signs_and_currency = r"([-+(]?)[$€£¥]? ?(-?)"  # both -$5 and $-5 are written
+    exponent = r"([eE][-+]?\d{1,3})?"
+    unit_and_sign = r" ?([$€£¥%]?)(\)|-|)"
+    return re.compile(f"{signs_and_currency}({digits}){exponent}{unit_and_sign}", re.ASCII)
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
@@ -24,10 +28,20 @@ def read_number(text: str, decimal: str = ".") -> float | None:
     """The finite number in `text`, which may have thousands marks and a currency or percent sign.
 
     As in a spreadsheet, "$12" is 12 and "12%" is 0.12. Accountants' "(5)" and "5-" are negative.
+
+    Examples
+    --------
+    >>> read_number("1.234,5 €", decimal=",")
+    1234.5
+    >>> read_number("12 kg") is None
+    True
     """
     if not text.isascii():
         text = text.translate(_PLAIN_FORMS)
-    if len(text) > 60 or not (match := _PATTERNS[decimal].fullmatch(text.strip())):
+    if len(text) > 60:
+        return None
+    match = _PATTERNS[decimal].fullmatch(text.strip())
+    if not match:
         return None
     before, minus, digits, exponent, unit, after = match.groups()
     if (before == "(") != (after == ")"):
@@ -43,7 +57,10 @@ def read_number(text: str, decimal: str = ".") -> float | None:
 
 def read_numbers(texts: Sequence[str], decimal: str = ".") -> Floats:
     """Each text's number, or NaN."""
-    plain = texts if decimal == "." else [text.replace(".", "!").replace(",", ".") for text in texts]
+    plain = texts
+    if decimal != ".":
+        # A point now marks thousands, which numpy would misread. The "!" sends it to the full grammar.
+        plain = [text.replace(".", "!").replace(",", ".") for text in texts]
     if not _NOT_A_PLAIN_NUMBER.search("".join(plain)):
         try:
             numbers = np.array(plain, dtype=np.float64)

@@ -32,7 +32,16 @@ def checkpoint(fraction: float | None = None) -> None:
 
 @contextmanager
 def monitored(monitor: Monitor) -> Iterator[None]:
-    """Watch the work done inside. Monitors nest, and any of them can cancel it."""
+    """Watch the work done inside. Monitors nest, and any of them can cancel it.
+
+    Examples
+    --------
+    >>> monitor = Monitor()
+    >>> with monitored(monitor):
+    ...     checkpoint(0.25)
+    >>> monitor.fraction
+    0.25
+    """
     token = _monitors.set((*_monitors.get(), monitor))
     try:
         yield

@@ -1,4 +1,8 @@
-"""The one type behind every iterative algorithm."""
+"""The one type behind every iterative algorithm.
+
+An algorithm is written once, as a generator that yields its whole state after each step. Whoever holds the
+run decides how fast it goes: the window shows one step at a time, and a script asks only for the last.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
@@ -12,7 +16,32 @@ Step = TypeVar("Step")
 class Run(Generic[Step]):
     """A lazy sequence of one or more immutable steps. Iterate to watch it, or `finish` it.
 
-    `total` is the most steps that it can take, where that is known.
+    Nothing is computed until a step is asked for. Like any iterator it goes forwards only, so keep the steps
+    that you want to see again.
+
+    Parameters
+    ----------
+    steps
+        Usually a generator.
+    total
+        The most steps that it can take, where that is known. It may end sooner.
+
+    Attributes
+    ----------
+    count : int
+        How many steps have been taken.
+    last
+        The latest step, or `None` before the first.
+
+    Examples
+    --------
+    >>> run = Run(2**-k for k in range(1, 5))
+    >>> next(run)
+    0.5
+    >>> run.finish()
+    0.0625
+    >>> run.count
+    4
     """
 
     def __init__(self, steps: Iterable[Step], total: int | None = None) -> None:

@@ -13,7 +13,8 @@ def listing(names: Iterable[str], most: int = 8) -> str:
     shown = list(names)
     if len(shown) > most:
         shown = [*shown[: most - 1], f"{len(shown) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    all_but_last = ", ".join(shown[:-1])
+    return " and ".join(filter(None, [all_but_last, *shown[-1:]]))
 
 
 def set_text(members: Iterable[str]) -> str:
@@ -28,7 +29,9 @@ def counted(count: float, noun: str, plural: str | None = None) -> str:
         number = f"about 10^{math.log10(count):.0f}"
     else:
         number = f"{int(count):,}" if count == int(count) else f"{count:,.1f}"
-    return f"{number} {noun if count == 1 else plural or noun + 's'}"
+    if count != 1:
+        noun = plural or noun + "s"
+    return f"{number} {noun}"
 
 
 def no_such(kind: str, name: object, known: Iterable[str]) -> str:
@@ -51,14 +54,24 @@ def shortened(text: str, most: int = 22) -> str:
 
 def percent(value: float) -> str:
     """Only certainty reads as 0% or 100%."""
-    if value <= 0 or value >= 1 - 1e-12:
-        return "0%" if value <= 0 else "100%"
-    return "<0.1%" if value < 0.0005 else ">99.9%" if value >= 0.9995 else f"{100 * value:.1f}%"
+    if value <= 0:
+        return "0%"
+    if value < 0.0005:
+        return "<0.1%"
+    if value >= 1 - 1e-12:  # rounding can leave a certainty just short of 1
+        return "100%"
+    if value >= 0.9995:
+        return ">99.9%"
+    return f"{100 * value:.1f}%"
 
 
 def share_text(share: float) -> str:
     """Never 0% where something is missing, nor 100% where something is not."""
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+    if 0 < share < 0.01:
+        return "<1%"
+    if 0.99 < share < 1:
+        return ">99%"
+    return f"{share:.0%}"
 
 
 def p_text(p_value: float) -> str:

@@ -21,15 +21,34 @@ __all__ = ["MISSING", "Column", "recode"]
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`codes` index `states`. A discretised column keeps its raw `numbers` (NaN for a gap).
+    """One variable's cells, each coded as the place of its state.
 
-    If the states are `intervals`, those have the same names in the same order. `is_recoded` says that the
-    user chose how its numbers become states, so that learning prefers this to what its node has.
-
-    `excluded` is the reason why the column stays out of learning by default, if it does. `cuts_fixed` says
-    that the user placed the cuts, so that a fold need not fit them afresh. Each group of `spellings` was
-    read as one state, the first of the group, and the `gap_marks` were read as gaps. A column that came
-    from a table keeps its cells as `written`, and the `options` by which they were read.
+    Attributes
+    ----------
+    name
+        The heading, by which the column finds its node.
+    states
+        The values that a cell can take.
+    codes
+        For each row, an index into `states`, or `MISSING` for a gap.
+    numbers
+        The raw numbers of a discretised column, with NaN for a gap, so that it can be cut afresh.
+    intervals
+        The bounds, if the states are intervals. They have the same names in the same order.
+    excluded
+        The reason why the column stays out of learning by default, or "" if it takes part.
+    cuts_fixed
+        The user placed the cuts, so a fold need not fit them afresh.
+    spellings
+        Groups of texts that were read as one state, the first of the group.
+    gap_marks
+        The texts that were read as gaps.
+    written
+        The cells as they stood in the table, if the column came from one.
+    options
+        How that table was read.
+    is_recoded
+        The user chose how the numbers become states, so learning prefers this to what the node has.
     """
 
     name: str
@@ -65,7 +84,9 @@ class Column:
 
     def counts(self, weights: Floats | None = None) -> Floats:
         """The rows, or their weight, in each state."""
-        return np.bincount(self.codes + 1, weights, len(self.states) + 1)[1:].astype(np.float64)
+        # A gap is -1, so the shift puts the gaps in a first bin of their own.
+        with_gaps = np.bincount(self.codes + 1, weights, len(self.states) + 1)
+        return with_gaps[1:].astype(np.float64)
 
     @cached_property
     def gap_count(self) -> int:
@@ -78,7 +99,9 @@ class Column:
         if read_number(self.states[0].replace(",", "")) is None:  # spares reading a million names
             return None
         values = self.state_numbers()
-        return None if np.isnan(values).any() else np.append(values, np.nan).take(self.codes)
+        if np.isnan(values).any():
+            return None
+        return np.append(values, np.nan).take(self.codes)  # a gap's code, -1, picks the last entry
 
     def state_numbers(self) -> Floats:
         """The number that each state spells, or NaN, by the decimal mark of the column's own table."""
@@ -86,7 +109,8 @@ class Column:
         if np.isnan(numbers).any():
             # States that were typed, or that a network gave, may have the other mark.
             other = replace(self.options, decimal=other_mark(self.options.decimal or "."))
-            if not np.isnan(retried := other.numbers_in(self.states)).any():
+            retried = other.numbers_in(self.states)
+            if not np.isnan(retried).any():
                 return retried
         return numbers
 
@@ -114,5 +138,6 @@ class Column:
 
 def recode(codes: Ints, places: Sequence[int] | Ints, state_count: int) -> Ints:
     """Look each code up in `places`. A gap stays a gap."""
-    lookup: Ints = np.append(places, MISSING).astype(np.int16 if state_count < 2**15 else np.int32)
+    dtype = np.int16 if state_count < 2**15 else np.int32
+    lookup: Ints = np.append(places, MISSING).astype(dtype)  # a gap's code, -1, picks the last entry
     return lookup.take(codes)

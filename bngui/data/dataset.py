@@ -79,11 +79,9 @@ class Dataset:
         if any(len(column.codes) != self.n_rows for column in self.columns):
             raise DataError("The columns differ in length.")
         weights = self.weights
-        if (
-            self.columns
-            and weights is not None
-            and (weights.shape != (self.n_rows,) or not np.isfinite(weights).all() or (weights < 0).any())
-        ):
+        if weights is None or not self.columns:
+            return
+        if weights.shape != (self.n_rows,) or not np.isfinite(weights).all() or (weights < 0).any():
             raise DataError("Each row needs one weight, and a weight is a number that is not negative.")
 
     @classmethod
@@ -153,18 +151,22 @@ class Dataset:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """The names of the columns, in their order."""
         return tuple(column.name for column in self.columns)
 
     @property
     def n_rows(self) -> int:
+        """How many rows there are, whatever their weights."""
         return len(self.columns[0].codes) if self.columns else 0
 
     @property
     def total_weight(self) -> float:
+        """How many cases the rows stand for: the sample size, N, in a score or a test."""
         return float(self.n_rows if self.weights is None else self.weights.sum())
 
     @property
     def all_states(self) -> dict[str, tuple[str, ...]]:
+        """By column, the names of its states in the order of their codes."""
         return {column.name: column.states for column in self.columns}
 
     @cached_property
@@ -173,6 +175,7 @@ class Dataset:
         return {column.name: self.domain_of(column) for column in self.columns}
 
     def domain_of(self, column: Column) -> Domain:
+        """The domain of a node for `column`. Intervals know where in them these rows lie."""
         if column.intervals and column.numbers is not None:
             return column.intervals.describing(column.numbers, self.weights)
         return column.domain
@@ -183,6 +186,7 @@ class Dataset:
 
     @cached_property
     def is_complete(self) -> bool:
+        """Whether no cell is a gap, so that learning can count and needs no EM."""
         return all(column.codes.min(initial=0) >= 0 for column in self.columns)
 
     @cached_property
@@ -226,7 +230,14 @@ class Dataset:
         return self if len(kept) == len(self.columns) else replace(self, columns=kept)
 
     def take(self, rows: Ints) -> Dataset:
-        """The rows at these places, counted from 0. A place may come twice, as in a bootstrap sample."""
+        """The rows at these places, counted from 0. A place may come twice, as in a bootstrap sample.
+
+        Examples
+        --------
+        >>> data = bngui.sample(bngui.example("asia"), 100, seed=1)
+        >>> data.take(np.array([0, 0, 7])).n_rows
+        3
+        """
         return replace(
             self,
             columns=tuple(column.take(rows) for column in self.columns),
@@ -238,6 +249,14 @@ class Dataset:
         """The cells in the network's order of nodes and of states. A node with no column is all gaps.
 
         Columns and states are matched by name, forgiving case and blanks. The array is read-only.
+
+        Examples
+        --------
+        >>> import pandas
+        >>> data = Dataset.from_frame(pandas.DataFrame({"Rain": ["no", "yes", None]}))
+        >>> network = Network(Dag.parse("rain -> wet"), {"rain": ["yes", "no"]})
+        >>> data.codes_for(network).tolist()
+        [[1, 0, -1], [-1, -1, -1]]
         """
         columns = self.columns_for(network)
         if tuple(columns.values()) == self.columns and len(columns) == len(network.nodes):
@@ -266,9 +285,10 @@ class Dataset:
         """
         matched = match_columns(self.columns, list(states))
         gaps = Column("", (), np.full(self.n_rows, MISSING, dtype=np.int16))
-        columns = (
-            replace(place_values(matched.get(n, gaps), s)[0], name=n, excluded="") for n, s in states.items()
-        )
+        columns = []
+        for name, known_states in states.items():
+            placed = place_values(matched.get(name, gaps), known_states)[0]
+            columns.append(replace(placed, name=name, excluded=""))
         return replace(self, columns=tuple(columns))
 
     def _repr_html_(self) -> str:

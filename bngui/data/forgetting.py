@@ -25,9 +25,14 @@ class Way(StrEnum):
     HIDDEN
         The whole column is taken away, which makes its node a hidden one.
 
+    Examples
+    --------
+    >>> print(Forgetting(Way.BY_OTHER, ("pension",), 0.5, cause="age", states=("young",)))
+    Forget 50% of pension where age is young
+
     References
     ----------
-    Rubin (1976), Inference and missing data, *Biometrika* 63.
+    Rubin, D. B. (1976). Inference and missing data. *Biometrika* 63, 581–592.
     """
 
     RANDOM = "random"
@@ -91,6 +96,7 @@ class Forgetting:
             raise SettingError("Name the other column on which forgetting depends.")
 
     def renamed(self, column: str, to: str, values: Mapping[str, str]) -> Forgetting:
+        """The same rule once `column` is called `to` (if not ""), and its states as `values` says."""
         if to in (self.cause, *self.columns):
             to = ""
         names = {column: to or column}

@@ -18,9 +18,35 @@ from bngui.core.wording import counted, no_such
 class Constraints:
     """What is known about the graph before the data are seen.
 
-    Every `required` arc is in the result, and no `forbidden` one. `tiers` are groups of nodes in order
-    of time: no arc points from a later tier to an earlier one, and a node in no tier is free.
-    `max_parents` limits every node's parents. Knowledge that contradicts itself is refused.
+    Data often cannot tell A → B from B → A, but we may know that age comes before illness. Such knowledge
+    settles directions, and leaves the search fewer graphs to try.
+
+    Parameters
+    ----------
+    required
+        Arcs, as (tail, head), that are in every result.
+    forbidden
+        Arcs that are in none. The opposite arc is still allowed.
+    tiers
+        Groups of nodes in order of time. No arc points from a later tier to an earlier one, and a node in no
+        tier is free.
+    max_parents
+        The most parents that any node may have.
+
+    Raises
+    ------
+    SettingError
+        If the knowledge contradicts itself.
+    CycleError
+        If the required arcs form a cycle.
+
+    Examples
+    --------
+    >>> known = Constraints(tiers=[["age", "sex"], ["smoking"], ["cancer"]])
+    >>> known.objection("cancer", "age")
+    'cancer is in a later tier than age'
+    >>> known.requiring(("smoking", "cancer")).required
+    (('smoking', 'cancer'),)
     """
 
     required: tuple[Arc, ...] = ()
@@ -38,8 +64,8 @@ class Constraints:
         for tail, head in self.required:
             if reason := self.objection(tail, head):
                 raise SettingError(f"{tail} → {head} is required, but {reason}. Drop one of the two.")
-        skeleton = Dag(self.names, self.required)
-        for node, parents in zip(skeleton.nodes, skeleton.parent_indices, strict=True):
+        required = Dag(self.names, self.required)  # refuses a cycle
+        for node, parents in zip(required.nodes, required.parent_indices, strict=True):
             if limit is not None and len(parents) > limit:
                 raise SettingError(
                     f"{node} has {counted(len(parents), 'required parent')}, but the limit is {limit}. "
@@ -53,6 +79,7 @@ class Constraints:
         return tuple(dict.fromkeys(node for group in groups for node in group))
 
     def tier_of(self, node: str) -> int | None:
+        """The tier that holds `node`, counted from 0, or `None` if it is free."""
         return next((place for place, tier in enumerate(self.tiers) if node in tier), None)
 
     def objection(self, tail: str, head: str) -> str:
@@ -61,8 +88,9 @@ class Constraints:
             return "it is forbidden"
         if (head, tail) in self.required:
             return f"{head} → {tail} is required"
-        later, earlier = self.tier_of(tail), self.tier_of(head)
-        if later is not None and earlier is not None and later > earlier:
+        tail_tier = self.tier_of(tail)
+        head_tier = self.tier_of(head)
+        if tail_tier is not None and head_tier is not None and tail_tier > head_tier:
             return f"{tail} is in a later tier than {head}"
         return ""
 
@@ -72,7 +100,8 @@ class Constraints:
         if unknown := [name for name in self.names if name not in index]:
             raise SettingError("In the constraints: " + no_such("variable", unknown[0], nodes))
         allowed = ~np.eye(len(nodes), dtype=np.bool_)
-        for tail, head in (*self.forbidden, *(arc[::-1] for arc in self.required)):
+        against_required = [(head, tail) for tail, head in self.required]
+        for tail, head in (*self.forbidden, *against_required):
             allowed[index[tail], index[head]] = False
         earlier: list[int] = []
         for tier in self.tiers:
@@ -82,10 +111,12 @@ class Constraints:
         return allowed
 
     def requiring(self, arc: Arc) -> Constraints:
+        """With the arc required, even if it was forbidden before."""
         free = self.freeing(arc)
         return replace(free, required=(*free.required, arc))
 
     def forbidding(self, arc: Arc) -> Constraints:
+        """With the arc forbidden, even if it was required before."""
         free = self.freeing(arc)
         return replace(free, forbidden=(*free.forbidden, arc))
 
@@ -112,12 +143,15 @@ class Constraints:
         return self._renamed({node: node for node in nodes})
 
     def following(self, change: Change) -> Constraints:
+        """After an edit of the network: under the new names, and without the nodes that were removed."""
         # A name that was never a node is a table's column, which no edit of the network touches.
         new = {name: change.node(name) for name in self.names if name in change.before.dag}
         columns = {name: name for name in self.names if name not in new and name not in new.values()}
-        return self._renamed(columns | {old: name for old, name in new.items() if name is not None})
+        surviving = {old: name for old, name in new.items() if name is not None}
+        return self._renamed(columns | surviving)
 
     def _renamed(self, names: Mapping[str, str]) -> Constraints:
+        """Under the new `names`. Whatever mentions a node that has none is dropped."""
         if all(names.get(name) == name for name in self.names):
             return self
 
@@ -143,8 +177,12 @@ def _tiers(groups: Iterable[Iterable[str]]) -> tuple[tuple[str, ...], ...]:
     for group in groups:
         if isinstance(group, str):
             raise SettingError(f"A tier is a list of names, such as [{group!r}].")
-        tiers.append(tuple(dict.fromkeys(sorted(group) if isinstance(group, set | frozenset) else group)))
-        if twice := seen.intersection(tiers[-1]):
+        # A set's order differs from one run of Python to the next.
+        members = sorted(group) if isinstance(group, set | frozenset) else group
+        tier = tuple(dict.fromkeys(members))
+        twice = seen.intersection(tier)
+        if twice:
             raise SettingError(f"{min(twice)} is in two tiers. Keep it in one.")
-        seen.update(tiers[-1])
+        seen.update(tier)
+        tiers.append(tier)
     return tuple(tiers)

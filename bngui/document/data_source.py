@@ -21,7 +21,21 @@ BY_HAND, AS_STATES = "by-hand", "states"
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that it takes to draw a sample again. `network` is the truth, whatever the document's becomes."""
+    """All that it takes to draw a sample again, so that its rows need not be saved.
+
+    Attributes
+    ----------
+    network
+        The truth, whatever the document's network becomes.
+    rows
+        How many cases to draw.
+    missing
+        The probability that a cell is forgotten, completely at random.
+    seed
+        Makes the cases the same each time.
+    evidence
+        The findings and interventions under which they are drawn.
+    """
 
     network: Network = field(default_factory=lambda: Network(Dag()))
     rows: int = 1000
@@ -32,11 +46,23 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Coding:
-    """How one column becomes states. `included` overrules the flags, if it is not `None`.
+    """How one column becomes states.
 
-    `method` names a discretiser, which may take `intervals` or a `target` column; or is `BY_HAND`, with
-    `cuts`; or is `AS_STATES`, for one state a number; or is "" for the column as it was read.
-    `closed` is the side on which an interval holds its cut.
+    Attributes
+    ----------
+    method
+        The name of a discretiser; `BY_HAND`; `AS_STATES`, for one state a number; or "" for the column as it
+        was read.
+    intervals
+        How many a discretiser is to make, if it does not decide that itself.
+    target
+        The class column, for a supervised discretiser.
+    cuts
+        The cuts that were placed `BY_HAND`.
+    included
+        Whether learning takes the column. `None` leaves that to the flags.
+    closed
+        The side on which an interval holds its cut.
     """
 
     method: str = ""
@@ -66,14 +92,36 @@ class Imputation:
 
 @dataclass(frozen=True)
 class DataSource:
-    """A `sample`, the `path` of a table, or the text of one `embedded` under a `name`; or no rows at all.
+    """Where the rows come from, and what is done to them. It is false if there are none.
 
-    The path is absolute in memory and relative to the document on disk. The other fields apply in their
-    order, so `edits` and `codings` name columns as they were read, and the later ones as they are now.
+    The steps from `edits` to `imputation` apply in that order. So `edits` and `codings` name columns as they
+    were read, and the later ones as they are now.
 
-    Reading a file adds its `fingerprint`, a digest of its bytes, so two equal sources give the same rows
-    even if the file has been replaced. It also adds whether the table has a `decimal_comma`, which
-    settles a "1.500" in a second table.
+    Attributes
+    ----------
+    sample
+        How to draw the rows, if they are synthetic.
+    path
+        Or the table's file: absolute in memory, and relative to the document on disk.
+    name, embedded
+        Or the name and the text of a table that the document itself holds.
+    options
+        How the table is read.
+    edits
+        Cells that the user changed. The file itself is never written.
+    codings
+        By column, how it becomes states.
+    renamings
+        New names for columns and their values.
+    forgetting
+        Rules that make gaps on purpose.
+    imputation
+        How gaps are filled in, if they are.
+    fingerprint
+        A digest of the file's bytes, added by reading it. Two equal sources thus give the same rows even if
+        the file has been replaced.
+    decimal_comma
+        Whether the table was found to have one, which settles a "1.500" in a second table.
     """
 
     sample: Recipe | None = None
@@ -134,8 +182,12 @@ class DataSource:
 
     def following(self, change: Change) -> DataSource:
         """A renamed node or state keeps its column, and its place in the truth."""
+        if not self:
+            return self
         source = self
         states = change.mere_renames
-        for node in dict.fromkeys([*change.nodes, *states]) if self else ():
-            source = source.renamed(Renaming(node, change.nodes.get(node, ""), dict(states.get(node, {}))))
+        for node in dict.fromkeys([*change.nodes, *states]):
+            new_name = change.nodes.get(node, "")
+            new_states = dict(states.get(node, {}))
+            source = source.renamed(Renaming(node, new_name, new_states))
         return source

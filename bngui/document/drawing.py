@@ -29,7 +29,21 @@ class Annotation:
 
 @dataclass(frozen=True)
 class Drawing:
-    """By node: its centre, a label shown instead of its name, a note, and one of `COLOURS`."""
+    """The look of a network. A node may be absent from any of the mappings.
+
+    Attributes
+    ----------
+    positions
+        By node, its centre.
+    labels
+        By node, a text to show instead of its name.
+    notes
+        By node, what the author says about it.
+    colours
+        By node, one of `COLOURS`.
+    annotations
+        Texts on the canvas that belong to no node.
+    """
 
     positions: Mapping[str, Point] = field(default_factory=dict)
     labels: Mapping[str, str] = field(default_factory=dict)

@@ -20,10 +20,18 @@ Area = tuple[float, float, float, float]
 
 @dataclass(frozen=True)
 class View:
-    """What a scene shows: the answer to its question, the probabilities under its evidence, or its graph.
+    """What a scene shows.
 
-    With `steps`, the clicker also walks through the answer's paths or steps. With `numbers`, P(X | Z) and
-    P(X | Y, Z) stand beside a d-separation verdict. `area` is the part to zoom in on.
+    Attributes
+    ----------
+    subject
+        The answer to its question, the probabilities under its evidence, or just its graph.
+    steps
+        The clicker also walks through the answer's paths or steps.
+    numbers
+        P(X | Z) and P(X | Y, Z) stand beside a d-separation verdict.
+    area
+        The part to zoom in on, or `None` for the whole.
     """
 
     subject: Subject = "answer"
@@ -34,9 +42,20 @@ class View:
 
 @dataclass(frozen=True)
 class Scene:
-    """A scene has a network of its own, so later edits of the document's network leave it as it was.
+    """One slide of a lecture.
 
-    `caption` is shown from the start, `conclusion` with the answer, and `notes` only to the lecturer.
+    Attributes
+    ----------
+    title, caption
+        Shown from the start.
+    conclusion
+        Shown with the answer.
+    notes
+        Shown only to the lecturer.
+    network, drawing, question, evidence
+        The scene's own, so that later edits of the document leave it as it was.
+    view
+        What is shown of them.
     """
 
     title: str = ""
@@ -50,6 +69,7 @@ class Scene:
     view: View = field(default_factory=View)
 
     def __post_init__(self) -> None:
+        # Both calls are made only for the errors that they raise about an unknown node or state.
         for role in NODE_SETS:
             self.network.dag.in_order(self.question.nodes(role))
         for node, finding in (*self.evidence.findings.items(), *self.evidence.interventions.items()):

@@ -20,11 +20,20 @@ ROLES: tuple[Role, ...] = (*NODE_SETS, "hidden")
 
 @dataclass(frozen=True)
 class Question:
-    """`kind` names the question; `x`, `y` and `given` are disjoint.
+    """What is asked of the graph, and about which nodes.
 
-    `method` is how d-separation is explained. `second_graph` holds the arcs of the graph to compare with,
-    and is `None` while that is still a copy of the network's. `ordering` may leave nodes out, which then
-    come last.
+    Attributes
+    ----------
+    kind
+        Which question it is, such as "separation".
+    x, y, given
+        The sets in "is X independent of Y given Z?". No node is in two of them.
+    method
+        How d-separation is explained.
+    second_graph
+        The arcs of the graph to compare with, or `None` while that is still a copy of the network's.
+    ordering
+        An order of the nodes. Those that it leaves out come last.
     """
 
     kind: str = "separation"
@@ -46,11 +55,9 @@ class Question:
     def with_role(self, role: NodeSet, nodes: Collection[str]) -> Question:
         """Put exactly these nodes in one of the three sets. They leave the other two."""
         taken = set(nodes)
-        x, y, given = (
-            tuple(nodes) if other == role else tuple(n for n in self.nodes(other) if n not in taken)
-            for other in NODE_SETS
-        )
-        return replace(self, x=x, y=y, given=given)
+        sets = {other: tuple(n for n in self.nodes(other) if n not in taken) for other in NODE_SETS}
+        sets[role] = tuple(nodes)
+        return replace(self, x=sets["x"], y=sets["y"], given=sets["given"])
 
     def following(self, change: Change) -> Question:
         arcs = [change.names(arc) for arc in self.second_graph or ()]

@@ -15,9 +15,28 @@ from bngui.formats.tables import is_table
 
 
 def open_document(path: FilePath) -> Document:
-    """A network file, ``example:NAME``, or a table, which gives its rows and an empty network.
+    """Open a file as the window does, so that the document's tables are found from any folder.
 
     No table is read here, so a document opens at once, and even if its table has moved.
+
+    Parameters
+    ----------
+    path
+        A network file; ``example:NAME``; or a table, which gives its rows and an empty network.
+
+    Returns
+    -------
+    Document
+        The paths of its tables are absolute. `document_data` reads the rows.
+
+    Examples
+    --------
+    >>> bngui.write_data(bngui.sample(bngui.example("asia"), 50, seed=1), "cases.csv")
+    >>> document = open_document("cases.csv")
+    >>> Path(document.data.path).is_absolute()
+    True
+    >>> document.network.nodes
+    ()
     """
     if os.fspath(path).startswith(examples.PREFIX):
         return read_document(path)
@@ -36,6 +55,8 @@ def open_document(path: FilePath) -> Document:
 
 
 def save_document(document: Document, path: FilePath) -> None:
+    """Write the paths of its tables relative to `path`, so that their folder can be moved whole."""
+
     def relative(table: Path) -> str:
         try:
             return Path(os.path.relpath(table, full_path(path).parent)).as_posix()

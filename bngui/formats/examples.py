@@ -25,5 +25,21 @@ def example_document(name: str) -> Document:
 
 
 def example(name: str) -> Network:
-    """A ready network, such as "asia", "burglary", "sprinkler", "medical-test" or "three-connections"."""
+    """A network that comes with bngui, with all its tables.
+
+    Parameters
+    ----------
+    name
+        Such as "asia", "burglary", "sprinkler", "medical-test" or "three-connections".
+
+    Returns
+    -------
+    Network
+        ``read_document("example:NAME")`` gives its layout and its description too.
+
+    Examples
+    --------
+    >>> example("asia").dag.parents("dysp")
+    ('bronc', 'either')
+    """
     return example_document(name).network

@@ -10,7 +10,8 @@ from their exact posterior, with the junction tree, and only the other nodes by 
 
 References
 ----------
-Koller and Friedman (2009), *Probabilistic Graphical Models*, section 12.1.
+Koller, D. and Friedman, N. (2009). *Probabilistic Graphical Models: Principles and Techniques*, section 12.1.
+MIT Press.
 """
 
 import math

@@ -35,24 +35,38 @@ def with_arc_reversed(network: Network, tail: str, head: str) -> Network:
     """If the two nodes have the same other parents, Bayes' rule keeps the joint distribution as it was.
 
     Otherwise no tables could, and the arc is simply removed and added the other way.
+
+    Examples
+    --------
+    The reversed table is P(ill | test), which is what a patient wants to know:
+
+    >>> tables = {"ill": [0.99, 0.01], "test": [[0.9, 0.1], [0.1, 0.9]]}
+    >>> network = Network(Dag.parse("ill -> test"), cpts=tables)
+    >>> with_arc_reversed(network, "ill", "test").cpt("ill").round(3).tolist()
+    [[0.999, 0.001], [0.917, 0.083]]
+
+    References
+    ----------
+    Chickering, D. M. (1995). A transformational characterization of equivalent Bayesian network structures.
+    *Proceedings of the 11th Conference on Uncertainty in Artificial Intelligence*, 87–98.
     """
     dag = network.dag.without_arcs([(tail, head)]).with_arc(head, tail)
     result = network.with_graph(dag)
     if not reversal_is_exact(network, tail, head):
         return result
-    axes = (*network.dag.parents(tail), tail, head)
+    # Every distribution below is also given the shared parents.
+    shared = network.dag.parents(tail)
+    axes = (*shared, tail, head)
     shape = (*network.table_shape(tail), len(network.states(head)))
-    joint = network.cpt(tail)[..., None] * over_axes(network.cpt(head), network.dag.family(head), axes, shape)
-    return result.with_cpts(
-        {
-            head: over_axes(
-                joint.sum(axis=-2), (*axes[:-2], head), dag.family(head), result.table_shape(head)
-            ),
-            tail: normalised(over_axes(joint, axes, dag.family(tail), result.table_shape(tail))),
-        }
-    )
+    prior = network.cpt(tail)[..., None]  # P(tail)
+    likelihood = over_axes(network.cpt(head), network.dag.family(head), axes, shape)  # P(head | tail)
+    joint = prior * likelihood
+    marginal = over_axes(joint.sum(axis=-2), (*shared, head), dag.family(head), result.table_shape(head))
+    posterior = normalised(over_axes(joint, axes, dag.family(tail), result.table_shape(tail)))
+    return result.with_cpts({head: marginal, tail: posterior})
 
 
 def reversal_is_exact(network: Network, tail: str, head: str) -> bool:
+    """Whether both nodes have tables and the arc is *covered*: but for it, they have the same parents."""
     same_parents = set(network.dag.parents(head)) == set(network.dag.family(tail))
     return same_parents and network.has_cpt(tail) and network.has_cpt(head)

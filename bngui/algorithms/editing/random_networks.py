@@ -1,4 +1,9 @@
-"""Networks made by chance."""
+"""Networks made by chance, to try an algorithm on a truth that is known.
+
+Shuffle the nodes, and let each draw its parents from those before it. Every arc then points forwards, so no
+cycle can arise. This is not a uniform draw from all graphs: with arcs enough, for one thing, only the first
+node has no parent.
+"""
 
 from collections import Counter
 from itertools import islice
@@ -17,7 +22,7 @@ def random_dag(nodes: int, arcs: int, *, max_parents: int = 3, seed: int | None 
     """A graph with exactly so many nodes and arcs, connected if there are arcs enough."""
     if not 1 <= nodes <= MAX_NODES or max_parents < 0:
         raise SettingError(f"A random graph needs 1 to {MAX_NODES:,} nodes, and a parent limit of 0 or more.")
-    room = [min(place, max_parents) for place in range(nodes)]
+    room = [min(place, max_parents) for place in range(nodes)]  # for parents, at each place in the order
     if not 0 <= arcs <= sum(room):
         raise SettingError(
             f"{nodes} nodes with at most {max_parents} parents each "
@@ -31,15 +36,40 @@ def random_dag(nodes: int, arcs: int, *, max_parents: int = 3, seed: int | None 
     others = [place for place in range(nodes) for _ in range(room[place] - 1)]
     rng.shuffle(firsts)
     rng.shuffle(others)
-    counts = Counter([*firsts, *others][:arcs])
-    pairs = [(order[i], order[j]) for j in sorted(counts) for i in rng.choice(j, counts[j], replace=False)]
+    parent_counts = Counter([*firsts, *others][:arcs])
+    pairs = []
+    for child in sorted(parent_counts):
+        parents = rng.choice(child, parent_counts[child], replace=False)  # among the places before it
+        pairs += [(order[parent], order[child]) for parent in parents]
     return Dag(names, pairs)
 
 
 def random_network(
     nodes: int, arcs: int, *, states: int = 2, max_parents: int = 3, seed: int | None = None
 ) -> Network:
-    """A random graph with `states` states a node, and each row of each CPT drawn uniformly."""
+    """A random graph, with each row of each CPT drawn uniformly from all distributions.
+
+    Parameters
+    ----------
+    nodes, arcs
+        Exactly how many of each. The graph is connected if there are at least ``nodes - 1`` arcs.
+    states
+        How many states each node has.
+    max_parents
+        The most parents that a node may have.
+    seed
+        The same seed gives the same network.
+
+    Returns
+    -------
+    Network
+        Its nodes are called A, B, C and so on.
+
+    Examples
+    --------
+    >>> random_network(5, 6, states=3, seed=1)
+    <Network: 5 nodes, 6 arcs, 5 tables>
+    """
     nodes = as_whole(nodes, "nodes")
     arcs = as_whole(arcs, "arcs")
     states = as_whole(states, "states")

@@ -1,4 +1,17 @@
-"""How far one network's distribution is from another's."""
+"""How far one network's distribution is from another's.
+
+The Kullback–Leibler divergence KL(P ‖ Q) is the mean of log P(x) − log Q(x) over cases x drawn from P: how
+much log-likelihood a case loses when Q stands in for the truth. It is 0 only if the two agree, and it is not
+symmetric.
+
+There are exponentially many x. But the logarithm of a network is a sum with one term for each family, so the
+mean needs only each family's joint distribution under P, which a junction tree gives.
+
+References
+----------
+Kullback, S. and Leibler, R. A. (1951). On information and sufficiency. *Annals of Mathematical Statistics*
+22, 79–86.
+"""
 
 from functools import lru_cache
 
@@ -13,10 +26,28 @@ from bngui.core.wording import listing
 
 
 def kl_divergence(true: Network, other: Network) -> float:
-    """KL(true ‖ other) in nats: exact, and infinite if `other` rules out something that can happen.
+    """KL(true ‖ other) in nats, computed exactly.
 
-    The graphs may differ; nodes and states are matched by name. Each family of `other` needs only its
-    own joint in `true`, never the full joint.
+    Parameters
+    ----------
+    true
+        The network that the cases come from.
+    other
+        The one that stands in for it. Its graph may differ; nodes and states are matched by name.
+
+    Returns
+    -------
+    float
+        Infinite if `other` rules out something that can happen.
+
+    Examples
+    --------
+    >>> fair = Network(bngui.Dag(["coin"]), cpts={"coin": [0.5, 0.5]})
+    >>> bent = fair.with_cpts({"coin": [0.9, 0.1]})
+    >>> round(kl_divergence(fair, bent), 3)
+    0.511
+    >>> round(kl_divergence(bent, fair), 3)
+    0.368
     """
     true = as_network(true, "true")
     other = as_network(other, "other")

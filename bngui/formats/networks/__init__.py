@@ -26,8 +26,26 @@ WRITE_FILTERS = {each.name: READ_FILTERS[each.name] for each in FORMATS if each.
 def read_document(path: FilePath) -> Document:
     """Read a network with what its file says about it: positions, labels, notes, findings and roles.
 
-    The content decides the format, and ``example:NAME`` opens an example. A part that is unusable raises
-    a `BnguiWarning` that names it.
+    Parameters
+    ----------
+    path
+        A file in any format that `read_network` takes, or ``example:NAME``.
+
+    Returns
+    -------
+    Document
+        The path of its table is as the file spells it. `open_document` finds that table from any folder.
+
+    Warns
+    -----
+    BnguiWarning
+        For each part of the file that is unusable.
+
+    Examples
+    --------
+    >>> document = read_document("example:asia")
+    >>> document.drawing.positions.keys() == set(document.network.nodes)
+    True
     """
     name = as_path(path)
     if name.startswith(examples.PREFIX):
@@ -51,12 +69,54 @@ def parse_document(text: str, source: str = "") -> Document:
 
 
 def read_network(path: FilePath) -> Network:
-    """Read the network in a file of any format, gzipped or not, or ``example:NAME``."""
+    """Read the network in a file. The content decides the format, and it may be gzipped.
+
+    Parameters
+    ----------
+    path
+        A bngui, BIF, XMLBIF, Hugin, GeNIe, Netica, DSC or UAI file; a bare graph in DAGitty's, DOT's or
+        Tetrad's text; or ``example:NAME``.
+
+    Returns
+    -------
+    Network
+        A bare graph gives binary nodes with no tables.
+
+    Raises
+    ------
+    FormatError
+        If the file cannot be read. The message gives the cause, and the line if one is to blame.
+
+    Examples
+    --------
+    >>> _ = Path("lawn.dot").write_text("digraph { rain -> wet; sprinkler -> wet }")
+    >>> read_network("lawn.dot").dag.parents("wet")
+    ('rain', 'sprinkler')
+    """
     return read_document(path).network
 
 
 def write_document(document: Document, path: FilePath) -> None:
-    """Save atomically in the format that the extension names. A warning says what it cannot hold."""
+    """Save a network with what sits beside it. If saving fails, an older file is left as it was.
+
+    Parameters
+    ----------
+    document
+        What to save.
+    path
+        Its extension names the format, as for `write_network`. Only .bngui holds everything.
+
+    Warns
+    -----
+    BnguiWarning
+        Of what the format cannot hold.
+
+    Examples
+    --------
+    >>> write_document(Document(title="Chest clinic", network=bngui.example("asia")), "clinic.bngui")
+    >>> read_document("clinic.bngui").title
+    'Chest clinic'
+    """
     as_instance(document, Document, "document", "Make one with Document(network=network).")
     path = as_path(path)
     content = format_for_writing(path).write(document).encode()
@@ -69,5 +129,26 @@ def write_document(document: Document, path: FilePath) -> None:
 
 
 def write_network(network: Network, path: FilePath) -> None:
-    """Save a network as .bngui, .bif, .xmlbif, .net, .xdsl, .dagitty or .dot; add .gz to compress it."""
+    """Save a network, for bngui or for another program.
+
+    Parameters
+    ----------
+    network
+        What to save.
+    path
+        Its extension names the format: .bngui, .bif, .xmlbif, .net or .xdsl; or, for the graph alone,
+        .dagitty or .dot. Add .gz to compress it.
+
+    Warns
+    -----
+    BnguiWarning
+        Of what the format cannot hold.
+
+    Examples
+    --------
+    >>> asia = bngui.example("asia")
+    >>> write_network(asia, "asia.bif.gz")
+    >>> read_network("asia.bif.gz") == asia
+    True
+    """
     write_document(Document(network=as_network(network)), path)
