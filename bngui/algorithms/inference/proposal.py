@@ -9,13 +9,13 @@ import numpy as np
 from bngui.algorithms.inference.flat import structure_of
 from bngui.algorithms.inference.loopy import loopy_beliefs
 from bngui.core.arrays import Floats
-from bngui.core.evidence import Findings
+from bngui.core.evidence import Findings, observed_state
 from bngui.core.network import Network
 
 
 def importance_tables(network: Network, findings: Findings) -> dict[str, Floats]:
     """A table for each unobserved node with a finding at or below it. For any other, its CPT is ideal."""
-    observed = {node for node, finding in findings.items() if isinstance(finding, str)}
+    observed = {node for node, finding in findings.items() if observed_state(network, node, finding)}
     affected = (network.dag.ancestors(findings) | set(findings)) - observed
     if not affected:
         return {}

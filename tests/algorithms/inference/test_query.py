@@ -70,3 +70,21 @@ def test_the_command_takes_a_number_and_prints_the_mean(tmp_path):
     assert "age = 60 (old)" in working
     assert "Sum over smoke." in working
     assert [each.node for each in bngui.informants(NETWORK, "ill", {"age": 60})] == ["smoke"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [["--method", "sampling", "--json"], ["--matters", "ill=yes"], ["--working", "ill"], ["--most-probable"]],
+)
+def test_every_question_takes_a_number_as_it_takes_its_state(tmp_path, question):
+    bngui.write_network(NETWORK, path := str(tmp_path / "a.bngui"))
+
+    def run(finding):
+        text = (
+            CliRunner()
+            .invoke(command, [path, "--evidence", finding, *question], catch_exceptions=False)
+            .output
+        )
+        return json.loads(text)["posteriors"] if "--json" in question else text.replace("70 (old)", "old")
+
+    assert run("age=70") == run("age=old")
