@@ -9,6 +9,7 @@ from benchmarks.harness import Row, best_time, repository_file
 from benchmarks.window import window
 from bngui.models.data_model import DataModel
 
+CONTENDERS = ("k2", "bq", "beta", "bde", "mdl", "bdeu")
 SIZES = (300, 700, 1500, 2500, 4000)
 
 
@@ -17,6 +18,7 @@ def rows(full: bool) -> Iterator[Row]:
         for name, source, limit in (("asia", "example:asia", 0.1), ("alarm", repository_file("alarm"), 0.5)):
             page = ui.open(source, "Compare/Side by side")
             ui.bench.shared(DataModel).sample(1000, seed=7)
+            page.model.choose(scores=CONTENDERS)
             ui.settle()
             for title, slider, values in (
                 ("sample size", page.sample_size.slider, SIZES),
@@ -41,9 +43,9 @@ def rows(full: bool) -> Iterator[Row]:
 
 
 def _move(ui, page, slider, value: float) -> float:
-    before, start = page.comparison, time.perf_counter()
+    before, start = page.model.result, time.perf_counter()
     slider.number.setValue(value)
-    ui.until(lambda: page.comparison is not before)
+    ui.until(lambda: page.model.result is not before)
     page.tiles.repaint()
     wait = time.perf_counter() - start
     ui.settle()

@@ -25,7 +25,7 @@ JOBS = (
     ("Structure/Bootstrap", "Run"),
     ("Structure/Independence tests", "Run to the end"),
     ("Compare/Side by side", None),
-    ("Compare/Sweeps", "Run the sweep"),
+    ("Compare/Sweeps", "Run"),
     ("Classify/Study", "Run"),
 )
 

@@ -65,6 +65,7 @@ def calls(data, folder):
         **{name: {"network": NET} for name in ["estimate", "pass_messages"]},
         **{name: {"path": folder / "a.bif"} for name in ["read_network", "read_document"]},
         "cross_validate": {"data": data, "classifiers": ["naive-bayes"], "folds": 2},
+        "compare": {"data": data, "scores": ["k2"]},
         "example": {"name": "asia"},
         "imap_witness": {"candidate": NET.dag, "dag": NET.dag},
         "intervened": {"network": NET, "settings": {"lung": "yes"}},

@@ -50,6 +50,10 @@ ANALYSES: dict[str, Entry] = {
     "pc": Entry("discovery.pc:Pc"),
     "bootstrap": Entry("structure.bootstrap:Bootstrap"),
     # Comparing criteria
+    "compare": Entry("comparison.side_by_side:Compare"),
+    "sweep": Entry("comparison.sweeps:CriteriaSweep"),
+    "three-variables": Entry("comparison.three_variables:ThreeVariables"),
+    "criteria-experiment": Entry("comparison.experiment:CriteriaExperiment"),
     # Classifying
     "classify": Entry("classification.classify:Classify"),
     "predict": Entry("classification.prediction:Predict"),

@@ -163,19 +163,23 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         self._describe()
         self.changed.emit()
 
-    def choose(self, text: str = "", *, slider: str = "", **settings: Any) -> None:
-        """Change some settings, as one undo step. Changes of one number in a row, as in a drag, are one.
-
-        So are those that come from one `slider`, where that moves a part of a setting.
-        """
+    def choose(self, text: str = "", **settings: Any) -> None:
+        """Change some settings, as one undo step. Changes of one number in a row, as in a drag, are one."""
         option = options_of(self.kind)[next(iter(settings))]
         is_dragged = option.presentation or option.kind in ("whole", "number", "text")
-        merge = (self.kind.name, slider, *settings) if is_dragged or slider else None
+        merge = (self.kind.name, *settings) if is_dragged else None
+        self._change(text or f"Change “{option.label}”", settings, merge)
+
+    def slide(self, slider: str, **settings: Any) -> None:
+        """`choose`, for a `slider` that moves only a part of a setting. One drag is one undo step."""
+        self._change(f"Change {slider}", settings, (self.kind.name, slider))
+
+    def _change(self, text: str, settings: dict[str, Any], merge: tuple[str, ...] | None) -> None:
         with self.bench.reporting():
             chosen = replace(self.analysis, **settings)
             if chosen == self.analysis:
                 return
-            self.bench.edit(text or f"Change “{option.label}”", self._with(chosen, *settings), merge)
+            self.bench.edit(text, self._with(chosen, *settings), merge)
         self.changed.emit()  # a form shows the old value again if the new one was refused
 
     def keep(self, kept: bool = True) -> None:
@@ -215,11 +219,12 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         self._running.cancel()
         self.changed.emit()
 
-    def adopt(self, **presentation: Any) -> None:
-        """Make the network that the result hands over the document's, as one undo step.
+    def adopt(self) -> None:
+        """Make the network that the result hands over the document's, as one undo step."""
+        self.adopt_one()
 
-        Where a result has several networks, `presentation` holds the settings that say which one.
-        """
+    def adopt_one(self, **presentation: Any) -> None:
+        """`adopt`, where the result has several networks. The settings `presentation` say which."""
         shown = self.result
         if shown is None:
             return

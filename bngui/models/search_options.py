@@ -1,10 +1,11 @@
 """A choice of the prior network."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import Any
 
 from bngui.core.network import Network
-from bngui.models.data_model import DataModel
-from bngui.models.workbench import Workbench
 
 
 @dataclass(frozen=True)
@@ -15,9 +16,15 @@ class Prior:
     name: str = ""
     from_file: Network | None = None
 
-    def network(self, bench: Workbench) -> Network | None:
-        if self.source == "truth":
-            loaded = bench.shared(DataModel).loaded
-            return loaded.data.truth if loaded else None
-        drawn = bench.document.network
-        return self.from_file if self.source == "file" else drawn if drawn.nodes else None
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The same choice as the settings of an analysis."""
+        if self.source == "file":
+            return {"prior": self.from_file}
+        return {"prior": None, "prior_from": self.source}
+
+    def following(self, prior: Network | None, prior_from: str) -> Prior:
+        """The choice that those settings stand for. A document keeps no file's name, so this one lends it."""
+        if prior is None:
+            return Prior(prior_from)
+        return Prior("file", self.name if self.from_file == prior else "A given network", prior)

@@ -47,6 +47,16 @@ SETTINGS = {
     "pc": {"alpha": 0.2, "rule_names": ["pivot"], "statistic": "chi2", "member": 2},
     "bootstrap": {"resamples": 4, "search": "hill-climbing", "score": "bde:5", "threshold": 0.7, "seed": 3},
     # Comparing criteria
+    "compare": {"scores": ["mdl", "bde:5", "pc"], "prior_from": "drawn", "rows": 200, "seed": 3, "use": "pc"},
+    "sweep": {
+        "scores": ["k2", "pc:0.05"],
+        "at": [40, 80],
+        "seeds": 2,
+        "measure": "kl",
+        "search": "add-edges",
+    },
+    "three-variables": {"variables": ["smoke", "lung", "bronc"], "order_by": "bic", "rows": 200, "seed": 3},
+    "criteria-experiment": {"claim": "uss", "seeds": 2, "seed": 3},
     # Classifying
     "classify": {
         "target": "lung",

@@ -6,11 +6,10 @@ import pytest
 import bngui
 from bngui.algorithms.parameters.fit import fit
 from bngui.algorithms.structure.comparison.contest import Contest
-from bngui.algorithms.structure.comparison.sweep import rest_of, subsets_of
-from bngui.analyses.comparison.sweeps import Supply, parse_values
+from bngui.algorithms.structure.comparison.subsets import other_rows, random_rows
+from bngui.analyses.comparison.supply import Supply, parse_values
 from bngui.core.errors import SettingError
 from bngui.core.seeds import spawn_seeds
-from bngui.document.data_source import DataSource
 from tests.support import full_joint
 
 
@@ -30,16 +29,16 @@ def test_fractions_and_words():
 def test_every_size_of_a_table_is_judged_on_the_same_unseen_rows():
     table = bngui.sample(bngui.example("sprinkler"), 100, seed=1)
     table = replace(table, weights=np.arange(1.0, 101))  # the weights tell the rows apart
-    supply, (seed,) = Supply(table, DataSource()), spawn_seeds(0, 1)
+    supply, (seed,) = Supply(table), spawn_seeds(0, 1)
     assert supply.usual_values("rows") == (20, 50, 80)
-    unseen = rest_of(table, 80)(seed)
-    assert sorted([*subsets_of(table)(80, seed).weights, *unseen.weights]) == list(table.weights)
+    unseen = other_rows(table, 80, seed)
+    assert sorted([*random_rows(table, 80, seed).weights, *unseen.weights]) == list(table.weights)
 
 
 def test_a_sweep_of_a_table_scores_its_graph_on_the_rows_left_out(tmp_path):
     bngui.write_data(bngui.sample(bngui.example("sprinkler"), 100, seed=1), tmp_path / "rows.csv")
     table, (seed,) = bngui.read_data(tmp_path / "rows.csv"), spawn_seeds(0, 1)
-    (trial,) = Supply(table, DataSource()).sweep(["bic"], Contest(), "rows", [20], 1).finish().trials
-    fitted = fit(trial.quality.learned.dag, subsets_of(table)(20, seed), pseudo_count=0.5)
-    cells = tuple(rest_of(table, 80)(seed).codes_for(fitted))
+    (trial,) = Supply(table).sweep(["bic"], Contest(), "rows", [20], 1).finish().trials
+    fitted = fit(trial.quality.learned.dag, random_rows(table, 20, seed), pseudo_count=0.5)
+    cells = tuple(other_rows(table, 80, seed).codes_for(fitted))
     assert trial.quality.held_out == pytest.approx(np.log(full_joint(fitted)[cells]).mean())

@@ -49,3 +49,22 @@ def test_a_sweep_of_a_table_says_what_it_cannot_do(command, tmp_path):
     assert "has 100 rows" in command("compare", table, "--sweep", "rows", "--at", "200")[2]
     assert "--truth" in command("compare", table, "--sweep", "ess", "--measure", "shd")[2]
     assert "--sweep" in command("compare", table, "--at", "50")[2]
+
+
+def test_a_document_keeps_a_comparison_and_brings_its_settings(command, tmp_path):
+    bngui.write_data(bngui.sample(bngui.example("asia"), 500, seed=1), table := tmp_path / "rows.csv")
+    arguments = ["--scores", "bdeu:1", "bdeu:500", "--rows", "300", "--use", "bdeu:500", "--json"]
+    status, printed, _ = command("compare", table, *arguments, "-o", tmp_path / "work.bngui")
+    assert status == 0
+    first = json.loads(printed)
+    assert first["rows"] == 300
+    assert "BDeu (ESS = " in first["verdict"]  # the bare name would not say which
+    document = bngui.open_document(tmp_path / "work.bngui")
+    assert set(document.network.dag.arcs) == set(map(tuple, first["results"]["bdeu:500"]["arcs"]))
+    assert json.loads(command("compare", tmp_path / "work.bngui", "--json")[1])["results"] == first["results"]
+
+
+def test_the_command_and_the_library_have_the_same_defaults(command):
+    found = json.loads(command("compare", "example:asia", "--json")[1])
+    expected = bngui.compare(bngui.sample(bngui.example("asia"), 1000, seed=0)).finish()
+    assert found["tables"]["Measures"] == expected.to_frame().to_dict("records")

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bngui.algorithms.structure.comparison.sweep import AXES, MEASURES, Sweep
+from bngui.algorithms.structure.comparison.quality import MEASURES
+from bngui.algorithms.structure.comparison.sweep import AXES, Sweep
 from bngui.algorithms.structure.comparison.triples import Triple, independence_of
 from bngui.algorithms.structure.searches import SEARCHES
-from bngui.analyses.comparison.words import short_label, value_text
+from bngui.analyses.comparison.words import short_labels, value_text
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
 from bngui.core.wording import counted, shortened
@@ -42,7 +43,8 @@ def sweep_chart(
             xs = [sweep.values.index(value) for value in values]
             colour = colours.series[i % len(colours.series)]
             axes.fill_between(xs, lows, highs, color=colour, alpha=0.11, linewidth=0)
-            marker, dashes = _MARKERS[i % len(_MARKERS)], _DASHES[i % len(_DASHES)]
+            marker = _MARKERS[i % len(_MARKERS)]
+            dashes = _DASHES[i % len(_DASHES)]
             axes.plot(xs, means, color=colour, marker=marker, markersize=5, linestyle=dashes, label=line)
             if chosen is not None and chosen[0] == line and chosen[1] in values:
                 place = values.tolist().index(chosen[1])
@@ -87,7 +89,8 @@ def triple_chart(triple: Triple, first: str, names: Mapping[str, str]) -> Chart:
         width, height = sheet.get_size_inches() * 96
         axes = sheet.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
         axes.set_axis_off()
-        top, letters = 66.0, dict(zip(triple.nodes, LETTERS, strict=True))
+        top = 66.0
+        letters = dict(zip(triple.nodes, LETTERS, strict=True))
         step = (height - top - 6) / len(triple.classes)
         size = min(step - 8, 0.43 * width / 6 - 6, 62)
         left = 84 + 6 * (size + 8)
@@ -98,19 +101,17 @@ def triple_chart(triple: Triple, first: str, names: Mapping[str, str]) -> Chart:
         axes.text(12, 18, key, va="center", fontweight="bold")
         axes.text(12, top - 12, "Class", color=colours.muted, va="center")
         axes.text(84, top - 12, "Its graphs, with their ranks of 25", color=colours.muted, va="center")
-        for j, spec in enumerate(triple.scores):
-            text, tilt = textwrap.fill(short_label(spec), 10), 0 if column > 56 else 90
-            ink, weight = (colours.text, "bold") if spec == first else (colours.muted, "normal")
+        for j, (spec, name) in enumerate(short_labels(triple.scores).items()):
             axes.text(
                 left + (j + 0.5) * column,
                 top - 5,
-                text,
+                textwrap.fill(name, 10),
                 ha="center",
                 va="bottom",
                 size=7.5,
-                rotation=tilt,
-                color=ink,
-                weight=weight,
+                rotation=0 if column > 56 else 90,
+                color=colours.text if spec == first else colours.muted,
+                weight="bold" if spec == first else "normal",
             )
         for i, members in enumerate(triple.ranked(first)):
             y = top + (i + 0.5) * step
@@ -141,8 +142,10 @@ def _draw_graph(
     for letter, place in zip(LETTERS, at.values(), strict=True):
         axes.text(*place, letter, ha="center", va="center_baseline", size=min(size / 5.4, 9))
     for tail, head in graph.arcs:
-        (x, y), (to_x, to_y) = at[tail], at[head]
-        dx, dy, length = to_x - x, to_y - y, math.dist(at[tail], at[head])
+        x, y = at[tail]
+        dx = at[head][0] - x
+        dy = at[head][1] - y
+        length = math.dist(at[tail], at[head])
         arrow = {"width": 0.9, "head_width": 4.2, "head_length": 4.5, "length_includes_head": True}
         gap = min(0.15 * size, 8) / length
         axes.arrow(
@@ -164,7 +167,8 @@ def _draw_rank(
     from matplotlib.patches import Rectangle
 
     x, y, width, height = cell
-    rank, behind = triple.class_rank(spec, members), triple.best(spec) - triple.best(spec, members)
+    rank = triple.class_rank(spec, members)
+    behind = triple.best(spec) - triple.best(spec, members)
     wash = colours.tint(colours.accent, round(0.42 / (1 + behind / 3), 2))
     axes.add_artist(Rectangle((x + 1, y + 2), width - 2, height - 4, facecolor=wash, linewidth=0))
     gap = "best" if rank == 1 else f"−{behind:,.1f}" if behind < 100 else f"−{behind:,.0f}"

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from bngui.algorithms.structure.comparison.compare import Comparison
+from bngui.algorithms.structure.comparison.compare import CriteriaComparison
 from bngui.algorithms.structure.comparison.quality import Quality
-from bngui.analyses.comparison.words import leaders, setting, short_label
+from bngui.analyses.comparison.words import leaders, setting, short_labels
 from bngui.analyses.structure.differences import MARKS, learned_figure
 from bngui.core.dag import Dag
 from bngui.core.wording import counted
@@ -22,17 +22,18 @@ AGREEMENT = {
 }
 
 
-def legend(comparison: Comparison) -> dict[str, EdgeMark]:
+def legend(comparison: CriteriaComparison) -> dict[str, EdgeMark]:
     return MARKS if comparison.contest.truth else AGREEMENT
 
 
-def contender_figure(comparison: Comparison, spec: str, drawing: Drawing) -> Figure:
+def contender_figure(comparison: CriteriaComparison, spec: str, drawing: Drawing) -> Figure:
     """Errors are marked where the truth is known, and otherwise how far the other contenders agree."""
-    result, truth = comparison.results[spec], comparison.contest.true_dag
-    figure = trial_figure(result, truth, drawing)
+    truth = comparison.contest.true_dag
+    figure = trial_figure(comparison.results[spec], truth, drawing)
     if truth is not None:
         return figure
-    count, marks = len(comparison.results), {}
+    count = len(comparison.results)
+    marks = {}
     every, most, few = AGREEMENT.values()
     for finders in comparison.finders.values():
         if spec in finders:
@@ -50,13 +51,15 @@ class Tile(NamedTuple):
     errors: Mapping[str, int]
 
 
-def tile(comparison: Comparison, spec: str, drawing: Drawing) -> Tile:
+def tile(comparison: CriteriaComparison, spec: str, drawing: Drawing) -> Tile:
     result = comparison.results[spec]
-    facts, errors = counted(result.arcs, "arc"), {}
+    facts = counted(result.arcs, "arc")
+    errors = {}
     if result.errors is not None:
         facts += f" · SHD {result.errors.distance}" + " ★" * (spec in leaders(comparison, "shd"))
         errors = {kind: len(getattr(result.errors, kind)) for kind in MARKS}
-    return Tile(short_label(spec), facts, contender_figure(comparison, spec, drawing), errors)
+    title = short_labels(comparison.results)[spec]
+    return Tile(title, facts, contender_figure(comparison, spec, drawing), errors)
 
 
 def trial_figure(quality: Quality, truth: Dag | None, drawing: Drawing) -> Figure:
@@ -64,7 +67,7 @@ def trial_figure(quality: Quality, truth: Dag | None, drawing: Drawing) -> Figur
     return replace(figure, caption=figure.caption or counted(quality.arcs, "arc"))
 
 
-def comparison_figure(comparison: Comparison, drawing: Drawing) -> Figure:
+def comparison_figure(comparison: CriteriaComparison, drawing: Drawing) -> Figure:
     """All the pictures in a grid, for a file."""
     figures = []
     for spec, result in comparison.results.items():

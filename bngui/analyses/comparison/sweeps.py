@@ -1,72 +1,134 @@
-"""A sweep over new samples like the document's, or over random parts of its table."""
+"""Which criterion is best, and when: one measure along the sample size or a parameter, over many seeds."""
 
-import re
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from numbers import Real
 
-from bngui.algorithms.structure.comparison.contest import Contest
-from bngui.algorithms.structure.comparison.quality import HELD_OUT_SHARE
-from bngui.algorithms.structure.comparison.sweep import AXES, ROWS, Sweep, rest_of, subsets_of, sweep
-from bngui.analyses.rows import load
+from bngui.algorithms.structure.comparison.quality import MEASURES
+from bngui.algorithms.structure.comparison.settings import ContestSettings
+from bngui.algorithms.structure.comparison.standings import standings
+from bngui.algorithms.structure.comparison.sweep import AXES, MOST_SEEDS, ROWS, Sweep
+from bngui.analyses.comparison import words
+from bngui.analyses.comparison.charts import sweep_chart
+from bngui.analyses.comparison.contenders import Contested
+from bngui.analyses.comparison.supply import Supply, parse_values
+from bngui.analyses.comparison.tables import standings_table
+from bngui.analyses.inputs import Inputs
+from bngui.core import options
+from bngui.core.dag import Dag
 from bngui.core.errors import SettingError
 from bngui.core.run import Run
-from bngui.data.dataset import Dataset
-from bngui.document.data_source import DataSource
+from bngui.core.table import Table
+from bngui.core.wording import counted, listing
+from bngui.figures.illustration import Illustration
 
-_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!,?\d)")
+AUTOMATIC = "auto"
 
 
 @dataclass(frozen=True)
-class Supply:
-    """Where the rows of a sweep come from: `data` was loaded from `source`."""
+class CriteriaSweep(Contested[Sweep], ContestSettings):
+    name = "sweep"
+    title = "Which criterion is best, and when?"
+    purpose = "One sample can mislead. A sweep learns from many, at each sample size or value of a parameter."
+    pace = "slow"
+    needs = ("rows", "document")  # a sample is drawn again from its recipe
+    step_type = Sweep
 
-    data: Dataset
-    source: DataSource
+    axis: str = options.choice(
+        ROWS, "Vary", "What changes along the chart.", {key: axis.title for key, axis in AXES.items()}
+    )
+    at: tuple[str, ...] = options.texts(
+        (), "At", "The values along a sweep, with blanks between them, if not the usual ones."
+    )
+    measure: str = options.choice(
+        AUTOMATIC,
+        "Show",
+        "What a sweep ranks by. Automatically that is shd, or with no truth held-out.",
+        {AUTOMATIC: "Automatic"} | {key: measure.title for key, measure in MEASURES.items()},
+        presentation=True,
+    )
+    seeds: int = options.whole(
+        10, "Seeds", "How many samples a sweep draws for each point.", low=1, high=MOST_SEEDS
+    )
 
-    def method(self, axis: str) -> str:
-        if self.source.sample:
-            size = "" if axis == ROWS else f" of {self.data.n_rows:,} rows"
-            return f"Each seed draws a new sample{size}."
-        return f"Each seed holds out a random {HELD_OUT_SHARE:.0%} of the rows."
+    def __post_init__(self) -> None:
+        if isinstance(self.at, list | tuple | range):  # a program gives numbers, and a person types them
+            typed = tuple(str(value) if isinstance(value, Real) else value for value in self.at)
+            object.__setattr__(self, "at", typed)
+        super().__post_init__()
+
+    def shown_measure(self, inputs: Inputs) -> str:
+        """The key in `MEASURES` of what the chart shows."""
+        has_truth = self.true_network(inputs) is not None
+        if self.measure != AUTOMATIC and (has_truth or not MEASURES[self.measure].needs_truth):
+            return self.measure
+        return "shd" if has_truth else "held-out"
+
+    def true_graph(self, inputs: Inputs) -> Dag | None:
+        truth = self.true_network(inputs)
+        return truth.dag if truth else None
+
+    def steps(self, inputs: Inputs) -> Run[Sweep]:
+        if self.measure not in (AUTOMATIC, self.shown_measure(inputs)):
+            raise SettingError(f"The measure {self.measure} needs the true network. Give it with --truth.")
+        return Supply.of(inputs).sweep(self.scores, self.rules(inputs), self.axis, self._values, self.seeds)
+
+    def reads(self, inputs: Inputs) -> tuple[object, ...]:
+        return *super().reads(inputs), Supply.of(inputs).source
+
+    def adapted(self, inputs: Inputs) -> CriteriaSweep:
+        fitting = super().adapted(inputs)
+        return (
+            fitting if fitting.shown_measure(inputs) == self.measure else replace(fitting, measure=AUTOMATIC)
+        )
+
+    def verdict(self, step: Sweep, inputs: Inputs) -> str:
+        return words.sweep_verdict(step, self.shown_measure(inputs))
+
+    def reasons(self, step: Sweep, inputs: Inputs) -> Sequence[str]:
+        best = words.best_at_each_point(step, self.shown_measure(inputs))
+        return [best and f"Best on average:\n{best}", words.sweep_shortfall(step)]
+
+    def illustrations(self, step: Sweep, inputs: Inputs) -> Sequence[Illustration]:
+        return [Illustration("Sweep", sweep_chart(step, self.shown_measure(inputs), self.true_graph(inputs)))]
+
+    def tables(self, step: Sweep, inputs: Inputs) -> Sequence[Table]:
+        return [standings_table(step, self.shown_measure(inputs)), step.table()]
+
+    def record(self, step: Sweep, inputs: Inputs) -> Mapping[str, object]:
+        measure = self.shown_measure(inputs)
+        points = [
+            {"criterion": line, "value": value, **found._asdict()}
+            for value in step.values
+            for line, found in standings(step, measure, value).items()
+        ]
+        return {
+            "sweep": self.axis,
+            "measure": measure,
+            "search": self.search,
+            "seed": self.seed,
+            "points": points,
+        }
+
+    def methods(self, inputs: Inputs) -> str:
+        supply = Supply.of(inputs)
+        values = sorted(set(self._values or supply.usual_values(self.axis)))
+        varied = "The sample size" if self.axis == ROWS else AXES[self.axis].title
+        measure = self.shown_measure(inputs)
+        sentences = [
+            f"{varied} was set to {listing(map(words.value_text, values), most=len(values))}, with "
+            f"{counted(self.seeds, 'seed')} each, for {self.contenders_text()}.",
+            supply.method(self.axis),
+            words.rules_text(self.rules(inputs), inputs),
+            f"The graphs were measured by the {MEASURES[measure].noun}.",
+            words.FITTING * (measure in ("kl", "held-out")),
+            "Each mean was set against the best by a paired t-test at the 5% level, not corrected for the "
+            "number of comparisons." * bool(MEASURES[measure].better),
+        ]
+        return " ".join(filter(None, sentences))
 
     @property
-    def most_rows(self) -> int:
-        """Of a table, what is not held out."""
-        return self.data.n_rows - int(HELD_OUT_SHARE * self.data.n_rows)
-
-    def usual_values(self, axis: str) -> tuple[float, ...]:
-        """For a table, the sizes are the usual ones that fit, and the largest."""
-        if axis != ROWS or self.source.sample:
-            return AXES[axis].values
-        fitting = [size for size in (20, *AXES[ROWS].values) if size < 0.8 * self.most_rows]
-        return (*fitting[-5:], self.most_rows)
-
-    def sweep(
-        self, specs: Sequence[str], contest: Contest, axis: str, values: Sequence[float], repeats: int
-    ) -> Run[Sweep]:
-        """With no `values`, over the usual ones."""
-        data, values = self.data, values or self.usual_values(axis)
-        run = partial(sweep, specs=specs, contest=contest, axis=axis, values=values, repeats=repeats)
-        if self.source.sample:
-            return run(self._sample, rows=data.n_rows)
-        if axis == ROWS and max(values) > self.most_rows:
-            raise SettingError(
-                f"The table has {data.n_rows:,} rows, of which {HELD_OUT_SHARE:.0%} are held out. "
-                f"Choose sample sizes up to {self.most_rows:,}."
-            )
-        return run(subsets_of(data), rows=self.most_rows, unseen=rest_of(data, self.most_rows))
-
-    def _sample(self, rows: int, seed: int) -> Dataset:
-        """With the same gaps and codings."""
-        recipe = self.source.sample and replace(self.source.sample, rows=rows, seed=seed)
-        return load(replace(self.source, sample=recipe, edits=())).data
-
-
-def parse_values(text: str) -> list[float]:
-    """Numbers between blanks, commas or semicolons. "2,000" is two thousand."""
-    words = re.findall(r"[^\s,;]+", _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text))
-    try:
-        return list(map(float, words))
-    except ValueError:
-        raise SettingError(f"“{text}” is not a list of numbers, such as 200 2000 20000.") from None
+    def _values(self) -> list[float]:
+        return parse_values(" ".join(self.at))

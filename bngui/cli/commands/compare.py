@@ -1,189 +1,165 @@
 """`bngui compare`: several criteria on one table."""
 
-from collections.abc import Callable
-from functools import partial
+import warnings
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
-from bngui.algorithms.graph.differences import KINDS
-from bngui.algorithms.structure.comparison.compare import USUAL_SCORES, Comparison, run_contest
-from bngui.algorithms.structure.comparison.contest import SEARCH, STRONGEST, Contest
-from bngui.algorithms.structure.comparison.standings import standings
-from bngui.algorithms.structure.comparison.sweep import AXES, MEASURES
-from bngui.algorithms.structure.searches import SEARCHES
-from bngui.analyses.comparison import pictures, tables, words
-from bngui.analyses.comparison.charts import sweep_chart
-from bngui.analyses.comparison.sweeps import Supply
-from bngui.analyses.rows import load
+from bngui.algorithms.structure.comparison.sweep import AXES
+from bngui.analyses.analysis import Analysis
+from bngui.analyses.comparison.side_by_side import Compare
+from bngui.analyses.comparison.sweeps import CriteriaSweep
+from bngui.analyses.comparison.tables import means_table
+from bngui.analyses.comparison.words import setting
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.result import Result
 from bngui.analyses.structure.results import stage
-from bngui.cli.data_options import data_options, load_data, warn_of_left_out
-from bngui.cli.options import ListCommand, Output, json_option, picture_suffix, seed_option
-from bngui.cli.output import finish, print_json, print_table
+from bngui.cli.analysis_command import opened, print_result, run_analysis, write_result
+from bngui.cli.analysis_options import setting_options
+from bngui.cli.data_options import data_options, warn_of_left_out
+from bngui.cli.options import ListCommand, Output, json_option, picture_suffix
+from bngui.cli.output import print_result_table
 from bngui.cli.qt import start_qt
-from bngui.core.wording import counted, listing
-from bngui.data.dataset import Dataset
+from bngui.core.errors import BnguiWarning
+from bngui.core.options import options_of
+from bngui.core.table import Table
 from bngui.data.reading_options import ReadingOptions
 from bngui.document.data_source import DataSource, Recipe
-from bngui.document.drawing import Drawing
+from bngui.document.document import Document
 from bngui.editing.opening import open_for_drawing
-from bngui.figures.cells import Grid
 from bngui.figures.charts import save_chart
-from bngui.formats.files import write_atomically
-from bngui.formats.networks import read_network
+from bngui.figures.figure import Figure
 from bngui.formats.tables import is_table
-from bngui.formats.tables.spreadsheet import csv_text
+from bngui.formats.tables.results import write_table
 
-_COUNT = click.IntRange(min=1)
+_NO_PICTURES = (".csv", ".bngui", ".html", ".htm")
+
+
+def _is_picture(path: str) -> bool:
+    return Path(path).suffix.lower() not in _NO_PICTURES
 
 
 def _check_suffix(path: str) -> None:
-    if Path(path).suffix.lower() != ".csv":
+    if _is_picture(path):
         picture_suffix(path)
 
 
 @click.command(cls=ListCommand)
 @click.argument("table", metavar="DATA")
+@click.option("--truth", metavar="NET", help=options_of(Compare)["truth"].help)
 @click.option(
-    "--scores",
-    multiple=True,
-    default=USUAL_SCORES,
-    show_default=True,
-    metavar="NAME...",
-    help="The criteria, as for `bngui learn`; pc and pc-rules may take part too.",
+    "--rows",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help=f"The size of a sample, by default {Recipe.rows}. Of a table, use only this many random rows.",
 )
-@click.option("--truth", metavar="NET", help="The network that the rows came from.")
-@click.option("--prior", metavar="NET", help="The prior network of bde.  [default: the truth]")
-@click.option("--search", type=click.Choice(list(SEARCHES)), default=SEARCH, show_default=True)
 @click.option(
-    "--show", type=click.Choice(list(tables.TABLES)), default="measures", show_default=True, help="The table."
+    "--show",
+    type=click.Choice(["measures", "scores", "arcs"]),
+    default="measures",
+    show_default=True,
+    help="The table.",
 )
 @click.option(
     "--output",
     "-o",
+    "outputs",
     type=Output(_check_suffix),
     multiple=True,
     metavar="FILE...",
-    help="The pictures or the sweep's chart (.pdf, .svg, .png, .tex), or the table (.csv).",
-)
-@click.option(
-    "--rows", type=_COUNT, default=1000, show_default=True, help="If DATA is a network: the sample's size."
+    help="The pictures or the sweep's chart (.pdf, .svg, .png, .tex), the table (.csv), a report (.html), "
+    "or a document that keeps the analysis (.bngui).",
 )
 @click.option("--sweep", "axis", type=click.Choice(list(AXES)), help="Vary this, over many seeds.")
-@click.option("--at", "values", type=float, multiple=True, metavar="N...", help="With --sweep: the values.")
-@click.option("--seeds", type=_COUNT, default=10, show_default=True, help="With --sweep: how many.")
-@click.option(
-    "--measure",
-    type=click.Choice(list(MEASURES)),
-    help="With --sweep: what to rank by.  [default: shd, or with no truth held-out]",
-)
-@seed_option
+@setting_options(Compare, CriteriaSweep, skip=("truth", "rows", "axis"))
 @data_options
 @json_option
-def command(table: str, reading: ReadingOptions, as_json: bool, **options: Any) -> None:
+def command(
+    table: str,
+    truth: str | None,
+    rows: int | None,
+    show: str,
+    outputs: tuple[str, ...],
+    axis: str | None,
+    settings: dict[str, Any],
+    reading: ReadingOptions,
+    as_json: bool,
+) -> None:
     """Learn a graph from DATA under each criterion, and judge them all alike.
 
-    DATA is a table, or a network from which to sample the rows.
+    DATA is a table, a document that has rows, or a network from which to sample them.
     """
-    if not options["axis"] and (options["values"] or options["measure"]):
+    if not axis and settings.keys() & {"at", "measure"}:
         raise click.UsageError("--at and --measure are for a sweep. Add --sweep rows, for example.")
-    sampled = None if is_table(table) else open_for_drawing(table)
-    known = open_for_drawing(options["truth"]) if options["truth"] else sampled
-    recipe = Recipe(sampled.network, options["rows"], seed=options["seed"]) if sampled else None
-    source = DataSource(sample=recipe)
-    data = load(source).data if sampled else load_data(table, reading)
-    warn_of_left_out(data)
-    prior = read_network(options["prior"]) if options["prior"] else None
-    contest = Contest(options["search"], options["seed"], known.network if known else None, prior)
-    if options["axis"]:
-        report = _swept(Supply(data, source), contest, options)
-    else:
-        report = _compared(data, contest, known.drawing if known else Drawing(), options)
+    document = _document(table, reading, rows, settings.get("seed", Recipe.seed))
+    inputs = Inputs.of(document)
+    warn_of_left_out(inputs.data)
+    if rows and not document.data.sample:
+        settings["rows"] = rows
+    if truth:
+        known = open_for_drawing(truth)
+        settings["truth"] = known.network
+        if outputs:  # the pictures look like the truth's own
+            inputs = replace(inputs, layout=stage(inputs.data, known.drawing, known.network))
+    if axis:
+        if axis != CriteriaSweep.of(document).axis:  # saved values are of another quantity
+            settings.setdefault("at", ())
+        settings["axis"] = axis
+
+    result = _run(CriteriaSweep if axis else Compare, inputs, settings)
+    saved = result.table(None if axis else show.capitalize())
     if as_json:
-        print_json(report.values)
+        print_result(result, as_json)
     else:
-        print_table([str(cell) for cell in report.shown.header], report.shown.rows)
-        click.echo("\n" + report.words.strip())
-    for path in options["output"]:
-        if Path(path).suffix.lower() == ".csv":
-            write_atomically(path, csv_text(report.saved.plain()))
-        else:
-            report.draw(path)
+        _print(result, saved)
+    for path in outputs:
+        _write(result, saved, path)
         if not as_json:
             click.echo(f"Wrote {path}")
 
 
-class _Report(NamedTuple):
-    shown: Grid
-    saved: Grid
-    words: str
-    values: dict[str, object]
-    draw: Callable[[str], None]
+def _document(path: str, reading: ReadingOptions, rows: int | None, seed: int) -> Document:
+    """DATA as a document that has rows."""
+    if is_table(path):
+        return opened(None, path, reading)
+    document = open_for_drawing(path)
+    if not document.data:
+        return replace(document, data=DataSource(Recipe(document.network, rows or Recipe.rows, seed=seed)))
+    source = opened(None, path, reading).data
+    if source.sample and rows:
+        source = replace(source, sample=replace(source.sample, rows=rows))
+    return replace(document, data=source)
 
 
-def _compared(data: Dataset, contest: Contest, drawing: Drawing, options: dict[str, Any]) -> _Report:
-    comparison = finish(run_contest(data, options["scores"], contest), "Comparing")
+def _run(kind: type[Analysis[Any]], inputs: Inputs, settings: dict[str, Any]) -> Result[Any]:
+    """An option that only the other form of the command has is passed over aloud."""
+    own = {name: value for name, value in settings.items() if name in options_of(kind)}
+    for name in sorted(settings.keys() - own.keys()):
+        warnings.warn(f"--{name} does nothing beside the other options.", BnguiWarning, stacklevel=2)
+    return run_analysis(kind, inputs, own)
 
-    def draw(path: str) -> None:
+
+def _print(result: Result[Any], table: Table) -> None:
+    if isinstance(result.analysis, CriteriaSweep):
+        means = means_table(result.step, result.analysis.shown_measure(result.inputs))
+        key = "≈ is within chance of the best.\n" * bool(result.reasons)
+        print_result_table(replace(means, note=key + result.method), titled=True)
+    else:
+        print_result_table(replace(table, note=f"{setting(result.step)}."))
+    click.echo("\n".join([result.verdict, *result.reasons]))
+
+
+def _write(result: Result[Any], table: Table, path: str) -> None:
+    if Path(path).suffix.lower() == ".csv":
+        write_table(table, path)
+    elif not _is_picture(path):
+        write_result(result, path)
+    elif isinstance(picture := result.illustrations[0].content, Figure):
         start_qt(display=False)
         from bngui.views.canvas.export import save_figure
 
-        save_figure(pictures.comparison_figure(comparison, stage(data, drawing, contest.truth)), path)
-
-    grid = tables.TABLES[options["show"]](comparison)
-    text = f"{words.setting(comparison)}. Held out: {comparison.held_out_on}.\n{words.verdict(comparison)}"
-    if comparison.let_down:
-        text += f"\nThe search fell short for {listing(comparison.let_down)}; see --show scores."
-        text += _advice(contest)
-    return _Report(grid, grid, text, _as_json(comparison), draw)
-
-
-def _swept(supply: Supply, contest: Contest, options: dict[str, Any]) -> _Report:
-    axis, measure = options["axis"], options["measure"] or ("shd" if contest.truth else "held-out")
-    if MEASURES[measure].needs_truth and contest.truth is None:
-        raise click.UsageError(f"The measure {measure} needs the true network. Give it with --truth.")
-    run = supply.sweep(options["scores"], contest, axis, options["values"], options["seeds"])
-    sweep = finish(run, "Sweeping")
-    text = f"{MEASURES[measure].title}, mean of {counted(sweep.repeats, 'seed')}. {supply.method(axis)}"
-    if verdict := words.sweep_verdict(sweep, measure):
-        text += f"\n≈ is within chance of the best, which is:\n{verdict}"
-    if shortfall := words.sweep_shortfall(sweep):
-        text += f"\n{shortfall}{_advice(contest)}"
-    points = [
-        {"criterion": line, "value": value, **found._asdict()}
-        for value in sweep.values
-        for line, found in standings(sweep, measure, value).items()
-    ]
-    chart = sweep_chart(sweep, measure, contest.true_dag)
-    values = {
-        "sweep": axis,
-        "measure": measure,
-        "search": contest.search,
-        "seed": contest.seed,
-        "points": points,
-    }
-    shown, saved = tables.means_table(sweep, measure), tables.standings_table(sweep, measure)
-    return _Report(shown, saved, text, values, partial(save_chart, chart))
-
-
-def _advice(contest: Contest) -> str:
-    return "" if contest.search == STRONGEST else f" Try --search {STRONGEST}."
-
-
-def _as_json(comparison: Comparison) -> dict[str, object]:
-    results = {
-        spec: {
-            "label": result.learned.label,
-            "arcs": result.learned.dag.arcs,
-            "parameters": result.parameters,
-            "shd": result.errors and result.errors.distance,
-            "against_truth": result.errors and {kind: getattr(result.errors, kind) for kind in KINDS},
-            "kl": result.kl,
-            "held_out": result.held_out,
-        }
-        for spec, result in comparison.results.items()
-    }
-    contest = comparison.contest
-    setting = {"rows": comparison.data.n_rows, "search": contest.search, "seed": contest.seed}
-    return {**setting, "held_out_on": comparison.held_out_on, "results": results, "scores": comparison.scores}
+        save_figure(picture, path)
+    else:
+        save_chart(picture, path)

@@ -66,7 +66,9 @@ class SettingsForm(QWidget):
         layout = form()
         for name in names:
             option, widget = options_of(self._model.kind)[name], self.fields[name]
-            if option.kind in ("switch", "texts"):  # their boxes have their own words
+            if option.kind == "switch" or (
+                option.kind == "texts" and option.choices
+            ):  # their boxes have their own words
                 layout.addRow(widget)
             else:
                 add_field(layout, option.label, widget)

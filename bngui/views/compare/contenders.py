@@ -1,79 +1,117 @@
 """Choosing the criteria, their parameters and the search."""
 
 from functools import partial
+from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from bngui.algorithms.structure.comparison.contest import BY_TESTS, parameter_of
+from bngui.algorithms.structure.comparison.contest import (
+    BY_TESTS,
+    CONTENDERS,
+    name_of,
+    needs_prior,
+    parameter_of,
+    value_of,
+)
 from bngui.algorithms.structure.criteria import CRITERIA
-from bngui.algorithms.structure.searches import SEARCHES
-from bngui.models.compare_model import CONTENDERS, PARAMETERS, CompareModel
+from bngui.core.options import options_of
+from bngui.models.analysis_model import AnalysisModel
 from bngui.models.row_table import tip
-from bngui.models.workbench import Workbench
-from bngui.views.page import Panel
+from bngui.views.analysis.form import field_for
 from bngui.views.structure.constraints_editor import ConstraintsSection
 from bngui.views.structure.criterion_picker import parameter_slider
 from bngui.views.structure.prior_choice import PriorChoice
 from bngui.views.widgets.boxes import Disclosure, column, form
-from bngui.views.widgets.fields import Choice, SliderField, seed_field
+from bngui.views.widgets.fields import SliderField
 from bngui.views.widgets.text import label
 
+_PARAMETERS = {parameter.symbol: parameter for parameter in filter(None, map(parameter_of, CONTENDERS))}
 _BY_TESTS = "Tests independence instead of scoring graphs."
-_NO_PRIOR = "It needs a prior network with all its CPTs. Choose one under “Search and prior”."
 
 
-class Contenders(Panel):
-    """`searching` is false for a page that only scores given graphs."""
+class Contenders(QWidget):
+    """The form of any `Contested` analysis. One with no search only scores graphs, so PC is not on offer.
 
-    def __init__(self, bench: Workbench, searching: bool = True) -> None:
-        super().__init__(bench)
-        self.model = model = bench.shared(CompareModel)
-        self.follow(model.changed)
+    `boxes` go by the contenders' names, `sliders` by their parameters' symbols, and `fields` by the settings.
+    """
+
+    def __init__(self, model: AnalysisModel[Any, Any]) -> None:
+        super().__init__()
+        self._model = model
+        searches = "search" in options_of(model.kind)
+
         self.boxes: dict[str, QCheckBox] = {}
         grid = QGridLayout()
         grid.setVerticalSpacing(5)
-        for i, name in enumerate(CONTENDERS if searching else CRITERIA):
-            box = self.boxes[name] = QCheckBox(BY_TESTS.get(name) or CRITERIA[name].label)
-            box.clicked.connect(partial(self._toggle, name))
-            grid.addWidget(box, *divmod(i, 2))
-        self.sliders: dict[str, SliderField] = {}
-        for symbol, parameter in PARAMETERS.items():
-            slider = self.sliders[symbol] = parameter_slider(parameter)
-            slider.changed.connect(partial(self._slide, symbol))
-        self._parameters = form(*self.sliders.items())
-        self.search = Choice({name: (search.label, search.summary) for name, search in SEARCHES.items()})
-        self.search.changed.connect(lambda search: model.choose(search=search))
-        self.prior = PriorChoice(bench)
-        self.prior.chosen.connect(lambda prior: model.choose(prior=prior))
-        self.seed = seed_field()
-        self.seed.changed.connect(lambda: model.choose(seed=self.seed.whole))
-        rules = form(("Search", self.search), ("Prior", self.prior), ("Seed", self.seed))
-        self.more = Disclosure("Search and prior" if searching else "Prior network", rules)
-        folded = column(self.more, *([ConstraintsSection(bench)] if searching else []), spacing=2)
-        self.setLayout(column(self._parameters, label("Criteria", "heading"), grid, folded))
-        for field in (self.search, self.seed):
-            rules.setRowVisible(field, searching)
+        for place, name in enumerate(CONTENDERS if searches else CRITERIA):
+            self.boxes[name] = QCheckBox(BY_TESTS.get(name) or CRITERIA[name].label)
+            self.boxes[name].clicked.connect(partial(self._toggle, name))
+            grid.addWidget(self.boxes[name], *divmod(place, 2))
 
-    def refresh(self) -> None:
-        choices = self.model.choices
+        self.sliders: dict[str, SliderField] = {}
+        for symbol, parameter in _PARAMETERS.items():
+            self.sliders[symbol] = parameter_slider(parameter)
+            self.sliders[symbol].changed.connect(partial(self._slide, symbol))
+        self._parameters = form(*self.sliders.items())
+
+        self.prior = PriorChoice(model.bench)
+        self.prior.chosen.connect(lambda prior: model.choose(**prior.settings))
+        self.fields: dict[str, QWidget] = {"search": field_for(model, "search")} if searches else {}
+        self.fields |= {"prior": self.prior, "seed": field_for(model, "seed")}
+        rules = form(*((options_of(model.kind)[name].label, field) for name, field in self.fields.items()))
+        self.more = Disclosure("Search and prior" if searches else "Prior and seed", rules)
+        constraints = [ConstraintsSection(model.bench)] if searches else []
+
+        # The sliders come and go, so they stand below the boxes, which must stay under the pointer.
+        folded = column(self.more, *constraints, spacing=2)
+        self.setLayout(column(label("Criteria", "heading"), grid, self._parameters, folded))
+        model.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        analysis = self._model.analysis
+        inputs = self._model.inputs
+        has_prior = inputs is None or analysis.usable_prior(inputs) is not None
+        no_prior = (
+            f"It needs a prior network with all its CPTs. Choose one under “{self.more.header.text()}”."
+        )
+        chosen = set(map(name_of, analysis.scores))
         for name, box in self.boxes.items():
-            can_run = self.model.can_run(name)
+            can_run = has_prior or not needs_prior(name)
+            summary = _BY_TESTS if name in BY_TESTS else CRITERIA[name].summary
             box.setEnabled(can_run)
-            box.setChecked(name in choices.names and can_run)
-            box.setToolTip(
-                tip(_BY_TESTS if name in BY_TESTS else CRITERIA[name].summary if can_run else _NO_PRIOR)
-            )
-        used = {p.symbol for name, box in self.boxes.items() if box.isChecked() and (p := parameter_of(name))}
+            box.setChecked(name in chosen)
+            box.setToolTip(tip(summary if can_run else no_prior))
+        values = {_symbol(spec): value_of(spec) for spec in reversed(analysis.scores)}
         for symbol, slider in self.sliders.items():
-            self._parameters.setRowVisible(slider, symbol in used)
-            if slider.value != choices.values[symbol]:
-                slider.set_value(choices.values[symbol])
-        self.search.set_value(choices.search)
-        self.prior.show_prior(choices.prior)
-        self.seed.set_value(choices.seed)
+            self._parameters.setRowVisible(slider, symbol in values)
+            if slider.value != values.get(symbol, slider.value):
+                slider.set_value(values[symbol])
+        self.prior.show_prior(self.prior.prior.following(analysis.prior, analysis.prior_from))
+
+    def _spec(self, name: str) -> str:
+        """The contender with its slider's number, unless that is the default."""
+        parameter = parameter_of(name)
+        if parameter is None or self.sliders[parameter.symbol].value == parameter.default:
+            return name
+        return f"{name}:{self.sliders[parameter.symbol].value:g}"
 
     def _toggle(self, name: str) -> None:
-        self.model.choose(names=self.model.choices.names ^ {name})
+        specs = [spec for spec in self._model.analysis.scores if name_of(spec) != name]
+        if self.boxes[name].isChecked():
+            specs.append(self._spec(name))
+        self._model.choose(scores=sorted(specs, key=lambda spec: CONTENDERS.index(name_of(spec))))
 
     def _slide(self, symbol: str) -> None:
-        self.model.choose(values=self.model.choices.values | {symbol: self.sliders[symbol].value})
+        """A command may have entered a criterion with several numbers. The slider then moves the first."""
+        specs = list(self._model.analysis.scores)
+        names = list(map(name_of, specs))
+        for name in set(names):
+            if _symbol(name) == symbol:
+                specs[names.index(name)] = self._spec(name)
+        self._model.slide(symbol, scores=specs)
+
+
+def _symbol(spec: str) -> str:
+    parameter = parameter_of(name_of(spec))
+    return parameter.symbol if parameter else ""

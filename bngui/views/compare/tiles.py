@@ -37,7 +37,8 @@ class ErrorStrip(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        left, total = 10.0, sum(self._counts.values())
+        left = 10.0
+        total = sum(self._counts.values())
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colours.surface))
             for kind, count in self._counts.items():
@@ -108,7 +109,8 @@ class Tiles(QWidget):
         self.show_alone(self.alone if self.alone in tiles else "")
 
     def show_alone(self, key: str) -> None:
-        changed, self.alone = key != self.alone, key
+        changed = key != self.alone
+        self.alone = key
         for name, view in self.shown.items():
             view.show_tile(name, self._tiles[name], name == key)
         self._arrange()

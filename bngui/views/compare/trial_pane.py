@@ -1,7 +1,6 @@
 """The graph behind one point of a sweep."""
 
 from collections.abc import Callable
-from functools import cache
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -35,8 +34,10 @@ class TrialPane(Pane):
         self._sweep: Sweep | None = None
         self._shown: Trial | None = None
         self._repeat = 0
-        self.set_stage(None, Drawing)
-        self.line, self.value = Choice(tip="The criterion"), Choice(tip="The point along the chart")
+        self._truth: Dag | None = None
+        self._lay_out: Callable[[], Drawing] = Drawing
+        self.line = Choice(tip="The criterion")
+        self.value = Choice(tip="The point along the chart")
         self.chooser = frame(row(self.line, self.value, spacing=6))
         onward = add_action(
             self, "Next seed", self._next_seed, icon="chevron-right", tip="The same point with the next seed"
@@ -50,14 +51,13 @@ class TrialPane(Pane):
     def point(self) -> Point | None:
         return (self.line.value, self._sweep.values[self.value.currentIndex()]) if self._sweep else None
 
-    def set_stage(self, truth: Dag | None, lay_out: Callable[[], Drawing]) -> None:
-        self._truth, self._lay_out, self._repeat = truth, cache(lay_out), 0
-
-    def follow_sweep(self, sweep: Sweep | None) -> None:
+    def follow_sweep(self, sweep: Sweep, truth: Dag | None, lay_out: Callable[[], Drawing]) -> None:
+        """`lay_out` is called on a worker."""
         self._sweep = sweep
-        if sweep is not None:
-            self.line.set_options({line: line for line in sweep.lines})
-            self.value.set_options({str(value): point_text(sweep, value) for value in sweep.values})
+        self._truth = truth
+        self._lay_out = lay_out
+        self.line.set_options({line: line for line in sweep.lines})
+        self.value.set_options({str(value): point_text(sweep, value) for value in sweep.values})
         self._show()
 
     def choose(self, line: int, place: int) -> None:
@@ -80,12 +80,15 @@ class TrialPane(Pane):
             self.show_figure(None)
             return
         self._repeat %= len(trials)
-        if self.isVisible() and (trial := trials[self._repeat]) is not self._shown:
-            self._shown, truth, lay_out = trial, self._truth, self._lay_out
+        trial = trials[self._repeat]
+        if self.isVisible() and trial is not self._shown:
+            self._shown = trial
+            truth = self._truth
+            lay_out = self._lay_out
 
             def show(figure: Figure) -> None:
                 self.title.setText(f"{trial.line}, seed {trial.repeat + 1}")
                 self.show_figure(figure, figure.caption)
 
-            graph = MixedGraph.of(trial.quality.learned.dag)
+            graph = MixedGraph.of(trial.quality.dag)
             self._slot.call(lambda: trial_figure(trial.quality, truth, placed(graph, lay_out())), show)

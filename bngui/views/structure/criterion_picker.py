@@ -42,7 +42,7 @@ class Formula(Plot):
 
 
 class CriterionPicker(QWidget):
-    """`value` is a text such as ``bdeu:10``. For `bde`, pass ``prior.network(bench)`` to the search.
+    """`value` is a text such as ``bdeu:10``. For `bde`, `prior` says which network is meant.
 
     `fields` is a form to which a page may add rows. Without `with_prior`, `bde` is not on offer.
     """

@@ -9,7 +9,6 @@ from bngui.algorithms.structure.searches import SEARCHES
 from bngui.core.options import options_of
 from bngui.models.learning_model import LearningModel
 from bngui.models.row_table import tip
-from bngui.models.search_options import Prior
 from bngui.views.analysis.form import SettingsForm, field_for
 from bngui.views.structure.constraints_editor import ConstraintsSection
 from bngui.views.structure.criterion_picker import CriterionPicker
@@ -31,7 +30,6 @@ class SearchForm(QWidget):
         super().__init__()
         self._model = model
         declared = options_of(model.kind)
-        self._prior = Prior()
 
         self.search = Choice(declared["search"].choices)
         self.search.changed.connect(lambda name: model.choose(search=name, patience=None))
@@ -57,7 +55,8 @@ class SearchForm(QWidget):
         search = SEARCHES[analysis.search]
         self.search.set_value(search.name)
         self.search.setToolTip(tip(search.summary))
-        self.criterion.set_value(analysis.score, self._shown_prior())
+        prior = self.criterion.prior.following(analysis.prior, analysis.prior_from)
+        self.criterion.set_value(analysis.score, prior)
         is_given = analysis.start is not None  # as by the command's --start
         self.start.set_options(_STARTS | ({"given": "A given graph"} if is_given else {}))
         self.start.set_value("given" if is_given else "drawn" if analysis.from_drawn else "empty")
@@ -65,22 +64,8 @@ class SearchForm(QWidget):
         patience.setSuffix(f" {search.tries}")
         patience.setSpecialValueText(f"The usual {search.patience} {search.tries}")
 
-    def _shown_prior(self) -> Prior:
-        """The document keeps a prior network itself, and not the name of its file."""
-        analysis = self._model.analysis
-        if analysis.prior is None:
-            return Prior(analysis.prior_from)
-        if self._prior.from_file != analysis.prior:
-            self._prior = Prior("file", "A given network", analysis.prior)
-        return self._prior
-
     def _choose_criterion(self) -> None:
-        prior = self.criterion.prior
-        if prior.source == "file":
-            self._prior = prior
-            self._model.choose(score=self.criterion.value, prior=prior.from_file)
-        else:
-            self._model.choose(score=self.criterion.value, prior=None, prior_from=prior.source)
+        self._model.choose(score=self.criterion.value, **self.criterion.prior.settings)
 
     def _choose_start(self, start: str) -> None:
         if start != "given":

@@ -1,4 +1,5 @@
 import itertools
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -10,7 +11,8 @@ from bngui.algorithms.parameters.fit import fit
 from bngui.algorithms.structure.comparison.compare import TRUTH, run_contest
 from bngui.algorithms.structure.comparison.contest import Contest
 from bngui.algorithms.structure.comparison.experiments import EXPERIMENTS, USUAL_ROWS, skeleton_difference
-from bngui.algorithms.structure.comparison.sweep import subsets_of, sweep
+from bngui.algorithms.structure.comparison.subsets import random_rows
+from bngui.algorithms.structure.comparison.sweep import sweep
 from bngui.algorithms.structure.comparison.triples import graphs_by_class, independence_of, rank_triple
 from tests.support import full_joint, some_network
 
@@ -65,7 +67,8 @@ def test_a_contender_that_cannot_run_is_refused_at_once(rows, scores, message):
 
 def test_a_sweep_is_repeatable_and_holds_every_trial(rows):
     def run():
-        return sweep(subsets_of(rows), ["bic"], Contest(seed=2), axis="ess", rows=300, repeats=3).finish()
+        draw = partial(random_rows, rows)
+        return sweep(draw, ["bic"], Contest(seed=2), axis="ess", rows=300, repeats=3).finish()
 
     result = run()
     assert result.lines == ("BDeu", "BIC")

@@ -3,8 +3,9 @@ from scipy import stats
 
 import bngui
 from bngui.algorithms.structure.comparison.contest import Contest
+from bngui.algorithms.structure.comparison.quality import MEASURES
 from bngui.algorithms.structure.comparison.standings import Place, standings
-from bngui.algorithms.structure.comparison.sweep import MEASURES, sweep
+from bngui.algorithms.structure.comparison.sweep import sweep
 from bngui.algorithms.structure.comparison.triples import independence_of, rank_triple
 from bngui.core.errors import SettingError
 

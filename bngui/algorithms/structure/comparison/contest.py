@@ -1,4 +1,7 @@
-"""The rules of a comparison, and one contender's graph under them."""
+"""The rules of a comparison, and one contender's graph under them.
+
+A contender is named by a *spec*: a criterion or a variant of PC, perhaps with a number, as in ``bdeu:10``.
+"""
 
 from __future__ import annotations
 
@@ -21,11 +24,22 @@ STRONGEST = "best"
 BY_TESTS = {"pc": "PC-stable", "pc-rules": "PC with rules"}
 """Contenders that test independence instead of scoring. ``pc:0.05`` sets the significance level."""
 SIGNIFICANCE = Parameter("PC α", "significance level of PC's tests", DEFAULT_ALPHA, (0.0001, 0.5), below=1)
+CONTENDERS = (*CRITERIA, *BY_TESTS)
 
 
 @dataclass(frozen=True)
 class Contest:
-    """What all contenders share. The prior network of ``bde`` is `prior`, or else the `truth`."""
+    """What all contenders share.
+
+    Attributes
+    ----------
+    search, seed, constraints
+        How each graph is looked for, and among which graphs.
+    truth
+        The network that the rows came from, if it is known.
+    prior
+        The prior network of ``bde``, if that is not the truth.
+    """
 
     search: str = SEARCH
     seed: int = 0
@@ -44,12 +58,29 @@ class Contest:
 
 @dataclass(frozen=True)
 class Learned:
-    """`graph` is the result as found; `dag` is the same, or one member if that is an equivalence class."""
+    """What one contender found.
+
+    Attributes
+    ----------
+    spec
+        The contender.
+    dag
+        Its graph, or for PC one member of its `pattern`.
+    score
+        The graph's score under the contender's own criterion. PC has none.
+    pattern
+        The partly directed graph that PC ends with.
+    """
 
     spec: str
-    graph: Dag | MixedGraph
     dag: Dag
     score: float | None = None
+    pattern: MixedGraph | None = None
+
+    @property
+    def graph(self) -> Dag | MixedGraph:
+        """The result as it was found."""
+        return self.dag if self.pattern is None else self.pattern
 
     @property
     def label(self) -> str:
@@ -57,6 +88,7 @@ class Learned:
 
 
 def learn(data: Dataset, spec: str, contest: Contest) -> Learned:
+    """One contender's graph."""
     if is_scored(spec):
         run = learn_structure(
             data,
@@ -67,19 +99,28 @@ def learn(data: Dataset, spec: str, contest: Contest) -> Learned:
             constraints=contest.constraints,
         )
         last = run.finish()
-        return Learned(spec, last.dag, last.dag, last.score)
-    found = pc(
-        oracle_for(data), _level(spec), rules=name_of(spec) == "pc-rules", constraints=contest.constraints
-    ).finish()
-    return Learned(spec, found.graph, found.dag)
+        return Learned(spec, last.dag, last.score)
+    with_rules = name_of(spec) == "pc-rules"
+    found = pc(oracle_for(data), _level(spec), rules=with_rules, constraints=contest.constraints).finish()
+    return Learned(spec, found.dag, pattern=found.graph)
 
 
 def name_of(spec: str) -> str:
+    """The spec without its number."""
     return spec.strip().lower().partition(":")[0]
 
 
 def parameter_of(name: str) -> Parameter | None:
     return SIGNIFICANCE if name in BY_TESTS else CRITERIA[name].parameter
+
+
+def value_of(spec: str) -> float:
+    """The spec's number, which is its parameter's default if it gives none."""
+    return parse_criterion(spec)[1] if is_scored(spec) else _level(spec)
+
+
+def needs_prior(spec: str) -> bool:
+    return is_scored(spec) and parse_criterion(spec)[0].needs_prior
 
 
 def is_scored(spec: str) -> bool:
@@ -94,12 +135,10 @@ def contender_label(spec: str) -> str:
 
 def checked_specs(specs: Sequence[str], contest: Contest) -> tuple[str, ...]:
     """Each contender once, after checking that it can run."""
-    if isinstance(specs, str) or not specs:
-        raise SettingError("Give a list of criteria to compare, such as k2, bq and mdl.")
+    if not specs:
+        raise SettingError("The list of criteria is empty. Choose some, such as MDL and BIC.")
     distinct = {contender_label(spec): spec for spec in specs}
-    if contest.prior_network is None and any(
-        is_scored(s) and parse_criterion(s)[0].needs_prior for s in specs
-    ):
+    if contest.prior_network is None and any(map(needs_prior, specs)):
         raise SettingError("The criterion bde needs a prior network. Give one, or the true network.")
     return tuple(distinct.values())
 

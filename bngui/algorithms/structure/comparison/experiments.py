@@ -1,4 +1,8 @@
-"""Four observations about the criteria, each reproduced live over random CPTs."""
+"""Four observations about the criteria, each reproduced live over random CPTs.
+
+A claim about a criterion should not hang on one well-chosen network. So the graph is fixed, and each seed
+draws its tables afresh, uniformly, with strong and weak arcs as they come.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,16 +21,22 @@ from bngui.data.dataset import Dataset
 
 GRAPH = Dag.parse("A -> B -> D; A -> C -> D -> E; F")
 USUAL_ROWS = 1000
-SETTING = (
-    "Six binary nodes with five arcs: a fork, a collider, a chain and a lone node. Each seed draws new CPTs, "
-    f"uniformly, and a new sample ({USUAL_ROWS:,} rows, unless that varies). The search is edge-adding."
-)
 _SIZES = (100, 300, USUAL_ROWS, 3000, 10_000)
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """`finding` words what the trials so far show, and `reason` why."""
+    """A claim, and the sweep that puts it to the test.
+
+    Attributes
+    ----------
+    claim, reason
+        What is expected, and why.
+    specs, axis, values, measure
+        The contenders, what varies, its values, and what to look at.
+    finding
+        What the trials so far show, in a sentence, or "" if it is too early to say.
+    """
 
     claim: str
     reason: str
@@ -36,7 +46,8 @@ class Experiment:
     measure: str
     finding: Callable[[Sweep], str]
 
-    def run(self, repeats: int = 40, seed: int = 0) -> Run[Sweep]:
+    def run(self, repeats: int, seed: int = 0) -> Run[Sweep]:
+        """The sweep, over so many random networks."""
         return sweep(
             _random_sample,
             self.specs,
@@ -66,11 +77,16 @@ def _random_sample(rows: int, seed: int) -> Dataset:
 
 def _coinciding(result: Sweep) -> str:
     apart = skeleton_difference(result)
-    return "" if apart is None else f"At {USUAL_ROWS:,} rows their skeletons differ by {apart:.2f} edges."
+    return (
+        ""
+        if apart is None
+        else f"At {USUAL_ROWS:,} rows the two skeletons differ by {apart:.2f} edges on average."
+    )
 
 
 def _too_few(result: Sweep) -> str:
-    if not all(found := [result.at(line, USUAL_ROWS) for line in result.lines]):
+    found = [result.at(line, USUAL_ROWS) for line in result.lines]
+    if not all(found):
         return ""
     usual, sparing = (fmean(trial.quality.arcs for trial in trials) for trials in found)
     return (

@@ -1,11 +1,21 @@
-"""How good a learned graph is: its size, its distance from the truth, and how well it predicts new rows."""
+"""How good a learned graph is: its size, its distance from the truth, and how well it predicts new rows.
+
+The two kinds of measure can disagree. The structural Hamming distance counts every wrong edge alike, however
+weak. The KL divergence and the held-out log-likelihood hardly notice a weak edge, and punish a missing strong
+one. In expectation those two differ only in sign and by a constant, the entropy of the truth, but only the
+held-out log-likelihood can be had without a truth.
+
+References
+----------
+D. Heckerman, D. Geiger and D. M. Chickering (1995). Learning Bayesian networks: the combination of knowledge
+and statistical data. *Machine Learning* 20, 197–243.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
-
-import numpy as np
 
 from bngui.algorithms.data.sampling import sample
 from bngui.algorithms.graph.differences import Differences, differences
@@ -18,6 +28,8 @@ from bngui.core.dag import Dag
 from bngui.core.errors import TooLargeError
 from bngui.core.network import Network
 from bngui.core.seeds import generator, spawn_seeds
+from bngui.core.table import Field
+from bngui.core.wording import counted
 from bngui.data.dataset import Dataset
 
 FRESH_ROWS = 5000
@@ -26,15 +38,27 @@ _EM_TOLERANCE = 1e-3  # closer than this, the measures no longer change
 _CLEARLY_HIGHER = 1.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Quality:
-    """`kl` is KL(truth ‖ fitted), and `held_out` the mean log-likelihood of a new row, both in nats.
+    """A learned graph with its measures.
 
     What cannot be had (no truth, a graph too dense to fit, or not asked for yet) is `None`.
+
+    Attributes
+    ----------
+    learned
+        The graph, and the contender that found it.
+    parameters
+        The number of free probabilities in its CPTs.
+    errors
+        Its edges against the true graph's.
+    kl
+        KL(truth ‖ fitted), in nats.
+    held_out
+        The mean log-likelihood of a new row, in nats.
     """
 
     learned: Learned
-    data: Dataset = field(repr=False, compare=False)
     parameters: int
     errors: Differences | None = None
     kl: float | None = None
@@ -44,14 +68,91 @@ class Quality:
     def dag(self) -> Dag:
         return self.learned.dag
 
-    @cached_property
-    def network(self) -> Network:
-        """The graph with tables from `fit`, as it was judged."""
-        return fit(self.dag, self.data)
-
     @property
     def arcs(self) -> int:
-        return len(self.learned.dag.arcs)
+        return len(self.dag.arcs)
+
+    def __repr__(self) -> str:
+        distance = "" if self.errors is None else f", SHD {self.errors.distance}"
+        return f"<{self.learned.label}: {counted(self.arcs, 'arc')}{distance}>"
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One number by which graphs are compared.
+
+    Attributes
+    ----------
+    title, noun
+        Its name as a heading, and within a sentence.
+    field
+        Its column in a table.
+    of
+        Its value for one graph, if that can be had.
+    better
+        1 if more is better, −1 if less is, and 0 for a mere size.
+    needs_truth
+        Whether it sets the graph against the true network.
+    """
+
+    title: str
+    noun: str
+    field: Field
+    of: Callable[[Quality], float | None]
+    better: int = -1
+    needs_truth: bool = True
+
+
+MEASURES = {
+    "shd": Measure(
+        "Structural Hamming distance",
+        "structural Hamming distance",
+        Field("shd", "SHD", ",.0f"),
+        lambda quality: quality.errors.distance if quality.errors else None,
+    ),
+    "arcs": Measure(
+        "Arcs",
+        "number of arcs",
+        Field("arcs", "Arcs", ",.0f"),
+        lambda quality: quality.arcs,
+        better=0,
+        needs_truth=False,
+    ),
+    "extra": Measure(
+        "Extra arcs",
+        "number of extra arcs",
+        Field("extra", "Extra", ",.0f"),
+        lambda quality: len(quality.errors.extra) if quality.errors else None,
+    ),
+    "missing": Measure(
+        "Missing arcs",
+        "number of missing arcs",
+        Field("missing", "Missing", ",.0f"),
+        lambda quality: len(quality.errors.missing) if quality.errors else None,
+    ),
+    "parameters": Measure(
+        "Parameters",
+        "number of parameters",
+        Field("parameters", "Parameters", ",.0f"),
+        lambda quality: quality.parameters,
+        better=0,
+        needs_truth=False,
+    ),
+    "kl": Measure(
+        "KL divergence from the truth",
+        "KL divergence from the truth",
+        Field("kl", "KL", "z,.4f"),
+        lambda quality: quality.kl,
+    ),
+    "held-out": Measure(
+        "Held-out log-likelihood",
+        "held-out log-likelihood",
+        Field("held_out", "Held-out", "z,.4f"),
+        lambda quality: quality.held_out,
+        better=1,
+        needs_truth=False,
+    ),
+}
 
 
 class Judge:
@@ -62,54 +163,49 @@ class Judge:
     """
 
     def __init__(self, data: Dataset, contest: Contest, unseen: Dataset | None = None) -> None:
-        self._data, self._contest, self._unseen = data, contest, unseen
-        truth = contest.truth
-        comparable = truth is not None and set(data.usable().names) <= set(truth.nodes) <= set(data.names)
-        self._truth = truth if truth and comparable and len(truth.cpts) == len(truth.nodes) else None
+        self._data = data
+        self._contest = contest
+        self._unseen = unseen
+        self._truth = contest.truth if _can_judge(contest.truth, data) else None
 
     @property
     def method(self) -> str:
+        """The new rows, in words."""
         if self._truth is not None:
             return f"{FRESH_ROWS:,} new rows from the true network"
         return f"a random {HELD_OUT_SHARE:.0%} of the rows, after learning again from the rest"
 
     def at_a_glance(self, learned: Learned) -> Quality:
-        """What needs no fitting."""
+        """The measures that need no fitting."""
         truth = self._contest.truth
-        blank = self._data.blank_network(learned.dag)
-        return Quality(
-            learned,
-            self._data,
-            blank.parameter_count(),
-            differences(learned.graph, truth.dag) if truth else None,
-        )
+        parameters = self._data.blank_network(learned.dag).parameter_count()
+        return Quality(learned, parameters, differences(learned.graph, truth.dag) if truth else None)
 
     def in_full(self, learned: Learned) -> Quality:
+        """Every measure that can be had."""
         glance = self.at_a_glance(learned)
         try:
             if self._truth is None:
                 return replace(glance, held_out=self._held_out(learned))
             blank = self._truth.without_rules().with_graph(Dag(self._truth.nodes, learned.dag.arcs))
             # The divergence needs the truth's own intervals, however the user has cut the columns.
-            columns = [
-                replace(column, is_recoded=False) for column in self._data.columns if column.is_recoded
-            ]
-            fitted = _fitted(blank, self._data.with_columns(columns) if columns else self._data)
-            return replace(glance, kl=kl_divergence(self._truth, fitted), held_out=_mean(fitted, self._fresh))
+            uncut = [replace(column, is_recoded=False) for column in self._data.columns if column.is_recoded]
+            fitted = _fitted(blank, self._data.with_columns(uncut) if uncut else self._data)
+            held_out = _mean_log_likelihood(fitted, self._fresh)
+            return replace(glance, kl=kl_divergence(self._truth, fitted), held_out=held_out)
         except TooLargeError:
             return glance
 
     def fell_short(self, learned: Learned) -> bool:
         """Whether the true graph scores higher than the learned one, which is then the search's fault."""
-        truth, data = self._truth, self._data.usable()
-        if truth is None or learned.score is None or set(truth.nodes) != set(data.names):
+        data = self._data.usable()
+        if self._truth is None or learned.score is None or set(self._truth.nodes) != set(data.names):
             return False
         try:
-            return outscored(
-                learned.score, score(truth.dag, data, learned.spec, prior=self._contest.prior_network)
-            )
+            true_score = score(self._truth.dag, data, learned.spec, prior=self._contest.prior_network)
         except TooLargeError:
             return False
+        return outscored(learned.score, true_score)
 
     @cached_property
     def _fresh(self) -> Dataset:
@@ -118,24 +214,35 @@ class Judge:
 
     def _held_out(self, learned: Learned) -> float | None:
         if self._unseen is not None:
-            return (
-                _mean(_fitted(learned.dag, self._data), self._unseen) if self._unseen.total_weight else None
-            )
-        order = generator(self._contest.seed).permutation(self._data.n_rows)
-        test, train = map(self._data.take, np.split(order, [int(HELD_OUT_SHARE * len(order))]))
+            if not self._unseen.total_weight:
+                return None
+            return _mean_log_likelihood(_fitted(learned.dag, self._data), self._unseen)
+        shuffled = generator(self._contest.seed).permutation(self._data.n_rows)
+        held = int(HELD_OUT_SHARE * self._data.n_rows)
+        test = self._data.take(shuffled[:held])
+        train = self._data.take(shuffled[held:])
         if not (test.total_weight and train.total_weight):
             return None
-        return _mean(_fitted(learn(train, learned.spec, self._contest).dag, train), test)
+        relearned = learn(train, learned.spec, self._contest)
+        return _mean_log_likelihood(_fitted(relearned.dag, train), test)
 
 
 def outscored(ours: float | None, theirs: float | None) -> bool:
+    """Whether their score is clearly the higher."""
     return ours is not None and theirs is not None and theirs > ours + _CLEARLY_HIGHER
+
+
+def _can_judge(truth: Network | None, data: Dataset) -> bool:
+    """Whether the truth has all its tables, and is about the table's columns."""
+    if truth is None or len(truth.cpts) < len(truth.nodes):
+        return False
+    return set(data.usable().names) <= set(truth.nodes) <= set(data.names)
 
 
 def _fitted(model: Network | Dag, data: Dataset) -> Network:
     return fit(model, data, tolerance=_EM_TOLERANCE)
 
 
-def _mean(network: Network, data: Dataset) -> float:
+def _mean_log_likelihood(network: Network, data: Dataset) -> float:
     rows = Rows(network, data.codes_for(network), data.weights)
     return rows.expected_counts(network).log_likelihood / data.total_weight

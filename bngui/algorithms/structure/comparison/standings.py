@@ -1,4 +1,12 @@
-"""Which contender is best at one point of a sweep, and which others the seeds cannot tell from it."""
+"""Which contender is best at one point of a sweep, and which others the seeds cannot tell from it.
+
+An easy sample is easy for everybody, so most of the spread from seed to seed is shared. The difference
+between two contenders on the same sample is free of it, and a paired t-test asks whether its mean is 0.
+
+References
+----------
+Student (1908). The probable error of a mean. *Biometrika* 6, 1–25.
+"""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -6,7 +14,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bngui.algorithms.statistics.significance import paired_t_test, standard_error
-from bngui.algorithms.structure.comparison.sweep import MEASURES, Sweep
+from bngui.algorithms.structure.comparison.quality import MEASURES
+from bngui.algorithms.structure.comparison.sweep import Sweep
 
 _ROUNDING = 1e-9
 
@@ -30,7 +39,8 @@ class Standing(NamedTuple):
 def standings(sweep: Sweep, measure: str, value: float) -> dict[str, Standing]:
     """By line. All contenders saw the same samples, so each is set against the best by a paired t-test."""
     better = MEASURES[measure].better
-    numbers = {line: found for line in sweep.lines if (found := sweep.numbers(line, value, measure))}
+    numbers = {line: sweep.numbers(line, value, measure) for line in sweep.lines}
+    numbers = {line: found for line, found in numbers.items() if found}
     means = {line: fmean(found.values()) for line, found in numbers.items()}
 
     def place(line: str) -> Place:

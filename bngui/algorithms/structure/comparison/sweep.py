@@ -1,10 +1,21 @@
-"""Sweeping the sample size or a criterion's parameter, repeated over seeds."""
+"""Sweeping the sample size or a criterion's parameter, repeated over seeds.
+
+Which criterion wins on one sample is partly luck, and it changes with the number of rows: a heavy penalty
+guards against false arcs, and costs true ones while the rows are few. A sweep draws many samples at each
+point, and so gives a learning curve for each criterion. All contenders see the same samples. They therefore
+differ by less than their own spread suggests, and `standings` compares them in pairs.
+
+References
+----------
+Z. Liu, B. Malone and C. Yuan (2012). Empirical evaluation of scoring functions for Bayesian network model
+selection. *BMC Bioinformatics* 13 (Suppl 15), S14.
+"""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -16,18 +27,20 @@ from bngui.algorithms.structure.comparison.contest import (
     learn,
     name_of,
 )
-from bngui.algorithms.structure.comparison.quality import Judge, Quality
+from bngui.algorithms.structure.comparison.quality import MEASURES, Judge, Quality
 from bngui.algorithms.structure.criteria import CRITERIA, parse_criterion
 from bngui.core.arrays import Floats
 from bngui.core.errors import SettingError
 from bngui.core.parallel import map_tasks
 from bngui.core.run import Run
-from bngui.core.seeds import generator, spawn_seeds
-from bngui.core.wording import no_such
+from bngui.core.seeds import spawn_seeds
+from bngui.core.table import Field, LazyRows, Table, Tabular, Value
+from bngui.core.wording import counted, listing, no_such
 from bngui.data.dataset import Dataset
 
 ROWS = "rows"
-MOST_VALUES, MOST_SEEDS = 20, 1000
+MOST_VALUES = 20
+MOST_SEEDS = 1000
 Draw = Callable[[int, int], Dataset]
 """So many rows, by a seed. A sample carries its own truth."""
 
@@ -50,27 +63,6 @@ AXES = {
 
 
 @dataclass(frozen=True)
-class Measure:
-    """`better` is 1 if more is better, −1 if less is, and 0 for a mere size."""
-
-    title: str
-    of: Callable[[Quality], float | None]
-    better: int = -1
-    needs_truth: bool = True
-
-
-MEASURES = {
-    "shd": Measure("Structural Hamming distance", lambda q: q.errors.distance if q.errors else None),
-    "arcs": Measure("Arcs", lambda q: q.arcs, 0, needs_truth=False),
-    "extra": Measure("Extra arcs", lambda q: len(q.errors.extra) if q.errors else None),
-    "missing": Measure("Missing arcs", lambda q: len(q.errors.missing) if q.errors else None),
-    "parameters": Measure("Parameters", lambda q: q.parameters, 0, needs_truth=False),
-    "kl": Measure("KL divergence from the truth", lambda q: q.kl),
-    "held-out": Measure("Held-out log-likelihood", lambda q: q.held_out, 1, needs_truth=False),
-}
-
-
-@dataclass(frozen=True)
 class Trial:
     """One graph: of the contender `line`, at a `value` of the axis, in one `repeat`.
 
@@ -84,18 +76,54 @@ class Trial:
     fell_short: bool = False
 
 
-@dataclass(frozen=True)
-class Sweep:
-    """The trials so far. `lines` are the contenders' labels."""
+@dataclass(frozen=True, repr=False)
+class Sweep(Tabular):
+    """The trials so far.
+
+    Attributes
+    ----------
+    axis, values
+        What varies, as a key of `AXES`, and the points along it.
+    lines
+        The contenders' labels.
+    repeats
+        The number of seeds that a finished sweep has.
+    search
+        The search that they all used.
+    """
 
     axis: str
     values: tuple[float, ...]
     lines: tuple[str, ...]
     repeats: int
     search: str
-    trials: tuple[Trial, ...] = field(default=(), repr=False)
+    trials: tuple[Trial, ...] = ()
+
+    def table(self) -> Table:
+        """Every trial, with every measure that any has."""
+        kept = [
+            measure
+            for measure in MEASURES.values()
+            if any(measure.of(trial.quality) is not None for trial in self.trials)
+        ]
+
+        def row(place: int) -> list[Value]:
+            trial = self.trials[place]
+            return [trial.line, trial.value, trial.repeat + 1, *(each.of(trial.quality) for each in kept)]
+
+        fields = [*self.point_fields, Field("repeat", "Repeat", ",d"), *(each.field for each in kept)]
+        return Table("Trials", fields, LazyRows(len(self.trials), row))
+
+    @property
+    def point_fields(self) -> list[Field]:
+        """The columns that say which point a row is about."""
+        return [Field("criterion", "Criterion"), Field(self.axis, AXES[self.axis].title, ",.10g")]
+
+    def __repr__(self) -> str:
+        return f"<Sweep of {listing(self.lines, 8)} along {self.axis}: {counted(len(self.trials), 'trial')}>"
 
     def at(self, line: str, value: float) -> list[Trial]:
+        """The trials at one point, a seed each."""
         return self._by_point.get((line, value), [])
 
     def numbers(self, line: str, value: float, measure: str) -> dict[int, float]:
@@ -114,7 +142,8 @@ class Sweep:
         """Rows of value, mean, and the 10th and 90th percentiles, for the values that have a trial."""
         rows = []
         for value in self.values:
-            if numbers := list(self.numbers(line, value, measure).values()):
+            numbers = list(self.numbers(line, value, measure).values())
+            if numbers:
                 rows.append([value, np.mean(numbers), *np.quantile(numbers, [0.1, 0.9])])
         return np.array(rows).reshape(-1, 4)
 
@@ -131,20 +160,48 @@ def sweep(
     fitting: bool = True,
     unseen: Callable[[int], Dataset] | None = None,
 ) -> Run[Sweep]:
-    """Each step adds one sample's trials. The contenders in it share that sample, so they differ by less
-    than the bands suggest. Along a parameter, the criteria that lack it run once a sample, as a baseline.
+    """Learn and judge a graph for every contender, value and seed.
 
-    `unseen` gives, by seed, rows to judge on that no draw with that seed holds.
-    Without `fitting`, only the graphs are compared: no CPTs are fitted, and the truth is not scored.
+    Parameters
+    ----------
+    draw
+        Where the rows come from.
+    specs, contest
+        The contenders and their rules. Along a parameter, those that lack it are a baseline.
+    axis, values
+        A key of `AXES`, and the points along it if not the usual ones.
+    rows
+        The sample size, unless that is what varies.
+    repeats
+        How many seeds.
+    fitting
+        Without it only the graphs are compared: no CPTs are fitted, and the truth is not scored.
+    unseen
+        By seed, rows to judge on that no draw with that seed holds.
+
+    Returns
+    -------
+    Run
+        Each step adds one sample's trials.
+
+    Examples
+    --------
+    >>> import bngui
+    >>> def draw(rows, seed):
+    ...     return bngui.sample(bngui.example("sprinkler"), rows, seed=seed)
+    >>> sweep(draw, ["bic", "aic"], Contest(), values=[50, 500], repeats=3).finish()
+    <Sweep of BIC and AIC along rows: 12 trials>
     """
     if axis not in AXES:
         raise SettingError(no_such("sweep over", axis, AXES))
-    if not 1 <= repeats <= MOST_SEEDS:
-        raise SettingError(f"A sweep takes from 1 to {MOST_SEEDS:,} seeds; it cannot have {repeats}.")
-    swept, points = AXES[axis].names, _checked(values or AXES[axis].values, AXES[axis])
+    swept = AXES[axis].names
+    points = _checked(values or AXES[axis].values, AXES[axis])
     if swept and not any(name_of(spec) in swept for spec in specs):
         specs = [swept[0], *specs]
-    lines = {CRITERIA[name_of(s)].label if name_of(s) in swept else contender_label(s): s for s in specs}
+    lines = {_line_label(spec, swept): spec for spec in specs}
+    # Along a parameter one sample serves every point.
+    sizes: Sequence[float | None] = [None] if swept else points
+    tasks = list(itertools.product(enumerate(spawn_seeds(contest.seed, repeats)), sizes))
 
     def trials(task: tuple[tuple[int, int], float | None]) -> list[Trial]:
         (repeat, seed), size = task
@@ -153,31 +210,32 @@ def sweep(
         checked_specs(specs, rules)
         judge = Judge(data, rules, unseen(seed) if unseen else None)
 
-        @cache
+        @cache  # a baseline is learned once a sample
         def judged(spec: str) -> tuple[Quality, bool]:
             learned = learn(data, spec, rules)
-            return (
-                (judge.in_full(learned), judge.fell_short(learned))
-                if fitting
-                else (judge.at_a_glance(learned), False)
-            )
+            if not fitting:
+                return judge.at_a_glance(learned), False
+            return judge.in_full(learned), judge.fell_short(learned)
 
-        return [
-            Trial(
-                line, value, repeat, *judged(f"{name_of(spec)}:{value}" if name_of(spec) in swept else spec)
-            )
-            for value in (points if size is None else [size])
-            for line, spec in lines.items()
-        ]
+        found = []
+        for value in points if size is None else [size]:
+            for line, spec in lines.items():
+                at_value = f"{name_of(spec)}:{value}" if name_of(spec) in swept else spec
+                found.append(Trial(line, value, repeat, *judged(at_value)))
+        return found
 
     def steps() -> Iterator[Sweep]:
         so_far = Sweep(axis, points, tuple(lines), repeats, contest.search)
         for new in map_tasks(trials, tasks):
-            yield (so_far := replace(so_far, trials=(*so_far.trials, *new)))
+            so_far = replace(so_far, trials=(*so_far.trials, *new))
+            yield so_far
 
-    sizes: Sequence[float | None] = [None] if swept else points
-    tasks = list(itertools.product(enumerate(spawn_seeds(contest.seed, repeats)), sizes))
     return Run(steps(), total=len(tasks))
+
+
+def _line_label(spec: str, swept: Sequence[str]) -> str:
+    """A criterion whose number varies goes by its bare name."""
+    return CRITERIA[name_of(spec)].label if name_of(spec) in swept else contender_label(spec)
 
 
 def _checked(values: Sequence[float], axis: Axis) -> tuple[float, ...]:
@@ -188,14 +246,4 @@ def _checked(values: Sequence[float], axis: Axis) -> tuple[float, ...]:
             parse_criterion(f"{axis.names[0]}:{value}")
         elif not (value >= 1 and value % 1 == 0):
             raise SettingError(f"A sample size is a whole number, 1 or more; it cannot be {value:g}.")
-    return tuple(sorted(set(values)))
-
-
-def subsets_of(data: Dataset) -> Draw:
-    """Rows of a table, drawn without replacement. With one seed, a larger subset holds the smaller ones."""
-    return lambda rows, seed: data.take(np.sort(generator(seed).permutation(data.n_rows)[:rows]))
-
-
-def rest_of(data: Dataset, rows: int) -> Callable[[int], Dataset]:
-    """By seed, what `subsets_of` leaves when it takes `rows`."""
-    return lambda seed: data.take(generator(seed).permutation(data.n_rows)[rows:])
+    return tuple(sorted(set(map(float, values))))

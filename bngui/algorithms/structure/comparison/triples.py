@@ -1,4 +1,17 @@
-"""Every graph on three variables, in its equivalence class, under each criterion."""
+"""Every graph on three variables, in its equivalence class, under each criterion.
+
+Three variables have only 25 graphs, so all can be scored and no search can be blamed. They fall into 11
+classes, within which the graphs claim the same independencies. A score-equivalent criterion, such as BIC or
+BDeu, gives the graphs of a class one score; K2 does not.
+
+References
+----------
+T. Verma and J. Pearl (1990). Equivalence and synthesis of causal models. *Proceedings of the 6th Conference
+on Uncertainty in Artificial Intelligence*, 220–227.
+
+D. M. Chickering (1995). A transformational characterization of equivalent Bayesian network structures.
+*Proceedings of the 11th Conference on Uncertainty in Artificial Intelligence*, 87–98.
+"""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -11,16 +24,26 @@ from bngui.algorithms.structure.scoring import score
 from bngui.core.dag import Dag
 from bngui.core.errors import CycleError, SettingError
 from bngui.core.progress import checkpoint
+from bngui.core.wording import listing
 from bngui.data.dataset import Dataset
 
 _TIE = 1e-6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Triple:
-    """`classes` holds the 25 graphs in their 11 classes, and `scores[spec][graph]` their scores.
+    """The graphs on three variables, scored.
 
-    `true_class` states the independencies that the true graph, if there is one, has among the three.
+    Attributes
+    ----------
+    nodes
+        The variables.
+    classes
+        The 25 graphs in their 11 classes.
+    scores
+        ``scores[spec][graph]`` is a graph's score under a criterion.
+    true_class
+        The class with the independencies that the true graph, if there is one, has among the three.
     """
 
     nodes: tuple[str, ...]
@@ -28,7 +51,11 @@ class Triple:
     scores: Mapping[str, Mapping[Dag, float]]
     true_class: tuple[Dag, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"<Triple: the graphs on {listing(self.nodes)}, under {listing(self.scores, 8)}>"
+
     def best(self, spec: str, graphs: Sequence[Dag] | None = None) -> float:
+        """The highest score among `graphs`, or among all."""
         return max(self.scores[spec][graph] for graph in graphs or self.scores[spec])
 
     def rank(self, spec: str, graph: Dag) -> int:
@@ -40,24 +67,29 @@ class Triple:
         return 1 + sum(self.best(spec, other) > self.best(spec, members) + _TIE for other in self.classes)
 
     def ranked(self, spec: str) -> list[tuple[Dag, ...]]:
+        """The classes, and the graphs within each, best first."""
         classes = [tuple(sorted(members, key=lambda g: self.rank(spec, g))) for members in self.classes]
         return sorted(classes, key=lambda members: self.rank(spec, members[0]))
 
 
 def rank_triple(data: Dataset, nodes: Sequence[str], specs: Sequence[str], contest: Contest) -> Triple:
-    if len(set(nodes)) != 3:
+    """Score every graph on the columns `nodes`. PC has no score, and is passed over."""
+    if len(nodes) != 3 or len(set(nodes)) != 3:
         raise SettingError("Choose three different variables.")
     specs = checked_specs([spec for spec in specs if is_scored(spec)], contest)
-    classes, data = graphs_by_class(nodes), data.select(nodes)
+    classes = graphs_by_class(nodes)
+    data = data.select(nodes)
     scores = {}
     for done, spec in enumerate(specs):
         checkpoint(done / len(specs))
         graphs = itertools.chain(*classes)
         scores[spec] = {graph: score(graph, data, spec, prior=contest.prior_network) for graph in graphs}
-    truth, true_class = contest.truth, []
-    if truth is not None and all(node in truth.dag for node in nodes):
-        true_class = [c for c in classes if _separations(c[0], nodes) == _separations(truth.dag, nodes)]
-    return Triple(tuple(nodes), classes, scores, *true_class)
+    truth = contest.true_dag
+    true_class: tuple[Dag, ...] = ()
+    if truth is not None and all(node in truth for node in nodes):
+        separations = _separations(truth, nodes)
+        true_class = next((each for each in classes if _separations(each[0], nodes) == separations), ())
+    return Triple(tuple(nodes), classes, scores, true_class)
 
 
 def _separations(dag: Dag, nodes: Sequence[str]) -> list[bool]:
