@@ -40,7 +40,7 @@ def _clicker(ui):
     ui.open("example:lesson")
     ui.window.teaching.start(0)
     presenter = ui.window.teaching.presenter
-    show, waits = presenter.performance, []
+    show, waits = presenter.lecture, []
     presenter.showNormal()
     presenter.resize(1024, 768)
     ui.until(lambda: show.slide)

@@ -16,8 +16,18 @@ _Landing = Literal["first", "answer", "last"]
 _IMPROVISING = "Improvising. Press P to return to the prepared scene."
 
 
-class Performance(QObject):
-    """The live graph is the document of a `bench` of its own, so improvising never changes the lesson."""
+class Lecture(QObject):
+    """The live graph is the document of a `bench` of its own, so improvising never changes the lesson.
+
+    Attributes
+    ----------
+    scenes, place
+        The prepared scenes, and the number of the present one.
+    slides, click
+        That scene's slides, one for each click, and the number of the one in sight.
+    view
+        What the scene shows. The lecturer may switch it.
+    """
 
     shown = Signal()
     entered = Signal(int)
@@ -28,7 +38,7 @@ class Performance(QObject):
         self.scenes = scenes
         self.place = 0
         self.slides: list[Slide] = []
-        self.beat = 0
+        self.click = 0
         self.view = View()
         self._landing: _Landing | None = None
         self._early_clicks = 0
@@ -37,22 +47,25 @@ class Performance(QObject):
 
     @property
     def slide(self) -> Slide | None:
-        return self.slides[self.beat] if self.slides else None
+        return self.slides[self.click] if self.slides else None
 
     @property
     def improvising(self) -> bool:
         """Moving nodes about changes no answer, and does not count."""
-        live, scene = self.bench.document, self._scene
+        live = self.bench.document
+        scene = self._scene
         prepared = scene.network, scene.question, scene.evidence, scene.view.subject
         return (live.network, live.question, live.evidence, self.view.subject) != prepared
 
     @property
     def at_end(self) -> bool:
-        return self.place == len(self.scenes) - 1 and self.beat == len(self.slides) - 1
+        return self.place == len(self.scenes) - 1 and self.click == len(self.slides) - 1
 
     def enter(self, place: int, landing: _Landing = "first") -> None:
         """Go to a scene as it was prepared."""
-        self.place, self.view, self._landing = place, self.scenes[place].view, landing
+        self.place = place
+        self.view = self.scenes[place].view
+        self._landing = landing
         self._early_clicks = 0
         self.bench.model.open(showing(Document(), self._scene), "")
         self._compute(landing)
@@ -65,8 +78,8 @@ class Performance(QObject):
         """One click on or back. Clicks that come before the slides are ready count all the same."""
         if self._landing is not None:
             self._early_clicks += by
-        elif 0 <= self.beat + by < len(self.slides):
-            self.beat += by
+        elif 0 <= self.click + by < len(self.slides):
+            self.click += by
             self.shown.emit()
         elif 0 <= self.place + by < len(self.scenes):
             self.enter(self.place + by, "first" if by > 0 else "last")
@@ -77,7 +90,7 @@ class Performance(QObject):
     def reveal(self) -> None:
         """Show the answer, or hide it again."""
         if self.slide is not None and self._landing is None:
-            self.beat = 0 if self.slide.stage == "answer" else answer_place(self.slides)
+            self.click = 0 if self.slide.stage == "answer" else answer_place(self.slides)
             self.shown.emit()
 
     def set_view(self, view: View, from_start: bool = False) -> None:
@@ -98,7 +111,8 @@ class Performance(QObject):
         self._compute(self._staying)
 
     def _compute(self, landing: _Landing) -> None:
-        live, scene = self.bench.document, replace(self._scene, view=self.view)
+        live = self.bench.document
+        scene = replace(self._scene, view=self.view)
         scene = replace(
             scene, network=live.network, drawing=live.drawing, question=live.question, evidence=live.evidence
         )
@@ -109,8 +123,11 @@ class Performance(QObject):
 
     def _arrive(self, slides: list[Slide]) -> None:
         landings = {"answer": answer_place(slides), "last": len(slides) - 1}
-        self.slides, self.beat, self._landing = slides, landings.get(self._landing or "", 0), None
-        clicks, self._early_clicks = self._early_clicks, 0
+        self.slides = slides
+        self.click = landings.get(self._landing or "", 0)
+        self._landing = None
+        clicks = self._early_clicks
+        self._early_clicks = 0
         self.shown.emit()
         for _ in range(abs(clicks)):
             self.advance(1 if clicks > 0 else -1)

@@ -43,7 +43,8 @@ class LessonModel(QObject):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._bench, self._place = bench, 0
+        self._bench = bench
+        self._place = 0
         bench.model.replaced.connect(self._rewind)
 
     @property

@@ -23,7 +23,7 @@ from bngui.core.progress import checkpoint
 
 
 @dataclass(frozen=True)
-class Bond:
+class InseparablePair:
     """Visible nodes that no arc joins, and yet no set of visible nodes separates.
 
     They are joined by a directed path from `a` to `b` through hidden nodes (a "cause"), by a hidden common
@@ -35,7 +35,7 @@ class Bond:
     kind: Literal["cause", "confounded", "induced"]
 
 
-def bonds(dag: Dag, hidden: Collection[str]) -> Iterator[Bond]:
+def inseparable_pairs(dag: Dag, hidden: Collection[str]) -> Iterator[InseparablePair]:
     """The edges that a search on the visible nodes would find beyond the graph's own.
 
     Parameters
@@ -47,14 +47,14 @@ def bonds(dag: Dag, hidden: Collection[str]) -> Iterator[Bond]:
 
     Yields
     ------
-    Bond
+    InseparablePair
         Each inseparable pair, with the earlier node first.
 
     Examples
     --------
     >>> dag = Dag.parse("A -> B <-> C")
-    >>> list(bonds(dag, dag.latent))
-    [Bond(a='B', b='C', kind='confounded')]
+    >>> list(inseparable_pairs(dag, dag.latent))
+    [InseparablePair(a='B', b='C', kind='confounded')]
     """
     unseen = set(map(dag.index, hidden))
     upward = [parents if node in unseen else () for node, parents in enumerate(dag.parent_indices)]
@@ -68,9 +68,9 @@ def bonds(dag: Dag, hidden: Collection[str]) -> Iterator[Bond]:
         suspects = reached_indices(dag, [b], earlier) & earlier if sources[b] & unseen else set()
         for a in sorted(suspects.difference(dag.parent_indices[b]), key=rank.__getitem__):
             if a in sources[b]:
-                yield Bond(dag.nodes[a], dag.nodes[b], "cause")
+                yield InseparablePair(dag.nodes[a], dag.nodes[b], "cause")
             elif sources[a] & sources[b] & unseen:
-                yield Bond(dag.nodes[a], dag.nodes[b], "confounded")
+                yield InseparablePair(dag.nodes[a], dag.nodes[b], "confounded")
             elif a in reached_indices(dag, [b], reach(dag.parent_indices, (a, b)) - unseen - {a}):
-                yield Bond(dag.nodes[a], dag.nodes[b], "induced")
+                yield InseparablePair(dag.nodes[a], dag.nodes[b], "induced")
         earlier.add(b)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from bngui.algorithms.graph.hidden import Bond, bonds
+from bngui.algorithms.graph.hidden import InseparablePair, inseparable_pairs
 from bngui.analyses.independence.answer import Answer, Item, Line, Picture
 from bngui.analyses.independence.asked import Asked, agreeing
 from bngui.analyses.independence.path_marks import path_item
@@ -21,25 +21,25 @@ _KINDS = {
 
 def hidden_nodes(asked: Asked) -> Answer:
     hidden = asked.dag.latent
-    found = list(bonds(asked.dag, hidden))
-    marks = {bond: _KINDS[bond.kind][2] for bond in found}
+    found = list(inseparable_pairs(asked.dag, hidden))
+    marks = {pair: _KINDS[pair.kind][2] for pair in found}
     overlay = replace(
-        asked.overlay(legend=dict(_KINDS[bond.kind][1:] for bond in found)),
-        extra_arcs={(bond.a, bond.b): mark for bond, mark in marks.items() if bond.kind == "cause"},
-        extra_links={(bond.a, bond.b): mark for bond, mark in marks.items() if bond.kind != "cause"},
+        asked.overlay(legend=dict(_KINDS[pair.kind][1:] for pair in found)),
+        extra_arcs={(pair.a, pair.b): mark for pair, mark in marks.items() if pair.kind == "cause"},
+        extra_links={(pair.a, pair.b): mark for pair, mark in marks.items() if pair.kind != "cause"},
     )
 
-    def draw(bond: Bond) -> Picture:
+    def draw(pair: InseparablePair) -> Picture:
         # If any visible set separates two nodes, their visible ancestors do.
-        best = asked.dag.ancestors((bond.a, bond.b)).difference(hidden, (bond.a, bond.b))
-        pair = asked.about([bond.a], [bond.b], best)
-        return path_item(pair, next(asked_paths(pair))).draw()
+        best = asked.dag.ancestors((pair.a, pair.b)).difference(hidden, (pair.a, pair.b))
+        question = asked.about([pair.a], [pair.b], best)
+        return path_item(question, next(asked_paths(question))).draw()
 
     def items() -> Iterator[Item]:
-        for bond in found:
-            sign, meaning, mark = _KINDS[bond.kind]
+        for pair in found:
+            sign, meaning, mark = _KINDS[pair.kind]
             why = Line(f"No visible set separates them: {meaning}.")
-            yield Item(asked.arrow((bond.a, bond.b), sign), partial(draw, bond), bond.kind, mark.tone, (why,))
+            yield Item(asked.arrow((pair.a, pair.b), sign), partial(draw, pair), pair.kind, mark.tone, (why,))
 
     unseen = f"{asked.names(hidden)} {agreeing(hidden)} hidden"
     return Answer(

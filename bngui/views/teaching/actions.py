@@ -75,7 +75,7 @@ class TeachingActions(QObject):
         with self._bench.reporting():
             scenes = self._lesson.scenes or (replace(self._in_sight(), title=self._bench.document.title),)
             self.presenter = Presenter(scenes)
-            self.presenter.performance.entered.connect(self._lesson.go_to)
+            self.presenter.lecture.entered.connect(self._lesson.go_to)
             self.presenter.closed.connect(self._stopped)
             self._window.installEventFilter(self)
             self.presenter.begin(place, self._window.screen())

@@ -21,7 +21,7 @@ from bngui.analyses.independence.registry import kind_of
 from bngui.analyses.independence.separation import METHODS
 from bngui.document.lesson import Scene
 from bngui.document.question import Question, Role
-from bngui.models.lecture import Performance
+from bngui.models.lecture import Lecture
 from bngui.teaching.slides import scene_name
 from bngui.views.independence.roles import ROLE_WORDS, choose_kind, edit_question, role_buttons, toggle_role
 from bngui.views.shell.notice_bar import NoticeBar
@@ -40,8 +40,8 @@ class Presenter(QWidget):
     def __init__(self, scenes: Sequence[Scene]) -> None:
         super().__init__(windowTitle="Presenting – bngui")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.performance = show = Performance(scenes, self)
-        self.bench = show.bench
+        self.lecture = lecture = Lecture(scenes, self)
+        self.bench = lecture.bench
         self.canvas = LiveCanvas(self.bench)
         self.view = SlideView(self.canvas)
         self.setLayout(column(self.view))
@@ -56,14 +56,14 @@ class Presenter(QWidget):
         self.canvas.node_clicked.connect(self._node_clicked)
         self.canvas.state_clicked.connect(self._state_clicked)
         self.bench.noticed.connect(self._notices.show_notice)
-        show.shown.connect(self._show)
+        lecture.shown.connect(self._show)
 
     def begin(self, place: int, lecturers: QScreen) -> None:
         """On a second screen if there is one, which leaves the first for the notes."""
         screen = next((each for each in QGuiApplication.screens() if each is not lecturers), lecturers)
         self.setScreen(screen)
         self.setGeometry(screen.geometry())
-        self.performance.enter(place)
+        self.lecture.enter(place)
         self.showFullScreen()
         self.activateWindow()
         self.canvas.setFocus()
@@ -89,7 +89,8 @@ class Presenter(QWidget):
         self.closed.emit()
 
     def _add_actions(self) -> None:
-        show, model = self.performance, self.bench.model
+        lecture = self.lecture
+        model = self.bench.model
 
         def key(text: str, perform: Callable[[], object], keys: list[str], icon: str = "") -> QWidget | None:
             action = add_action(self, text, perform, keys=keys, icon=icon)
@@ -99,12 +100,12 @@ class Presenter(QWidget):
         tools = [
             key("Back", partial(self._advance, -1), back, "chevron-left"),
             key("Reveal, or go on", partial(self._advance, 1), onward, "chevron-right"),
-            key("Previous scene", partial(show.skip, -1), ["Shift+Left"]),
-            key("Next scene", partial(show.skip, 1), ["Shift+Right"]),
+            key("Previous scene", partial(lecture.skip, -1), ["Shift+Left"]),
+            key("Next scene", partial(lecture.skip, 1), ["Shift+Right"]),
             key("Go to a scene", self._pick_scene, ["G"], "format-list-numbered"),
-            key("Show or hide the answer", show.reveal, ["E"]),
+            key("Show or hide the answer", lecture.reveal, ["E"]),
             key("Blank the screen", lambda: self.blank.setVisible(self.blank.isHidden()), ["B", "."]),
-            key("Return to the prepared scene", show.restore, ["P", "Home"], "restore"),
+            key("Return to the prepared scene", lecture.restore, ["P", "Home"], "restore"),
             *(key(w.action, partial(self._toggle, role), [w.key]) for role, w in ROLE_WORDS.items()),
             key("Clear the observed nodes", self._clear, ["C"]),
             key("Ask another question", self._pick_kind, ["Q"]),
@@ -125,8 +126,8 @@ class Presenter(QWidget):
         self._tools.setParent(self)
 
     def _show(self) -> None:
-        if self.performance.slide is not None:
-            self.view.show_slide(self.performance.slide)
+        if self.lecture.slide is not None:
+            self.view.show_slide(self.lecture.slide)
             self._footer.update()
 
     def _uncover(self) -> None:
@@ -138,7 +139,7 @@ class Presenter(QWidget):
             self._uncover()
         else:
             self.bench.selection.select()
-            self.performance.advance(by)
+            self.lecture.advance(by)
 
     def _toggle(self, role: Role, node: str | None = None) -> None:
         node = node or self.canvas.pointed_node
@@ -149,7 +150,7 @@ class Presenter(QWidget):
 
     def _node_clicked(self, node: str) -> None:
         question = self.bench.document.question
-        if self.performance.view.subject != "answer" or node not in self.bench.document.network.dag:
+        if self.lecture.view.subject != "answer" or node not in self.bench.document.network.dag:
             return
         if role := kind_of(question).picks:
             self.bench.selection.select()
@@ -179,28 +180,28 @@ class Presenter(QWidget):
         self._show_answers()
 
     def _show_answers(self) -> None:
-        if self.performance.view.subject != "answer":
+        if self.lecture.view.subject != "answer":
             self._switch_subject()
 
     def _pick_kind(self) -> None:
         choose_kind(self, lambda key: self._ask(replace(self.bench.document.question, kind=key)))
 
     def _pick_scene(self) -> None:
-        titles = {str(i): f"{i + 1}. {scene_name(scene)}" for i, scene in enumerate(self.performance.scenes)}
-        pick(self, "Go to scene…", titles, lambda place: self.performance.enter(int(place)))
+        titles = {str(i): f"{i + 1}. {scene_name(scene)}" for i, scene in enumerate(self.lecture.scenes)}
+        pick(self, "Go to scene…", titles, lambda place: self.lecture.enter(int(place)))
 
     def _next_method(self) -> None:
         question, methods = self.bench.document.question, list(METHODS)
         following = dict(pairwise(methods)).get(question.method, methods[0])
         self._ask(replace(question, kind="separation", method=following))
-        self.performance.set_view(replace(self.performance.view, steps=True), from_start=True)
+        self.lecture.set_view(replace(self.lecture.view, steps=True), from_start=True)
 
     def _switch_steps(self) -> None:
-        self.performance.set_view(replace(self.performance.view, steps=not self.performance.view.steps))
+        self.lecture.set_view(replace(self.lecture.view, steps=not self.lecture.view.steps))
 
     def _switch_subject(self) -> None:
-        view = self.performance.view
-        self.performance.set_view(
+        view = self.lecture.view
+        self.lecture.set_view(
             replace(view, subject="probabilities" if view.subject == "answer" else "answer")
         )
 
@@ -211,13 +212,14 @@ class _Footer(QWidget):
     def __init__(self, presenter: Presenter) -> None:
         super().__init__(presenter)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._view, self._show = presenter.view, presenter.performance
+        self._view, self._lecture = presenter.view, presenter.lecture
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        show, count = self._show, len(self._show.slides)
-        dots = " ".join("●" if i <= show.beat else "○" for i in range(count))
-        beats = "The end" if show.at_end else dots if count <= 12 else f"{show.beat + 1} of {count}"
-        share = (show.place + (show.beat + 1) / max(count, 1)) / len(show.scenes)
+        lecture = self._lecture
+        count = len(lecture.slides)
+        dots = " ".join("●" if i <= lecture.click else "○" for i in range(count))
+        clicks = "The end" if lecture.at_end else dots if count <= 12 else f"{lecture.click + 1} of {count}"
+        share = (lecture.place + (lecture.click + 1) / max(count, 1)) / len(lecture.scenes)
         with QPainter(self) as painter:
-            scene = f"{show.place + 1} / {len(show.scenes)}"
-            paint_progress(painter, self._view.places, theme.colours, beats, scene, share)
+            scene = f"{lecture.place + 1} / {len(lecture.scenes)}"
+            paint_progress(painter, self._view.places, theme.colours, clicks, scene, share)

@@ -39,18 +39,18 @@ class ScenesPage(Page):
         self._slot = bench.jobs.slot("Preparing the scene", self)
         self._previewed: tuple[int, Scene] | None = None
         self.slides: list[Slide] = []
-        self.beat = 0
+        self.click = 0
         self.list, self.form = SceneList(bench), SceneForm(self.lesson)
         self.view = SlideView(SlideCanvas(bench))
         self.shape = Segments(
             {name: (name, "The shape of the preview and of exports") for name in SLIDE_SIZES}
         )
         self._screen = _Screen(self.view, self.shape)
-        self._beats = label(role="muted", wrap=False)
+        self._clicks = label(role="muted", wrap=False)
         self._add_actions()
         tools = bar(
             button(self.present, "primary", "Present"), button(self.edit, "button", "Edit graph"),
-            button(self.retake, "button", "Update"), STRETCH, button(self.back, "icon"), self._beats,
+            button(self.retake, "button", "Update"), STRETCH, button(self.back, "icon"), self._clicks,
             button(self.onward, "icon"), STRETCH, self.shape,
             export_button(*self.exports),
         )  # fmt: skip
@@ -150,14 +150,14 @@ class ScenesPage(Page):
 
     def _receive(self, same: bool, slides: list[Slide]) -> None:
         self.slides, self.view.canvas.fitted = slides, True
-        self.beat = min(self.beat, len(slides) - 1) if same else answer_place(slides)
+        self.click = min(self.click, len(slides) - 1) if same else answer_place(slides)
         self._click(0)
 
     def _click(self, by: int) -> None:
         if self.slides:
-            self.beat = min(max(self.beat + by, 0), len(self.slides) - 1)
-            self.view.show_slide(self.slides[self.beat])
-            self._beats.setText(f"{self.beat + 1} / {len(self.slides)}")
+            self.click = min(max(self.click + by, 0), len(self.slides) - 1)
+            self.view.show_slide(self.slides[self.click])
+            self._clicks.setText(f"{self.click + 1} / {len(self.slides)}")
 
     def _duplicate(self) -> None:
         self.lesson.add(self.lesson.scenes[self.lesson.place], self.lesson.place + 1, "Duplicate scene")

@@ -4,7 +4,7 @@ import numpy as np
 
 from bngui import Dag, d_separated, minimal_separators
 from bngui.algorithms.graph.adjustment import BackDoor
-from bngui.algorithms.graph.hidden import bonds
+from bngui.algorithms.graph.hidden import inseparable_pairs
 from bngui.algorithms.graph.separators import smallest_separator
 from tests.algorithms.graph import brute
 from tests.support import full_joint, some_dag, some_network
@@ -70,7 +70,7 @@ def test_a_set_is_accepted_exactly_if_adjusting_for_it_gives_the_effect():
             assert BackDoor(network.dag, x, y).is_closed_by(z) == np.allclose(adjusted, effect, 0, 1e-12)
 
 
-def test_bonds_are_the_pairs_that_no_visible_set_separates():
+def test_inseparable_pairs_are_those_that_no_visible_set_separates():
     kinds = set()
     for seed in range(300):
         dag, hidden = some_dag(seed, 7, 0.4), {"N5", "N6"}
@@ -81,7 +81,7 @@ def test_bonds_are_the_pairs_that_no_visible_set_separates():
             if not (dag.has_arc(a, b) or dag.has_arc(b, a))
             and not any(d_separated(dag, {a}, {b}, z) for z in brute.subsets(visible - {a, b}))
         ]
-        found = list(bonds(dag, hidden))
-        assert listed({bond.a, bond.b} for bond in found) == listed(inseparable)
-        kinds |= {bond.kind for bond in found}
+        found = list(inseparable_pairs(dag, hidden))
+        assert listed({pair.a, pair.b} for pair in found) == listed(inseparable)
+        kinds |= {pair.kind for pair in found}
     assert kinds == {"cause", "confounded", "induced"}

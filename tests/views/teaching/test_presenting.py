@@ -18,7 +18,7 @@ class Lecturer:
         self.ui = ui
         ui.keys("F5")
         self.window = ui.window.teaching.presenter
-        self.show, self.canvas = self.window.performance, self.window.canvas
+        self.lecture, self.canvas = self.window.lecture, self.window.canvas
         assert QTest.qWaitForWindowActive(self.window)
         self.keys()
 
@@ -33,7 +33,7 @@ class Lecturer:
         self.ui.until(lambda: self.window.bench.jobs.idle)
 
     def go(self, title):
-        self.show.enter([scene.title for scene in self.show.scenes].index(title))
+        self.lecture.enter([scene.title for scene in self.lecture.scenes].index(title))
         self.keys()
 
     def click(self, node, state=None):
@@ -58,10 +58,10 @@ def test_a_clicker_plays_the_whole_lesson_with_every_graph_in_sight(lecturer):
         assert font * canvas.zoom / canvas.magnification >= 18, slide.title
         place = canvas.place_of(slide.figure.graph.nodes[0])
         assert (places.setdefault(slide.title, place) - place).manhattanLength() <= 2, "the graph jumped"
-        if lecturer.show.at_end:
+        if lecturer.lecture.at_end:
             break
         lecturer.keys("PgDown")
-    assert list(dict.fromkeys(titles)) == [scene.title for scene in lecturer.show.scenes]
+    assert list(dict.fromkeys(titles)) == [scene.title for scene in lecturer.lecture.scenes]
 
 
 def test_the_answer_is_hidden_until_revealed_and_going_back_retraces(lecturer):
@@ -77,7 +77,7 @@ def test_clicks_faster_than_the_slides_all_count(lecturer):
     for _ in range(5):
         QTest.keyClick(lecturer.canvas, Qt.Key.Key_PageDown)
     lecturer.keys()
-    assert (lecturer.show.place, lecturer.show.beat) == (2, 1)
+    assert (lecturer.lecture.place, lecturer.lecture.click) == (2, 1)
 
 
 def test_improvising_changes_the_verdict_and_one_key_returns(lecturer, ui):
@@ -110,9 +110,9 @@ def test_a_click_on_a_bar_observes_it(lecturer):
 def test_a_click_on_the_last_scene_while_the_next_is_prepared_is_ignored(lecturer):
     lecturer.go("Explaining away")
     place = lecturer.canvas.place_of("Earthquake", "no")
-    lecturer.show.enter(1)
+    lecturer.lecture.enter(1)
     QTest.mouseClick(lecturer.canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    assert not lecturer.show.improvising
+    assert not lecturer.lecture.improvising
 
 
 def test_other_methods_and_views_are_a_key_away(lecturer):
@@ -142,7 +142,7 @@ def test_two_graphs_side_by_side_can_be_presented(ui):
     lecturer.keys("Right")
     assert len(lecturer.canvas.figure.graph.nodes) == 6
     lecturer.click(lecturer.canvas.figure.graph.nodes[-1])
-    assert not lecturer.show.improvising
+    assert not lecturer.lecture.improvising
 
 
 def test_with_no_scenes_the_open_graph_is_presented_and_with_no_graph_nothing(ui):
@@ -158,7 +158,7 @@ def test_two_quick_clicks_observe_and_release(lecturer):
     viewport, place = lecturer.canvas.viewport(), lecturer.canvas.place_of("Alarm")
     QTest.mouseDClick(viewport, Qt.MouseButton.LeftButton, pos=place)
     QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=place)
-    assert not lecturer.show.improvising
+    assert not lecturer.lecture.improvising
 
 
 def test_the_slides_go_to_a_second_screen_and_the_notes_stay_on_the_first(tmp_path):

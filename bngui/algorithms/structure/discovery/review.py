@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bngui.algorithms.graph.equivalence import cpdag, differing_pairs
-from bngui.algorithms.graph.hidden import bonds
+from bngui.algorithms.graph.hidden import inseparable_pairs
 from bngui.algorithms.graph.meek import meek_closure
 from bngui.algorithms.graph.separators import smallest_separator
 from bngui.algorithms.structure.discovery.discovery import Discovery
@@ -43,7 +43,8 @@ def is_wrong(log: Log, query: Query) -> bool:
 def faults(found: Discovery, truth: Dag) -> dict[Arc, Fault]:
     """By pair, in alphabetical order. With hidden nodes, only the skeleton is judged."""
     hidden = found.log.oracle.hidden
-    links = [*truth.arcs, *((bond.a, bond.b) for bond in (bonds(truth, hidden) if hidden else ()))]
+    inseparable = inseparable_pairs(truth, hidden) if hidden else ()
+    links = [*truth.arcs, *((pair.a, pair.b) for pair in inseparable)]
     true = {(min(link), max(link)) for link in links if set(link).isdisjoint(hidden)}
     learned = set(found.skeleton)
     wrong = dict.fromkeys(sorted(true - learned), Fault.MISSING)
