@@ -144,6 +144,11 @@ class Analysis(Settings, Generic[Step]):
         return True
 
     @classmethod
+    def completed(cls, settings: Mapping[str, Any], inputs: Inputs) -> Mapping[str, Any]:
+        """A caller's keywords, with any others that must overrule the document's along with them."""
+        return settings
+
+    @classmethod
     def first_view(cls, document: Document) -> Self:
         """What the window shows until something is chosen: the defaults, unless others teach better."""
         return cls.of(document)

@@ -25,6 +25,7 @@ class Entry(NamedTuple):
 
 ANALYSES: dict[str, Entry] = {
     # Of a graph
+    "independence": Entry("independence.ask:Ask"),
     # Of a network's probabilities
     "posteriors": Entry("inference.posteriors:PosteriorsQuestion"),
     "cases": Entry("inference.comparing:Cases"),

@@ -82,6 +82,7 @@ def inputs_for(kind: type[Analysis[Any]], document: Document) -> Inputs:
 
 def chosen(kind: type[Analysis[Any]], inputs: Inputs, settings: dict[str, Any]) -> Analysis[Any]:
     """The document's settings, overruled by `settings`. Those are not adapted, so a mistake is named."""
+    settings = dict(kind.completed(settings, inputs))
     kept = kind.of(inputs.document)
     # A default may depend on a shared part: the first unobserved node does, on the evidence.
     parts = {name for name, option in options_of(kind).items() if option.part}

@@ -38,12 +38,21 @@ class Script:
         self.document = inputs.document
         self._path = path
         self._definitions: dict[str, str] = {}
+        self._afterwards: list[str] = []
 
     def text(self, analyses: Iterable[Analysis[Any]]) -> str:
         """The whole script. It leaves the last step of the last analysis in ``result``."""
-        blocks = [f"# {each.title}\nresult = {each.python(self)}\nprint(result)" for each in analyses]
+        blocks = []
+        for each in analyses:
+            self._afterwards = []
+            answer = f"# {each.title}\nresult = {each.python(self)}\nprint(result)"
+            blocks.append("\n".join([answer, *self._afterwards]))
         definitions = "\n".join(f"{name} = {value}" for name, value in self._definitions.items())
         return "\n\n".join(filter(None, ["import bngui", definitions, *blocks])) + "\n"
+
+    def then(self, lines: str) -> None:
+        """Add statements that follow the present analysis's result, such as a loop over its reasons."""
+        self._afterwards.append(lines)
 
     def call_of(self, analysis: Analysis[Any]) -> str:
         """The usual call: the analysis's own public function, or else `analyse`."""

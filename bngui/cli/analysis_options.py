@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import click
 from click.core import ParameterSource
 
-from bngui.core.dag import Dag
+from bngui.core.dag import Arc, Dag
 from bngui.core.evidence import Evidence
 from bngui.core.network import Network
 from bngui.core.options import Option, Settings, options_of
@@ -98,6 +98,11 @@ def _dag(name: str, flag: str, option: Option) -> Spelling:
     return _network(name, flag, option)._replace(value=lambda path: read_network(path).dag)
 
 
+def _arcs(name: str, flag: str, option: Option) -> Spelling:
+    """A graph as text. The analysis reads it, since only that knows the nodes."""
+    return Spelling([click.Option([flag, name], metavar="GRAPH", help=option.help)], str)
+
+
 def _constraints(name: str, flag: str, option: Option) -> Spelling:
     def value(required: Any, forbidden: Any, tiers: list[str], max_parents: int | None) -> Constraints:
         groups = tuple(tuple(node.strip() for node in tier.split(",")) for tier in tiers)
@@ -134,6 +139,7 @@ def _evidence(name: str, flag: str, option: Option) -> Spelling:
 _VALUES: dict[type, Callable[[str, str, Option], Spelling]] = {
     Network: _network,
     Dag: _dag,
+    tuple[Arc, ...]: _arcs,
     Constraints: _constraints,
     Evidence: _evidence,
 }

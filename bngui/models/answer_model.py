@@ -7,20 +7,31 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, Signal
 
 from bngui.analyses.independence.answer import Answer, Item, Picture
+from bngui.analyses.independence.ask import Ask
 from bngui.analyses.independence.asked import Asked
-from bngui.analyses.independence.registry import answer
+from bngui.analyses.result import Result
 from bngui.core.errors import BnguiError
-from bngui.core.network import Network
 from bngui.core.run import Run
-from bngui.document.drawing import Drawing
-from bngui.document.question import Question
 from bngui.figures.overlay import Tone
-from bngui.models.jobs import Jobs
+from bngui.models.analysis_model import AnalysisModel, State
 from bngui.models.row_table import Index
 from bngui.models.stepper import Stepper
+from bngui.models.workbench import Workbench
 
 _PAGE = 24
+_HOW_TO_GO_ON = "Change the question or the graph to ask again."
 WHOLE = -1
+
+
+class QuestionModel(AnalysisModel[Ask, Answer]):
+    """The document's question, answered again whenever it or the graph changes."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench, Ask)
+
+    def prepared(self, result: Result[Answer]) -> Result[Answer]:
+        """The page draws the answer itself, and fetches only the items that come into sight."""
+        return result
 
 
 class AnswerModel(QAbstractListModel):
@@ -34,15 +45,18 @@ class AnswerModel(QAbstractListModel):
     shown = Signal()
     listed = Signal()
 
-    def __init__(self, jobs: Jobs, owner: QObject) -> None:
+    def __init__(self, questions: QuestionModel, owner: QObject) -> None:
         super().__init__(owner)
+        jobs = questions.bench.jobs
+        self._questions = questions
+        questions.changed.connect(self._follow)
         self._answering = jobs.slot("Answering", self)
         self._answering.cancelled.connect(self._stopped)
         self._drawing = jobs.slot("", self)
         self.stepper: Stepper[Item] = Stepper(jobs, "Stepping", self)
         self.stepper.set_interval(1500)
         self.stepper.changed.connect(self._stepped)
-        self._asked: Asked | None = None
+        self._outcome: Answer | BnguiError | State | None = None
         self.answer: Answer | None = None
         self.picture: Picture | None = None
         self.items: list[Item] = []
@@ -57,25 +71,6 @@ class AnswerModel(QAbstractListModel):
     @property
     def stepped(self) -> bool:
         return self.answer is not None and self.answer.stepped
-
-    def ask(self, network: Network, drawing: Drawing, question: Question) -> None:
-        """Moving a node asks nothing new. The item being shown stays, if the new answer has it too."""
-        old, self._asked = self._asked, Asked(network, drawing, question)
-        if old and (old.network, old.question, old.drawing.labels) == (network, question, drawing.labels):
-            return
-
-        def produce() -> Iterator[Answer | Item]:
-            result = answer(network, drawing, question)
-            yield result
-            yield from () if result.stepped else islice(result.items(), _PAGE + 1)
-
-        same_kind = old is not None and old.question.kind == question.kind
-        self._followed_title = self.item.title if self.item and same_kind else None
-        self._list(produce, _PAGE + 1)
-
-    def forget(self) -> None:
-        """Answer the next question afresh, even if it is the same."""
-        self._asked = None
 
     def show_row(self, row: int) -> None:
         if self.stepped:
@@ -109,8 +104,40 @@ class AnswerModel(QAbstractListModel):
     def fetchMore(self, parent: Index = QModelIndex()) -> None:  # noqa: B008
         # A cancelled job kills its generator, so each fetch starts afresh; doubling keeps that cheap.
         if self.answer is not None and self.canFetchMore():
-            items, known = self.answer.items, len(self.items)
+            items = self.answer.items
+            known = len(self.items)
             self._list(lambda: islice(items(), known, 2 * known), 2 * known)
+
+    def _follow(self) -> None:
+        """Take what the question has come to, if that is new."""
+        questions = self._questions
+        result = questions.result
+        outcome: Answer | BnguiError | State | None = questions.error or (result.step if result else None)
+        if questions.state is State.STOPPED:
+            outcome = State.STOPPED
+        elif questions.state is State.RUNNING:  # the result in hand is of the last question
+            return
+        if outcome is None or outcome is self._outcome:
+            return
+        self._outcome = outcome
+        if isinstance(outcome, Answer):
+            self._list_first(outcome)
+        elif isinstance(outcome, BnguiError):
+            self._failed(outcome)
+        else:
+            self._give_up("Stopped", _HOW_TO_GO_ON)
+
+    def _list_first(self, answer: Answer) -> None:
+        """The item being shown stays, if the new answer has it too."""
+
+        def produce() -> Iterator[Answer | Item]:
+            yield answer
+            if not answer.stepped:
+                yield from islice(answer.items(), _PAGE + 1)
+
+        same_kind = self.answer is not None and self.answer.asked.question.kind == answer.asked.question.kind
+        self._followed_title = self.item.title if self.item and same_kind else None
+        self._list(produce, _PAGE + 1)
 
     def _list(self, produce: Callable[[], Iterator[Answer | Item]], wanted: int) -> None:
         def done() -> None:
@@ -129,7 +156,10 @@ class AnswerModel(QAbstractListModel):
     def _take(self, result: Answer, items: list[Item]) -> None:
         self._drawing.cancel()
         self.beginResetModel()
-        self.answer, self.items, self.row, self.has_more = result, items, WHOLE, False
+        self.answer = result
+        self.items = items
+        self.row = WHOLE
+        self.has_more = False
         self.endResetModel()
         self.stepper.prepare((lambda: Run(result.items())) if result.stepped else None, show_first=True)
         self.answered.emit()
@@ -148,7 +178,8 @@ class AnswerModel(QAbstractListModel):
         if not self.stepped or stepper.current is None or stepper.current is self.item:
             return
         self.beginResetModel()
-        self.items, self.row = stepper.shown, stepper.position
+        self.items = stepper.shown
+        self.row = stepper.position
         self.endResetModel()
         self._show(stepper.position)
         self.listed.emit()
@@ -169,11 +200,12 @@ class AnswerModel(QAbstractListModel):
         self._give_up("No answer", str(error))
 
     def _stopped(self) -> None:
-        asked = self._asked
-        if asked and not (self.answer and self.answer.asked.question == asked.question and self.items):
-            self._give_up("Stopped", "Change the question or the graph to ask again.")
+        if self.answer is not self._outcome or not self.items:
+            self._give_up("Stopped", _HOW_TO_GO_ON)
 
     def _give_up(self, verdict: str, words: str) -> None:
-        if (asked := self._asked) is not None:
-            self._take(Answer(asked, "", verdict, words, Picture(asked.overlay()), tone=Tone.WARN), [])
-            self.listed.emit()
+        document = self._questions.bench.document
+        asked = Asked(document.network, document.drawing, document.question)
+        self._answering.cancel()
+        self._take(Answer(asked, "", verdict, words, Picture(asked.overlay()), tone=Tone.WARN), [])
+        self.listed.emit()

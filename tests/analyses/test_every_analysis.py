@@ -22,6 +22,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::bngui.BnguiWarning")
 # Settings that keep each run short, and that are not the defaults, so that losing one would show.
 SETTINGS = {
     # Of a graph
+    "independence": {"kind": "triples", "limit": 4},
     # Of a network's probabilities
     "posteriors": {"method": "weighting", "seed": 4, "nodes": ["lung", "tub"]},
     "cases": {"first": "none", "second": "present"},

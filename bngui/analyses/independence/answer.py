@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from bngui.analyses.independence.asked import Asked
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.table import Cell, Field, Table, Tabular, Value
+from bngui.document.drawing import Drawing
 from bngui.document.question import NodeSet, Role
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Tone
 from bngui.figures.placing.tiling import tiled
+
+if TYPE_CHECKING:
+    from bngui.analyses.independence.numbers import Numbers
 
 
 @dataclass(frozen=True)
@@ -36,9 +43,20 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Item:
-    """One path, separator or step. `status` is a word for its `tone`, and `lines` explain it.
+    """One path, separator or step.
 
-    `observe` is a set that the user may observe with one click. `gist` is the decisive part of the lines.
+    Attributes
+    ----------
+    title, draw
+        Its name, and the function that makes its picture.
+    status, tone
+        A word such as "blocked", and its colour.
+    lines, gist
+        The explanation, and the decisive part of that.
+    observe
+        A set that the user may observe with one click.
+    amount
+        The number that the answer's `measure` names, such as a factor's count of parameters.
     """
 
     title: str
@@ -48,6 +66,7 @@ class Item:
     lines: tuple[Line, ...] = ()
     observe: tuple[str, ...] | None = None
     gist: str = ""
+    amount: float | None = None
 
     @property
     def deciding_lines(self) -> tuple[Line, ...]:
@@ -55,21 +74,39 @@ class Item:
         return tuple(line for line in self.lines if line.tone is self.tone) or self.lines
 
     @property
+    def explanation(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    @property
     def words(self) -> str:
-        return self.gist or " ".join(line.text for line in self.lines)
+        return self.gist or self.explanation
 
 
-@dataclass(frozen=True)
-class Answer:
-    """`prompt` puts the question without giving the answer away; `verdict` answers it in a few words, and
-    `words` in a sentence or two.
+@dataclass(frozen=True, repr=False)
+class Answer(Tabular):
+    """What a question of any kind gives back.
 
-    Each call of `items` starts the list afresh, and the list may be vast: take only what is shown. If
-    `stepped`, the items are the steps of an algorithm, to be played in order. `brief` may stand in for a
-    `notation` that lacks room; with none, the notation is the answer itself, and is given the room.
-
-    `advice` says what to try next in the window, and stays off slides and sheets. `posed` is the picture that
-    goes with the prompt, where the graph with its roles is not enough.
+    Attributes
+    ----------
+    asked, prompt
+        The question, and the same in words that do not give the answer away.
+    verdict, tone, words
+        The answer in a few words, their colour, and the answer in a sentence or two.
+    picture, posed
+        The picture of the answer, and that of the prompt where the graph with its roles is not enough.
+    notation, brief
+        The answer in symbols, and a shorter form for where that lacks room. If `brief` is `None`, the
+        notation is the answer itself, and is given the room.
+    heading, items
+        The details. Each call starts the list afresh, and it may be vast: take only what is shown.
+    stepped
+        Whether the items are the steps of an algorithm, to be played in order.
+    measure
+        The column of the items' amounts, if they have any.
+    observe
+        A set that the user may observe with one click.
+    advice
+        What to try next in the window. It stays off slides and sheets.
     """
 
     asked: Asked
@@ -86,6 +123,42 @@ class Answer:
     brief: str | None = ""
     advice: str = ""
     posed: Picture | None = None
+    measure: Field | None = None
+
+    @cached_property
+    def numbers(self) -> Numbers | None:
+        """The probabilities behind a verdict on d-separation, if the network has tables. This may be slow."""
+        from bngui.analyses.independence.numbers import Numbers, has_numbers
+
+        return Numbers(self.asked) if has_numbers(self.asked.network, self.asked.question) else None
+
+    def table(self, most: int = 200, by_name: Answer | None = None) -> Table:
+        """The first `most` items. `by_name` is the same answer with no labels, which programs get instead."""
+        shown = list(islice(self.items(), most + 1))
+        exported = list(islice(by_name.items(), most)) if by_name else shown
+        rows = []
+        for number, (item, named) in enumerate(zip(shown[:most], exported, strict=False), 1):
+            row: list[Value | Cell] = [
+                number,
+                Cell(item.title, value=named.title),
+                Cell(item.status, item.tone),
+                *([item.amount] if self.measure else []),
+                Cell(item.explanation, value=named.explanation),
+            ]
+            rows.append(row)
+        fields = [
+            Field("number", "No.", ","),
+            Field("item", "What"),
+            Field("status", "Status"),
+            *([self.measure] if self.measure else []),
+            Field("reasons", "Why"),
+        ]
+        note = f"Only the first {most:,} are listed; there are more." if len(shown) > most else ""
+        return Table(self.heading or "Details", fields, rows, note)
+
+    def drawn_as(self, drawing: Drawing) -> Answer:
+        """The same answer after its nodes have moved."""
+        return replace(self, asked=replace(self.asked, drawing=drawing))
 
     def figure(self, item: Item | None = None) -> Figure:
         """The captioned picture of one item, or of the whole answer. That of steps is where they end."""
@@ -100,8 +173,12 @@ class Answer:
         """The graph with the roles marked and nothing given away."""
         return self._drawn(self.posed or Picture(self.asked.overlay()), self.prompt)
 
+    def __repr__(self) -> str:
+        return f"<Answer {self.caption()}>"
+
     def _drawn(self, picture: Picture, caption: str) -> Figure:
-        own, drawing = MixedGraph.of(self.asked.dag), self.asked.drawing
+        own = MixedGraph.of(self.asked.dag)
+        drawing = self.asked.drawing
         pictures = filter(None, (picture, picture.beside))
         return tiled([Figure(p.graph or own, drawing, p.overlay, p.title) for p in pictures], caption, 2)
 

@@ -11,6 +11,7 @@ from bngui.analyses.independence.separation import overview
 from bngui.core.dag import Arc
 from bngui.core.errors import NetworkError
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.table import Field
 from bngui.core.wording import listing
 from bngui.figures.overlay import EdgeMark, Stroke, Tone
 
@@ -101,13 +102,13 @@ def chow_liu_tree(asked: Asked) -> Answer:
         so_far = replace(drawn, graph=MixedGraph(asked.dag.nodes, (), tree.dag.arcs[:count]))
         status = "in both" if edges[arc] is _KEPT else "only in the tree"
         lines = (Line(f"Mutual information {tree.information[arc]:.3g} nats."),)
-        return Item(
-            asked.arrow(arc, "–"), lambda: replace(picture, beside=so_far), status, edges[arc].tone, lines
-        )
+        draw = partial(replace, picture, beside=so_far)
+        return Item(asked.arrow(arc, "–"), draw, status, edges[arc].tone, lines, amount=tree.information[arc])
 
     return Answer(
         asked, prompt, verdict, words, picture, divergence,
         heading="Edges, strongest first", items=lambda: starmap(item, enumerate(tree.dag.arcs, 1)),
+        measure=Field("mutual_information", "Mutual information", ".3g", "In nats"),
     )  # fmt: skip
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from bngui.algorithms.graph.imaps import Independence, local_markov
 from bngui.analyses.independence.answer import Answer, Item, Line, Picture
 from bngui.analyses.independence.asked import ROLE_MARKS, Asked, agreeing, large_number
+from bngui.core.table import Field
 from bngui.core.wording import counted
 from bngui.figures.overlay import EdgeMark, NodeMark, Tone
 
@@ -69,7 +70,9 @@ def factorisation(asked: Asked) -> Answer:
             rows = " × ".join(str(len(network.states(parent))) for parent in dag.parents(node)) or "1"
             free = counted(len(network.states(node)) - 1, "free number")
             why = f"{rows} {'row' if rows == '1' else 'rows'} of {free}, since a row sums to 1."
-            yield Item(factor(node), partial(draw, node), large_number(count), lines=(Line(why),))
+            yield Item(
+                factor(node), partial(draw, node), large_number(count), lines=(Line(why),), amount=count
+            )
 
     product = " ".join(map(factor, dag.order[:_MOST_FACTORS])) + (" ⋯" if len(counts) > _MOST_FACTORS else "")
     return Answer(
@@ -83,6 +86,7 @@ def factorisation(asked: Asked) -> Answer:
         heading="Factors and their parameters",
         items=items,
         brief=None,
+        measure=Field("parameters", "Parameters", ","),
     )
 
 

@@ -1,5 +1,6 @@
 """The numbers that stand beside a d-separation verdict: P(X | Z) against P(X | Y, Z)."""
 
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from bngui.analyses.independence.answer import Line
 from bngui.analyses.independence.asked import Asked, scientific
 from bngui.core.arrays import Floats
 from bngui.core.network import Network
+from bngui.core.table import Cell, Field, Table, Value
+from bngui.core.wording import Label
 from bngui.document.question import Question
 from bngui.figures.overlay import Tone
 
@@ -55,8 +58,10 @@ class Numbers:
     def __init__(self, asked: Asked) -> None:
         question = asked.question
         self._asked = asked
-        self._found = found = dependence(asked.network, question.x, question.y, question.given)
-        self._before, self._after = found.before, found.after
+        found = dependence(asked.network, question.x, question.y, question.given)
+        self._found = found
+        self._before = found.before
+        self._after = found.after
         self.information = found.information
         self.separated = d_separated(asked.dag, question.x, question.y, question.given)
         self.unfaithful = found.independent and not self.separated and found.fixed is None
@@ -90,8 +95,9 @@ class Numbers:
 
     @property
     def words(self) -> str:
-        asked, found = self._asked, self._found
-        x, y = asked.names(found.x), asked.names(found.y)
+        found = self._found
+        x = self._asked.names(found.x)
+        y = self._asked.names(found.y)
         if self.unfaithful:
             return (
                 "The graph says connected, but these numbers say independent (to within rounding). "
@@ -122,16 +128,39 @@ class Numbers:
             len(after) - len(shown),
         )
 
+    def table(self) -> Table:
+        """Each probability of X before and after learning Y, starting at the most telling state of Z."""
+        found = self._found
+        _, y_count, x_count = self._after.shape
+        places = product(self.cases, range(x_count), range(y_count))
+        rows: list[list[Value | Cell]] = []
+        for z, x, y in islice(places, MOST_CHOICES):
+            states = [
+                Cell(self._assignment(nodes, place), value=self._assignment(nodes, place, str))
+                for nodes, place in ((found.given, z), (found.x, x), (found.y, y))
+            ]
+            after = float(self._after[z, y, x])
+            rows.append([*states, float(self._before[z, x]), None if np.isnan(after) else after])
+        fields = [
+            Field("given", "Z"),
+            Field("x", "X"),
+            Field("y", "Y"),
+            Field("before", "P(X | Z)", ".4f"),
+            Field("after", "P(X | Y, Z)", ".4f", "There is none if Y and Z cannot occur together"),
+        ]
+        total = np.count_nonzero(found.joint.sum(axis=(1, 2))) * x_count * y_count
+        note = f"Only the first {len(rows):,} of {total:,} rows are listed." if total > len(rows) else ""
+        return Table("In the numbers", fields, rows, note)
+
     def _learned(self, place: int, chance: float) -> Learned:
         y = self._found.y
         states = ", ".join(self._found.states(y, place))
         return Learned(self._assignment(y, place), states, None if np.isnan(chance) else chance)
 
-    def _assignment(self, nodes: tuple[str, ...], place: int) -> str:
+    def _assignment(self, nodes: tuple[str, ...], place: int, label: Label | None = None) -> str:
+        label = label or self._asked.label
         states = self._found.states(nodes, place) if nodes else ()
-        return ", ".join(
-            f"{self._asked.label(node)} = {state}" for node, state in zip(nodes, states, strict=True)
-        )
+        return ", ".join(f"{label(node)} = {state}" for node, state in zip(nodes, states, strict=True))
 
 
 def _figure(value: float, digits: int) -> str:

@@ -12,11 +12,12 @@ from bngui.analyses.independence.moral import moral
 from bngui.analyses.independence.relatives import ancestry, blanket, roots_and_leaves
 from bngui.analyses.independence.separation import separation
 from bngui.analyses.independence.separators import adjustment, separators
+from bngui.core.dag import Dag
 from bngui.core.errors import SettingError
 from bngui.core.network import Network
 from bngui.core.wording import no_such
 from bngui.document.drawing import Drawing
-from bngui.document.question import ROLES, Question
+from bngui.document.question import ROLES, Question, Role, holders
 
 PAIR, NODE, GRAPH, TWO_GRAPHS = "About X and Y", "About a node", "About the graph", "About two graphs"
 
@@ -100,20 +101,24 @@ def _unknown(asked: Asked) -> Answer:
     raise SettingError(no_such("question", asked.question.kind, KINDS))
 
 
+def lacking(dag: Dag, question: Question) -> list[Role]:
+    """The roles that must still be filled before `question` has an answer."""
+    return [role for role in kind_of(question).needs if not holders(dag, question, role)]
+
+
 def answer(network: Network, drawing: Drawing, question: Question) -> Answer:
     """Answer `question`, or say what it still needs."""
     kind = kind_of(question)
     asked = Asked(network, drawing, question, kind.roles)
-    lacking = [role for role in kind.needs if not asked.nodes(role)]
+    unfilled = lacking(network.dag, question)
     if not network.nodes:
-        verdict, words = (
-            "Draw a graph",
-            "Double-click the canvas to add a node, or press Type and write the arcs.",
-        )
-    elif lacking and kind.picks:
-        verdict, words = "Click a node", kind.summary
-    elif lacking:
-        verdict, words = _ASKING[lacking[0]]
+        verdict = "Draw a graph"
+        words = "Double-click the canvas to add a node, or press Type and write the arcs."
+    elif unfilled and kind.picks:
+        verdict = "Click a node"
+        words = kind.summary
+    elif unfilled:
+        verdict, words = _ASKING[unfilled[0]]
     else:
         return kind.solve(asked)
     return Answer(asked, kind.summary, verdict, words, Picture(asked.overlay()))

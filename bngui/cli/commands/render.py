@@ -1,15 +1,17 @@
 """`bngui render`: a picture of a graph with an answer marked on it, or the scenes of a lesson."""
 
 import re
-from dataclasses import replace
-from itertools import islice
+from typing import Any
 
 import click
 
 from bngui.algorithms.inference.findings import parse_evidence
-from bngui.analyses.independence.registry import KINDS, answer
-from bngui.analyses.independence.separation import METHODS
-from bngui.cli.commands.dsep import node_list, posed
+from bngui.analyses.independence.ask import Ask, named_nodes
+from bngui.analyses.independence.registry import KINDS
+from bngui.analyses.inputs import Inputs
+from bngui.analyses.result import results
+from bngui.analyses.running import chosen
+from bngui.cli.analysis_options import setting_options
 from bngui.cli.options import ListCommand, Output, json_option, picture_suffix
 from bngui.cli.output import print_json
 from bngui.cli.qt import start_qt
@@ -18,7 +20,6 @@ from bngui.core.mixed_graph import MixedGraph
 from bngui.core.wording import counted, listing
 from bngui.document.document import Document
 from bngui.document.lesson import Scene
-from bngui.document.question import Question, holders
 from bngui.editing.roles import with_role
 from bngui.figures.figure import Figure
 from bngui.figures.placing.layout import with_places
@@ -30,14 +31,8 @@ _SIDES = (200, 8000)
 
 @click.command(cls=ListCommand)
 @click.argument("net")
-@click.option("--x", multiple=True, metavar="NODE ...", help="The nodes of X.")
-@click.option("--y", multiple=True, metavar="NODE ...", help="The nodes of Y.")
-@click.option("--given", multiple=True, metavar="NODE ...", help="The observed nodes.")
-@click.option("--hidden", multiple=True, metavar="NODE ...", help="More nodes that cannot be observed.")
 @click.option("--question", "kind", type=click.Choice(list(KINDS)), help="By default, d-separation.")
-@click.option("--method", type=click.Choice(list(METHODS)), default="paths", help="How steps explain it.")
-@click.option("--step", type=click.IntRange(1, 100_000), help="Show only this path or step, counting from 1.")
-@click.option("--unanswered", is_flag=True, help="Show the question without its answer.")
+@setting_options(Ask, skip=("kind", "limit"))
 @click.option("--probabilities", is_flag=True, help="Show each node's probabilities instead.")
 @click.option(
     "--evidence", multiple=True, metavar="NODE=STATE ...", help="Show the probabilities given this."
@@ -56,14 +51,8 @@ _SIDES = (200, 8000)
 @json_option
 def command(
     net: str,
-    x: tuple[str, ...],
-    y: tuple[str, ...],
-    given: tuple[str, ...],
-    hidden: tuple[str, ...],
     kind: str | None,
-    method: str,
-    step: int | None,
-    unanswered: bool,
+    settings: dict[str, Any],
     probabilities: bool,
     evidence: tuple[str, ...],
     scenes: bool,
@@ -85,9 +74,10 @@ def command(
 
     frame = QSizeF(*_frame(size)) if size else None
     document = with_places(read_document(net))
-    dag = document.network.dag
-    document = with_role(document, "hidden", (*dag.latent, *node_list(dag, hidden)))
-    asking = bool(x or y or given or kind or method != "paths" or step or unanswered)
+    if "hidden" in settings:  # a hidden node is dashed in any picture, so naming one asks no question
+        dag = document.network.dag
+        document = with_role(document, "hidden", (*dag.latent, *named_nodes(dag, settings.pop("hidden"))))
+    asking = bool(kind or settings)
     if sum(map(bool, (asking, probabilities or evidence, scenes or clicks))) > 1:
         raise SettingError("Draw one thing at a time: a question, the probabilities, or the scenes.")
     written = [output]
@@ -99,9 +89,8 @@ def command(
     elif probabilities or evidence:
         save_figure(_probabilities(document, evidence), output, frame)
     elif asking:
-        kind = kind or "separation"
-        question = replace(posed(document, x, y, given, KINDS[kind].needs), kind=kind, method=method)
-        save_figure(_answered(document, question, step, unanswered), output, frame)
+        defaults = {"kind": kind or Ask.kind, "method": Ask.method}
+        save_figure(_answered(document, defaults | settings), output, frame)
     else:
         save_figure(Figure(MixedGraph.of(document.network.dag), document.drawing), output, frame)
     if as_json:
@@ -133,18 +122,8 @@ def _probabilities(document: Document, findings: tuple[str, ...]) -> Figure:
     return slide.picture() if findings else slide.figure
 
 
-def _answered(document: Document, question: Question, step: int | None, unanswered: bool) -> Figure:
-    kind = KINDS[question.kind]
-    dag = document.network.dag
-    if lacking := [f"--{role}" for role in kind.needs if not holders(dag, question, role)]:
-        raise SettingError(f"The question “{question.kind}” needs {listing(lacking)}.")
-    question = replace(
-        question, second_graph=document.question.second_graph, ordering=document.question.ordering
-    )
-    found = answer(document.network, document.drawing, question)
-    if unanswered:
-        return found.unanswered()
-    items = list(islice(found.items(), step or 0))
-    if step and len(items) < step:
-        raise SettingError(f"--step cannot be {step:,}: this answer has {counted(len(items), 'step')}.")
-    return found.figure(items[-1] if items else None)
+def _answered(document: Document, settings: dict[str, Any]) -> Figure:
+    inputs = Inputs(document)
+    figure = results(chosen(Ask, inputs, settings), inputs).finish().illustrations[0].content
+    assert isinstance(figure, Figure)
+    return figure

@@ -65,7 +65,7 @@ class Inspector(QWidget):
     def _answered(self) -> None:
         if (answer := self._answers.answer) is not None:
             wanted = has_numbers(answer.asked.network, answer.asked.question)
-            self.numbers.ask(answer.asked if wanted else None)
+            self.numbers.ask(answer if wanted else None)
             self.numbers_part.setVisible(wanted)
 
     def _listed(self) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from bngui.analyses.independence.asked import Asked
+from bngui.analyses.independence.answer import Answer
 from bngui.analyses.independence.numbers import Chances, Numbers
 from bngui.core.errors import BnguiError
 from bngui.figures.overlay import Tone
@@ -27,7 +27,7 @@ class NumbersPanel(QWidget):
         super().__init__()
         self._slot = bench.jobs.slot("Comparing probabilities", self)
         self._slot.cancelled.connect(lambda: self._explain("Stopped."))
-        self._waiting: Asked | None = None
+        self._waiting: Answer | None = None
         self.numbers: Numbers | None = None
         self.outcome = Choice(tip="The state of X whose probability is shown")
         self.case = Choice(tip="The states of the observed nodes, those where Y matters most first")
@@ -45,10 +45,10 @@ class NumbersPanel(QWidget):
         for choice in (self.outcome, self.case):
             choice.changed.connect(self._compare)
 
-    def ask(self, asked: Asked | None) -> None:
+    def ask(self, answer: Answer | None) -> None:
         self._slot.cancel()
         self._figures.setEnabled(False)
-        self._waiting = asked
+        self._waiting = answer
         if self.isVisible():
             self._start()
 
@@ -56,12 +56,14 @@ class NumbersPanel(QWidget):
         self._start()
 
     def _start(self) -> None:
-        if (asked := self._waiting) is not None:
+        if (answer := self._waiting) is not None:
             self._waiting = None
-            self._slot.call(lambda: Numbers(asked), self._receive, self._explain)
+            self._slot.call(lambda: answer.numbers, self._receive, self._explain)
 
-    def _receive(self, numbers: Numbers) -> None:
+    def _receive(self, numbers: Numbers | None) -> None:
         self.numbers = numbers
+        if numbers is None:
+            return
         for choice, options in ((self.outcome, numbers.outcomes), (self.case, numbers.cases)):
             choice.set_options({str(place): text for place, text in options.items()})
             choice.set_value(str(next(iter(options))))

@@ -12,8 +12,9 @@ from bngui.analyses.independence.asked import Asked
 from bngui.analyses.independence.registry import KINDS, kind_of
 from bngui.analyses.independence.separation import METHODS
 from bngui.document.question import ROLES, Question, Role
-from bngui.models.answer_model import AnswerModel
+from bngui.models.answer_model import AnswerModel, QuestionModel
 from bngui.models.workbench import Workbench
+from bngui.views.analysis.tools import AnalysisTools
 from bngui.views.independence.graphs import BLANKET, Graphs
 from bngui.views.independence.inspector import Inspector
 from bngui.views.independence.roles import ROLE_WORDS, choose_by_name, choose_kind, edit_question, toggle_role
@@ -32,7 +33,8 @@ from bngui.views.widgets.transport import Transport
 class IndependencePage(Page):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.answers = AnswerModel(bench.jobs, self)
+        self.model = QuestionModel(bench)
+        self.answers = AnswerModel(self.model, self)
         self._kind: Kind | None = None
         self.kinds = _kind_choice()
         self.methods = Segments({key: (method.label, method.summary) for key, method in METHODS.items()})
@@ -53,7 +55,8 @@ class IndependencePage(Page):
             button(self.typing, "flat", "Type"),
         )
         add_scene = button(bench.shared(TeachingActions).add)
-        keeping = bar(add_scene, STRETCH, export_button(self.export), role="bottom-bar")
+        exports = export_button(self.export, self.tools.export_table, self.tools.copy_python)
+        keeping = bar(add_scene, STRETCH, exports, role="bottom-bar")
         panes = split((self.graphs, 3), (self.text_pane, 1), vertical=True)
         self.arrange(
             frame(column(self.banner, (panes, 1), spacing=0)),
@@ -70,14 +73,16 @@ class IndependencePage(Page):
         self.canvas.node_clicked.connect(self._node_clicked)
         self.canvas.node_hovered.connect(self._point_at)
         self.answers.shown.connect(self._shown)
-        bench.model.replaced.connect(self.answers.forget)
+        self.model.changed.connect(self._enable_exports)
 
     @property
     def question(self) -> Question:
         return self.bench.document.question
 
     def refresh(self) -> None:
-        document, question, kind = self.bench.document, self.question, kind_of(self.question)
+        document = self.bench.document
+        question = document.question
+        kind = kind_of(question)
         if kind is not self._kind:
             self._kind = kind
             self.kinds.set_value(question.kind)
@@ -90,7 +95,7 @@ class IndependencePage(Page):
         self.clear.setEnabled(bool(question.x or question.y or question.given))
         self.export.setEnabled(bool(document.network.nodes))
         self.inspector.show_question(Asked(document.network, document.drawing, question, kind.roles))
-        self.answers.ask(document.network, document.drawing, question)
+        self.model.follow()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -134,6 +139,16 @@ class IndependencePage(Page):
             menu="File",
             tip="As a picture, with a legend and the verdict",
         )
+        self.tools = AnalysisTools(self, self.model)
+        # The picture to export is the one in sight, and a question that is posed is always in the report.
+        self.removeAction(self.tools.export_figure)
+        self.removeAction(self.tools.keep)
+
+    def _enable_exports(self) -> None:
+        """A question that still lacks its nodes has no table and no script."""
+        if not self.model.is_kept:
+            self.tools.export_table.setEnabled(False)
+            self.tools.copy_python.setEnabled(False)
 
     def _shown(self) -> None:
         if (answer := self.answers.answer) is not None:
@@ -188,10 +203,8 @@ class IndependencePage(Page):
 
     def _export(self) -> None:
         if (answer := self.answers.answer) is not None:
-            # Nodes may have moved since it was answered.
-            moved = replace(answer, asked=replace(answer.asked, drawing=self.bench.document.drawing))
-            figure, name = partial(moved.figure, self.answers.item), self.bench.model.stem
-            export_picture(self.bench, self, "Export the answer", name, figure)
+            figure = partial(answer.drawn_as(self.bench.document.drawing).figure, self.answers.item)
+            export_picture(self.bench, self, "Export the answer", self.bench.model.stem, figure)
 
     def _point_at(self, node: str | None) -> None:
         """Pointing at a node takes the keyboard from the text, so that X, Y and Z give it a role."""

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QModelIndex, QPoint
+from PySide6.QtGui import QGuiApplication
 
 from bngui import Dag, Document, Network
 from bngui.analyses.independence.path_marks import BLOCKED, OPEN
@@ -269,3 +270,16 @@ def test_two_graphs_side_by_side_are_the_same_size(ui, page):
     ask(ui, "imap", ordering=tuple("FEDCBA"))
     assert page.graphs.second.figure.overlay.legend
     assert page.canvas.viewport().height() == page.graphs.second.viewport().height()
+
+
+def test_the_answer_is_exported_as_a_table_and_as_python(ui, page, tmp_path):
+    ask(ui)
+    assert not page.tools.copy_python.isEnabled()
+    ask(ui, x="B", y="C", given="A")
+    ui.choose("Copy as Python")
+    names = {}
+    exec(QGuiApplication.clipboard().text(), names)
+    assert names["result"] is True
+    ask(ui, "separators", "A", "E")
+    ui.choose("Export a table", tmp_path / "sets.csv")
+    assert "{D}" in (tmp_path / "sets.csv").read_text("utf-8-sig")
