@@ -41,8 +41,18 @@ class Subset:
 class Costs:
     """What each mistake costs, and how common each class is where the decisions will be made.
 
-    ``losses[true][chosen]`` lists the losses that differ from 0 for a right choice and 1 for a wrong one.
-    `priors` are in proportion; unless every class has one, the model's own are used.
+    Parameters
+    ----------
+    losses
+        ``losses[true][chosen]``, where it differs from 0 for a right choice and 1 for a wrong one.
+    priors
+        By class, in proportion. Unless every class has one, the model's own are used.
+
+    Examples
+    --------
+    >>> costs = Costs({"ill": {"well": 20}})
+    >>> costs.loss("ill", "well"), costs.loss("well", "ill"), costs.loss("ill", "ill")
+    (20, 1.0, 0.0)
     """
 
     losses: Mapping[str, Mapping[str, float]] = field(default_factory=dict)

@@ -1,4 +1,16 @@
-"""The registry of classifiers. Each is a way of choosing a graph; all get their tables in the same way."""
+"""The registry of classifiers. Each is a way of choosing a graph; all get their CPTs in the same way.
+
+A Bayesian-network classifier models the class and the features together, and predicts by Bayes' rule: P(class
+| features) ∝ P(class, features). *Naive Bayes* takes the features to be independent given the class. It has
+few parameters, and so does well on few rows, but it counts a message twice if two features carry it.
+*Tree-augmented naive Bayes* (TAN) lets each feature depend on one other. A *general network* (GBN) is
+searched for like any other, and treats the class as one node among the rest.
+
+References
+----------
+Friedman, N., Geiger, D. and Goldszmidt, M. (1997). Bayesian network classifiers. *Machine Learning*, 29,
+131–163.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,16 @@
-"""The paired comparison of models that were tested on the same rows."""
+"""Is the best model really better? The paired comparison of models that were tested on the same rows.
+
+Some folds are harder than others, for every model alike. Taking the *difference* between two models in each
+fold cancels that, and a t-test then asks whether the mean difference could be chance. The leader is tested
+against every other model, so the p-values are adjusted for their number.
+
+References
+----------
+Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. *Machine Learning*, 52, 239–281.
+
+Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a practical and powerful approach
+to multiple testing. *Journal of the Royal Statistical Society, Series B*, 57, 289–300.
+"""
 
 import math
 from collections.abc import Mapping

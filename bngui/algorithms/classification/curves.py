@@ -1,4 +1,17 @@
-"""ROC and calibration curves of weighted cases, and the interval of a share."""
+"""ROC and calibration curves of weighted cases, and the interval of a share.
+
+The two curves ask different things of a model's probabilities. The *ROC curve* asks whether they rank the
+cases well: as a threshold falls, it plots the positive cases above it against the negative ones. The area
+under it (AUC) is the chance that a random positive case outranks a random negative one. The *calibration
+curve* asks whether they can be believed: of the cases that were given 30%, about 30% should come true.
+
+References
+----------
+Fawcett, T. (2006). An introduction to ROC analysis. *Pattern Recognition Letters*, 27, 861–874.
+
+Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. *Journal of the
+American Statistical Association*, 22, 209–212.
+"""
 
 from typing import NamedTuple
 
@@ -35,8 +48,13 @@ class Calibration(NamedTuple):
 
 
 def wilson_interval(share: Floats | float, cases: Floats | float) -> tuple[Floats, Floats]:
-    """The 95% interval of a share that was seen among so many cases."""
-    centre, total = share * cases + _Z**2 / 2, cases + _Z**2
+    """The 95% interval of a share that was seen among so many cases.
+
+    >>> [round(float(end), 3) for end in wilson_interval(0.8, 10)]
+    [0.49, 0.943]
+    """
+    centre = share * cases + _Z**2 / 2
+    total = cases + _Z**2
     half = _Z * np.sqrt(np.maximum(cases * share * (1 - share), 0) + _Z**2 / 4)
     return np.clip((centre - half) / total, 0, share), np.clip((centre + half) / total, share, 1)
 
@@ -45,12 +63,15 @@ def roc(scores: Floats, positive: Bools, weights: Floats) -> Roc:
     # Rounding keeps the noise of propagation from ranking cases that have the same findings.
     with np.errstate(divide="ignore"):
         _, level = np.unique(-np.log(scores).round(13), return_inverse=True)
-    negatives, positives = (np.bincount(level + 1, weights * side).cumsum() for side in (~positive, positive))
+    negatives = np.bincount(level + 1, weights * ~positive).cumsum()
+    positives = np.bincount(level + 1, weights * positive).cumsum()
     return Roc(negatives, positives)
 
 
 def calibration(forecasts: Floats, came_true: Bools, weights: Floats, bands: int = 10) -> Calibration:
     band = np.minimum(forecasts * bands, bands - 1).astype(np.intp)
-    cases, forecast, observed = (np.bincount(band, weights * value) for value in (1, forecasts, came_true))
+    cases = np.bincount(band, weights)
+    forecast = np.bincount(band, weights * forecasts)
+    observed = np.bincount(band, weights * came_true)
     used = cases > 0
     return Calibration(forecast[used] / cases[used], observed[used] / cases[used], cases[used].astype(float))

@@ -1,4 +1,14 @@
-"""Choosing the class with the least expected loss."""
+"""Bayes' decision rule: choose the class with the least expected loss.
+
+If choosing c when t is true loses L(t, c), then choosing c for a case x is expected to lose
+Σₜ P(t | x) L(t, c). When every mistake costs the same, the least loss is with the most probable class. When
+missing a disease costs 19 times as much as a false alarm, a probability above 5% is enough to choose it.
+
+References
+----------
+Duda, R. O., Hart, P. E. and Stork, D. G. (2001). *Pattern Classification*, second edition, section 2.2.
+Wiley.
+"""
 
 from collections.abc import Sequence
 
@@ -36,7 +46,13 @@ def with_priors(posteriors: Floats, own: Floats, wanted: Floats | None) -> Float
 
 
 def least_cost(posteriors: Floats, losses: Floats) -> Ints:
-    """For each row of posteriors, the class with the least Σ P(true) L(true, chosen); the first of equals."""
+    """For each row of posteriors, the class with the least Σ P(true) L(true, chosen); the first of equals.
+
+    Here missing the second class costs 19, so 10% is enough to choose it, and 2% is not:
+
+    >>> least_cost(np.array([[0.9, 0.1], [0.98, 0.02]]), np.array([[0, 1], [19, 0]])).tolist()
+    [1, 0]
+    """
     expected = posteriors @ losses
     slack = _TIE * np.abs(losses).max()  # rounding must not break a tie differently on another machine
     choices: Ints = np.argmax(expected <= expected.min(axis=-1, keepdims=True) + slack, axis=-1)

@@ -37,12 +37,38 @@ class BayesClassifier:
     """A Bayesian-network classifier for scikit-learn's `cross_val_score`, pipelines and searches.
 
     `X` is a pandas frame or an array. It may hold text, numbers and gaps (NaN or `None`): numbers are
-    discretised inside `fit`, and a value that `fit` never saw is a gap. The parameters are those of
-    `cross_validate`, with `features` as one subset. With ``loss[true][chosen]``, in the order of `classes_`,
-    `predict` takes the class of least expected loss. After `fit`, `network_` is the learned network.
+    discretised inside `fit`, and a value that `fit` never saw is a gap.
 
     A `sample_weight` counts cases. Weights that average less than 1, such as a booster's, which sum to 1,
     are taken as proportions and scaled to the number of rows; otherwise the pseudo-counts would drown them.
+
+    Parameters
+    ----------
+    classifier
+        Which graph: one of the `classifiers` of `cross_validate`.
+    features
+        A list of columns, or one of the rules "all", "blanket" and "information:COUNT".
+    loss
+        ``loss[true][chosen]``, in the order of `classes_`. `predict` takes the class of least expected loss.
+    missing, pseudo_count, discretiser, max_parents, network, seed
+        As for `cross_validate`.
+
+    Attributes
+    ----------
+    classes_, network_
+        After `fit`: the classes in order, and the learned network.
+
+    Examples
+    --------
+    >>> colours = [["red"], ["red"], ["green"], ["green"]]
+    >>> model = BayesClassifier().fit(colours, ["ripe", "ripe", "raw", "raw"])
+    >>> model.predict([["red"]]).tolist(), model.predict_proba([["red"]]).round(2).tolist()
+    (['ripe'], [[0.25, 0.75]])
+
+    References
+    ----------
+    Friedman, N., Geiger, D. and Goldszmidt, M. (1997). Bayesian network classifiers. *Machine Learning*, 29,
+    131–163.
     """
 
     classifier: str = "naive-bayes"

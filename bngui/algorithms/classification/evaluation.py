@@ -1,4 +1,14 @@
-"""How well one model predicted rows that it had not seen."""
+"""How well one model predicted rows that it had not seen.
+
+No one number says it all. *Accuracy* looks only at the most probable class, and flatters a model when one
+class is common. The *AUC* looks only at how the cases are ranked. The *log loss* judges the probabilities
+themselves, and punishes a confident mistake. The *expected cost* judges decisions by what their mistakes
+cost. All follow from the same stored posteriors, so other costs need no new training.
+
+References
+----------
+Hand, D. J. (1997). *Construction and Assessment of Classification Rules*. Wiley.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +42,19 @@ def effective_size(weights: Floats) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """What one trained model said about its test `rows`. `prior` is that model's belief with no findings."""
+    """What one trained model said about its test rows.
+
+    Attributes
+    ----------
+    rows, truth, weights
+        For each case: its row in the tested table, the place of its true class, and its weight.
+    posteriors
+        P(class | features), with a row for each case.
+    prior
+        The model's P(class) with no findings.
+    features
+        The features that the model was offered.
+    """
 
     rows: Ints
     truth: Ints
@@ -42,8 +64,13 @@ class Fold:
     features: tuple[str, ...] = ()
 
     def take(self, places: Ints) -> Fold:
-        rows, truth, weights = self.rows[places], self.truth[places], self.weights[places]
-        return Fold(rows, truth, weights, self.posteriors[places], self.prior, self.features)
+        return replace(
+            self,
+            rows=self.rows[places],
+            truth=self.truth[places],
+            weights=self.weights[places],
+            posteriors=self.posteriors[places],
+        )
 
     @cached_property
     def pair_counts(self) -> Floats:
@@ -60,8 +87,20 @@ class Evaluation(Tabular):
 
     `accuracy`, `log_loss` and `auc` judge the model's own probabilities. `decisions`, `confusion`,
     `expected_cost` (ECM) and `error_rate` (TPM) judge the least-cost choices under `costs`, which with the
-    default costs are the most probable classes. `missing` is the policy for gaps that was in force, and
-    `table_size` the number of different cases that there were to test.
+    default costs are the most probable classes.
+
+    Attributes
+    ----------
+    classes
+        The names of the classes, in the order of every array here.
+    folds
+        What each fold's model said.
+    table_size
+        The number of different cases that there were to test, however often each was tested.
+    missing
+        The policy for missing values that was in force.
+    costs
+        The losses and priors under which the classes are chosen.
     """
 
     classes: tuple[str, ...]
@@ -222,6 +261,8 @@ class Evaluation(Tabular):
 
 
 class Measure(NamedTuple):
+    """One way of judging a model. `pattern` formats its `value`."""
+
     label: str
     value: Callable[[Evaluation], float]
     higher_is_better: bool

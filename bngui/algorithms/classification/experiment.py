@@ -1,4 +1,8 @@
-"""A study at work on one table: its folds, and the grid of results that they fill."""
+"""A study at work on one table: its folds, and the grid of results that they fill.
+
+`cross_validation` explains the method. Here the work is cut into one task for each fold and feature subset.
+A fold's rows are discretised once, and every classifier is then trained and tested on them.
+"""
 
 from __future__ import annotations
 

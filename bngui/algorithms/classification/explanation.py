@@ -1,4 +1,13 @@
-"""Why a model judged one case as it did."""
+"""Why a model judged one case as it did.
+
+In odds, Bayes' rule is a product: each finding multiplies the odds of one class against another by its
+likelihood ratio. The logarithm of that factor is the finding's *weight of evidence*.
+
+References
+----------
+Madigan, D., Mosurski, K. and Almond, R. G. (1997). Graphical explanation in belief networks. *Journal of
+Computational and Graphical Statistics*, 6, 160–181.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -39,7 +39,8 @@ class Model:
         states = {node: states for node, states in network.domains.items() if node != target}
         gaps = dict.fromkeys(states, GAP_STATE)
         if trained and trained.target == target:
-            states, gaps = {n: states[n] for n in trained.features if n in states}, dict(trained.gaps)
+            states = {node: states[node] for node in trained.features if node in states}
+            gaps = dict(trained.gaps)
         known = {node: state for node, state in gaps.items() if state in states.get(node, ())}
         return cls(network, target, Preparation(states, known))
 

@@ -18,8 +18,9 @@ from bngui.data.matching import is_coded_as
 
 
 class Policy(NamedTuple):
+    """What is done about missing values: its `label` in a list, and its `statement` in a method."""
+
     label: str
-    brief: str
     statement: str
 
     @property
@@ -28,13 +29,12 @@ class Policy(NamedTuple):
 
 
 POLICIES = {
-    "em": Policy("Sum out (EM)", "summed out", "missing values are summed out, and CPTs are learned by EM"),
+    "em": Policy("Sum out (EM)", "missing values are summed out, and CPTs are learned by EM"),
     "central": Policy(
         "Fill with central values",
-        "filled",
         "missing values are filled with the training rows' mode or median",
     ),
-    "state": Policy("Make a state", "a state", "a missing value is a state of its own"),
+    "state": Policy("Make a state", "a missing value is a state of its own"),
 }
 
 

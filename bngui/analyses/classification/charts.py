@@ -49,7 +49,8 @@ def _present_classes(evaluation: Evaluation) -> list[int]:
 def _roc(axes: Axes, evaluation: Evaluation, roomy: bool) -> None:
     present = _present_classes(evaluation)
     shown = sorted(present[:_MOST_CURVES])
-    lines, names = [], []
+    lines = []
+    names = []
     for place, k in enumerate(shown):
         negatives, positives = evaluation.roc(k)
         lines += axes.plot(

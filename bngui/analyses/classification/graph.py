@@ -31,7 +31,8 @@ def model_figure(
     model: Model, labels: Mapping[str, str] | None = None, like: Drawing | None = None
 ) -> Figure:
     """The nodes keep their places in `like` if it has one for each, so that a picture need not jump."""
-    dag, target = model.network.dag, model.target
+    dag = model.network.dag
+    target = model.target
     blanket = markov_blanket(dag, target)
     nodes = {node: _INSIDE if node in blanket else _OUTSIDE for node in dag.nodes} | {target: _CLASS}
     # With dozens of features, the class's own arcs would hide the few that join features.

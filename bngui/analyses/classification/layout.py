@@ -41,7 +41,8 @@ def _improved(pull: np.ndarray, spots: np.ndarray) -> np.ndarray:
     """Which node goes to each spot, by annealed swaps that shorten the arcs."""
     lengths = np.linalg.norm(spots[:, None] - spots, axis=2)
     lengths = (lengths / lengths[0, 1]) ** 1.5
-    order, rng = np.arange(len(spots)), np.random.default_rng(0)
+    order = np.arange(len(spots))
+    rng = np.random.default_rng(0)
     for heat in np.geomspace(2, 0.02, 40):
         checkpoint()
         for spot in range(1, len(spots)):

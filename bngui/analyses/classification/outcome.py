@@ -56,7 +56,8 @@ class Outcome:
 def listed_cases(evaluation: Evaluation, kind: str | tuple[int, int]) -> Ints:
     """Places in the evaluation: "all" in the table's order; or "mistakes", or one cell of the confusion
     matrix, with the cases whose true class seemed least likely first."""
-    truth, decisions = evaluation.truth, evaluation.decisions
+    truth = evaluation.truth
+    decisions = evaluation.decisions
     if kind == "all":
         return np.argsort(evaluation.rows, kind="stable")
     wanted = truth != decisions if isinstance(kind, str) else (truth == kind[0]) & (decisions == kind[1])

@@ -22,7 +22,8 @@ class CaseList(QFrame):
         self._shown = shown
         self._listing: Listing | None = None
         self._had_case = False
-        self.kinds, self._count = Choice(_KINDS), OneLine(role="muted")
+        self.kinds = Choice(_KINDS)
+        self._count = OneLine(role="muted")
         self.table = ResultTable(stretch_column=2)
         self.table.setAccessibleName("Tested cases")
         self.kinds.changed.connect(lambda kind: study.list_cases(kind) if kind in _KINDS else None)
@@ -30,7 +31,8 @@ class CaseList(QFrame):
         self.setLayout(column(bar(self.kinds, (self._count, 1), tool), self.table, spacing=0))
 
     def refresh(self) -> None:
-        listing, has_case = self._shown.listing, self._shown.case is not None
+        listing = self._shown.listing
+        has_case = self._shown.case is not None
         if listing is not self._listing or (self._had_case and not has_case):
             self.table.selectionModel().clear()
         self._had_case = has_case

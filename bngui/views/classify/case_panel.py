@@ -36,7 +36,8 @@ class CasePanel(QWidget):
         )
 
     def show_case(self, case: Case) -> None:
-        why, truth = case.explanation, case.truth
+        why = case.explanation
+        truth = case.truth
         classes = why.model.classes
         self.title.setText(f"Row {case.row + 1:,}: {why.chosen}")
         outcome = "Right" if truth == why.chosen else f"Wrong: it was {truth}"

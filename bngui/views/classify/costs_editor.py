@@ -47,14 +47,17 @@ class _CostsModel(QAbstractTableModel):
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        true, colours = self.classes[index.row()], theme.colours
+        true = self.classes[index.row()]
+        colours = theme.colours
         if index.column() == 0:
-            text, reason = f"{self.priors[index.row()]:.3g}", f"How common {true} is where you will decide"
+            text = f"{self.priors[index.row()]:.3g}"
+            reason = f"How common {true} is where you will decide"
             edited = chosen_priors(self.costs, self.classes) is not None
         else:
             chosen = self.classes[index.column() - 1]
             loss = self.costs.loss(true, chosen)
-            text, reason = f"{loss:.12g}", f"The loss of choosing {chosen} when the truth is {true}"
+            text = f"{loss:.12g}"
+            reason = f"The loss of choosing {chosen} when the truth is {true}"
             edited = loss != (true != chosen)
         values: dict[int, Any] = {
             _Role.DisplayRole: text,
@@ -72,25 +75,30 @@ class _CostsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            text, reason = self.classes[section], f"The truth is {self.classes[section]}"
+            text = self.classes[section]
+            reason = f"The truth is {self.classes[section]}"
         elif section:
-            text, reason = self.classes[section - 1], f"{self.classes[section - 1]} is chosen"
+            text = self.classes[section - 1]
+            reason = f"{self.classes[section - 1]} is chosen"
         else:
-            text, reason = "Prior", "Type one, and the others make room"
+            text = "Prior"
+            reason = "Type one, and the others make room"
         return text if role == _Role.DisplayRole else tip(reason) if role == _Role.ToolTipRole else None
 
 
 class CostsEditor(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
-        self._bench, self._node = bench, ""
+        self._bench = bench
+        self._node = ""
         self.matrix = _CostsModel(self)
         self.view = QTableView(wordWrap=False)
         self.view.setTabKeyNavigation(False)
         self.view.setModel(self.matrix)
         self.view.setAccessibleName("Priors and losses")
         self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        across, down = self.view.horizontalHeader(), self.view.verticalHeader()
+        across = self.view.horizontalHeader()
+        down = self.view.verticalHeader()
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         across.setMinimumSectionSize(56)
         down.setDefaultSectionSize(_ROW_HEIGHT)
@@ -110,12 +118,15 @@ class CostsEditor(QWidget):
 
     def show_costs(self, node: str, classes: Sequence[str], own_priors: Floats) -> None:
         """`own_priors` are shown until the user types others."""
-        matrix, costs = self.matrix, self._bench.document.study.costs_of(node)
+        matrix = self.matrix
+        costs = self._bench.document.study.costs_of(node)
         priors = chosen_priors(costs, classes)
         reshaped = (node, classes) != (self._node, matrix.classes)
         if reshaped:
             matrix.beginResetModel()
-        self._node, matrix.classes, matrix.costs = node, classes, costs
+        self._node = node
+        matrix.classes = classes
+        matrix.costs = costs
         matrix.priors = own_priors if priors is None else priors
         if reshaped:
             matrix.endResetModel()
@@ -132,7 +143,8 @@ class CostsEditor(QWidget):
 
     def enter(self, index: Index, text: str) -> None:
         """A loss goes into every selected mistake, and a prior into its own cell."""
-        classes, costs = self.matrix.classes, self.matrix.costs
+        classes = self.matrix.classes
+        costs = self.matrix.costs
         selected = [(each.row(), each.column() - 1) for each in self.view.selectedIndexes()]
         mistakes = [(true, chosen) for true, chosen in selected if chosen not in (-1, true)]
         if index.column() == 0 and text == index.data():

@@ -25,7 +25,8 @@ from bngui.analyses.classification.outcome import Outcome
 from bngui.models.row_table import Index, tip
 from bngui.views.theme import theme
 
-_ROW_HEIGHT, _MOST_ROWS = 29, 8
+_ROW_HEIGHT = 29
+_MOST_ROWS = 8
 _MAIN_WIDTH = 130
 _OTHERS = {"accuracy": ("", 50), "log-loss": ("log loss ", 96), "auc": ("AUC ", 74), "cost": ("cost ", 76)}
 """What stands before each measure when it is not the main one, and the width that it gets."""
@@ -89,7 +90,8 @@ class _GridModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation == Qt.Orientation.Vertical:
             classifier = classifier_named(self.study.classifiers[section])
-            text, reason = classifier.label, classifier.summary
+            text = classifier.label
+            reason = classifier.summary
         else:
             text, subset = list(self.study.subsets.items())[section]
             reason = f"{text}: {describe_subset(subset)}"
@@ -106,13 +108,15 @@ class Grid(QTableView):
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self.grid = _GridModel(self)
-        self.stale = self._showing = False
+        self.stale = False
+        self._showing = False
         self.setModel(self.grid)
         self.setItemDelegate(_EntryLook(self))
         self.setAccessibleName("Classifiers by feature subsets")
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        across, down = self.horizontalHeader(), self.verticalHeader()
+        across = self.horizontalHeader()
+        down = self.verticalHeader()
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         across.setMinimumSectionSize(110)
         across.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
@@ -155,7 +159,8 @@ class Grid(QTableView):
 
     def _fit_rows(self) -> None:
         """Be as high as the rows, so that what stands below never moves."""
-        across, room = self.horizontalHeader(), self.width() - self.verticalHeader().sizeHint().width()
+        across = self.horizontalHeader()
+        room = self.width() - self.verticalHeader().sizeHint().width()
         bars = across.sizeHint().height() + 4
         if room < across.minimumSectionSize() * self.grid.columnCount():
             bars += self.horizontalScrollBar().sizeHint().height()
@@ -172,8 +177,10 @@ class _EntryLook(QStyledItemDelegate):
         self._view = view
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        grid, colours = self._view.grid, theme.colours
-        entry, box = grid.entries[grid.cell_at(index)], option.rect.adjusted(2, 2, -2, -1)
+        grid = self._view.grid
+        colours = theme.colours
+        entry = grid.entries[grid.cell_at(index)]
+        box = option.rect.adjusted(2, 2, -2, -1)
         strength = {tables.LEADER: 0.26, tables.RIVAL: 0.1}.get(entry.mark)
         selected = bool(option.state & QStyle.StateFlag.State_Selected) and entry.done > 0
         painter.save()

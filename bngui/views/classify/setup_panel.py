@@ -157,7 +157,8 @@ class SetupPanel(Panel):
     def _add_box(self, name: str) -> None:
         if name in self.boxes:
             return
-        classifier, place = classifier_named(name), len(self.boxes)
+        classifier = classifier_named(name)
+        place = len(self.boxes)
         box = self.boxes[name] = QCheckBox(literal(classifier.label))
         box.setToolTip(tip(classifier.summary))
         box.clicked.connect(self._ticked)
