@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 from bngui.algorithms.classification.experiment import Cell, Results
 from bngui.algorithms.classification.model import Model
@@ -59,12 +60,18 @@ class StudyModel(AnalysisModel[Classify, Results]):
         self.case_kind = "mistakes"
         super().run()
 
-    def adopt(self, fold: int | None = None, evidence: Evidence | None = None) -> None:
+    def adopt(self, **presentation: Any) -> None:
+        """Also lay the model out, on a worker, and go to it."""
+        self.open_model(**presentation)
+
+    def open_model(
+        self, fold: int | None = None, evidence: Evidence | None = None, **presentation: Any
+    ) -> None:
         """Open the model on show in the Network workspace: trained on all rows, or as in a `fold`."""
         result = self.result
         if result is None:
             return
-        analysis = analysis_of(result)
+        analysis = replace(analysis_of(result), **presentation)
         experiment = result.step.experiment
         cell = analysis.outcome(result.step).cell
         bench = self.bench

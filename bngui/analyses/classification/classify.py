@@ -198,6 +198,7 @@ class Classify(CostSettings, StudySettings, Analysis[Results]):
             inputs.document.study, target=experiment.study.target, subsets=experiment.study.subsets
         )
         study = replace(study, test_table=self.test_table, costs=self.costs)
+        study = study.with_costs(study.target, outcome.results.costs)
         cells = outcome.results.cells
         return {
             "target": study.target,

@@ -187,7 +187,7 @@ class ModelPage(Page):
 
     def _open_case(self) -> None:
         if case := self.shown.case:
-            self.study.adopt(case.fold, case.explanation.evidence)
+            self.study.open_model(case.fold, case.explanation.evidence)
 
     def _predict(self) -> None:
         model = self.shown.trained
