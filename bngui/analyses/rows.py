@@ -174,6 +174,8 @@ def mended(data: Dataset, source: DataSource) -> Dataset:
 def source_alike(source: DataSource, path: FilePath, options: ReadingOptions | None = None) -> DataSource:
     """A source that gives the rows of `read_alike`."""
     found = _table_alike(source, path, options).options
+    # A header row that is given switches off the skipping of units and descriptions below it.
+    found = replace(found, header_row=options.header_row if options else None)
     renamings = () if source.sample else source.renamings
     return DataSource(path=str(full_path(path)), options=found, renamings=renamings)
 
@@ -188,6 +190,7 @@ def _table_alike(source: DataSource, path: FilePath, options: ReadingOptions | N
         else options.missing_marks,
         match_case=options.match_case or first.match_case,
         percent_points=options.percent_points or first.percent_points,
+        plain_numbers=options.plain_numbers or first.plain_numbers,
         encoding=None if options.encoding == first.encoding else options.encoding,
     )
     return read_table(path, options, replace(first, decimal="," if source.decimal_comma else first.decimal))

@@ -50,6 +50,7 @@ _OPTIONS = (
         help="The table's encoding, such as cp1250.  [default: UTF-8, UTF-16 or Windows-1252]",
     ),
     click.option("--percent-points", is_flag=True, help="Read 12% as 12, and not as 0.12."),
+    click.option("--plain-numbers", is_flag=True, help="Read 007 as 7, and not as a code."),
 )
 
 

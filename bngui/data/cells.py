@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,6 +20,8 @@ from bngui.data.matching import spelling_key
 from bngui.data.reading_options import ReadingOptions
 from bngui.data.written import Cells, Numbers, Written, tidy
 
+_Key = str | float | tuple[float, str]  # cells with equal keys are one state
+
 MOST_NUMBERS_AS_STATES = 12
 _MOST_STATES_TO_SORT = 1000
 _SCALES = (
@@ -30,6 +33,7 @@ _SCALES = (
 _NO_NUMBER = re.compile(r"[-–—.*]+|[-+]?(?i:inf|infinity|∞|nan|n/?a|null)")
 # No measurement starts with a zero, as a postcode may, or has more whole digits than a float can hold.
 _CODE = re.compile(r"^(?:0\d+(?:\.\d+)?|\d{16,})$", re.ASCII | re.MULTILINE)
+_WITH_DECIMALS = re.compile(r"\d+[.,]\d+")
 
 
 def column_of(cells: Cells | Numbers, options: ReadingOptions, weights: Floats | None = None) -> Column:
@@ -58,7 +62,7 @@ def _column_of_texts(cells: Cells, options: ReadingOptions, weights: Floats | No
 
     numbers = np.full(len(texts) + 1, np.nan)
     values = [texts[i] for i in used]
-    if not cells.declared and not _CODE.search("\n".join(values)):
+    if not cells.declared and (options.plain_numbers or not _CODE.search("\n".join(values))):
         numbers[used] = options.numbers_in(values)
     words = [used[k] for k in np.flatnonzero(np.isnan(numbers[used]))]
     if (
@@ -80,10 +84,27 @@ def _column_of_texts(cells: Cells, options: ReadingOptions, weights: Floats | No
     # Among words, "1" and "1.0" may be different labels; among numbers they are not.
     spell = str if options.match_case else spelling_key
     dates = {} if cells.declared or len(words) > _MOST_STATES_TO_SORT else read_dates(texts[i] for i in words)
-    keys = [dates.get(texts[i]) or spell(texts[i]) for i in used] if words else numbers[used].tolist()
+    keys: Sequence[_Key]
+    if words:
+        keys = [dates.get(texts[i]) or spell(texts[i]) for i in used]
+    elif not options.plain_numbers and _differ_in_last_zeros([texts[i] for i in used], numbers[used]):
+        keys = [(numbers[i], texts[i]) for i in used]
+    else:
+        keys = numbers[used].tolist()
     column = _grouped(cells, texts, dict(zip(used, keys, strict=True)), counts, bool(dates) or not words)
     strays = [texts[i] for i in words] if many and len(words) * 2 < len(used) else []
     return flagged(replace(column, gap_marks=gap_marks), weights, strays)
+
+
+def _differ_in_last_zeros(texts: list[str], numbers: Floats) -> bool:
+    """Whether the column has both "250.0" and "250.00". Codes do that, as of diagnoses and of versions.
+
+    A program that writes numbers gives one number the same decimals each time, or none at all.
+    """
+    spelled = {
+        text: number for text, number in zip(texts, numbers, strict=True) if _WITH_DECIMALS.fullmatch(text)
+    }
+    return len(set(spelled.values())) < len(spelled)
 
 
 def _column_of_numbers(name: str, numbers: Floats, weights: Floats | None) -> Column:
@@ -140,12 +161,12 @@ def _names_of_rows(cells: Cells, texts: list[str], used: list[int]) -> Column:
 
 
 def _grouped(
-    cells: Cells, texts: list[str], keys: dict[int, str | float], counts: Ints, in_key_order: bool
+    cells: Cells, texts: list[str], keys: dict[int, _Key], counts: Ints, in_key_order: bool
 ) -> Column:
     """One state for each key, named by its declared spelling or else by its commonest one."""
     listed = tuple(dict.fromkeys(map(tidy, cells.declared)))
     declared = set(listed)
-    declared_by_key: dict[str | float, str] = {spelling_key(state): state for state in listed}
+    declared_by_key: dict[_Key, str] = {spelling_key(state): state for state in listed}
     rows: dict[str, int] = {}
     for i in keys:
         rows[texts[i]] = rows.get(texts[i], 0) + int(counts[i])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from bngui.core.arrays import Floats
 from bngui.core.intervals import number_text
 from bngui.core.wording import listing
 from bngui.data.column import Column
@@ -94,18 +95,28 @@ def _codes_for_gaps(columns: Sequence[Column]) -> Iterator[str]:
         for extreme in dict.fromkeys([np.fmin.reduce(numbers), np.fmax.reduce(numbers)]):
             if not _NINES.fullmatch(number_text(extreme)):
                 continue
-            rest = numbers[np.abs(numbers - extreme) > 0]
-            far = len(rest) > 1 and np.abs(rest - extreme).min() >= np.ptp(rest)
-            if far or (len(rest) > 1 and extreme < 0 <= rest.min()):
+            if _stands_apart(extreme, numbers):
                 yield (
                     f"In “{column.name}”, {number_text(extreme)} was read as a value, though it lies far "
                     "from the others. If it marks a gap, add it to the missing-value marks (--missing-marks)."
                 )
 
 
+def _stands_apart(extreme: float, numbers: Floats) -> bool:
+    """Its neighbours may be codes too: 97 for "refused" and 98 for "does not know", beside 99."""
+    distances = np.abs(numbers - extreme)
+    for neighbours, least_distance in ((0, 0), (2, 10)):
+        rest = numbers[distances > neighbours]
+        if len(rest) > 1:
+            is_far = np.abs(rest - extreme).min() >= max(np.ptp(rest), least_distance)
+            if is_far or extreme < 0 <= rest.min():
+                return True
+    return False
+
+
 def _counts(columns: Sequence[Column]) -> Iterator[str]:
     for column in columns:
-        numbers = column.as_numbers() if spelling_key(column.name) in _NAMES_OF_COUNTS else None
+        numbers = column.as_numbers() if spelling_key(column.name).strip("._") in _NAMES_OF_COUNTS else None
         if numbers is not None and len(columns) > 1 and numbers.min() >= 0 and numbers.max() > 1:
             yield (
                 f"“{column.name}” was read as a variable, and each row as one case. If it says how many "

@@ -14,7 +14,9 @@ MOST_STATES_TO_LEARN = 100
 ROW_NAMES = "identifier: it holds the names of the rows"
 _FEWEST_ROWS_FOR_AN_IDENTIFIER = 10
 _IDENTIFIER_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|no|nr|num|number|key|index|code|ref|mrn|ssn)\.?$|^(#|row[ ._]?names?|unnamed: 0)$)"
+    r"(?i:(^|[\W_])(id|no|nr|num|number|key|index|code|ref|mrn|ssn|seqn)\.?$"
+    r"|^(#|row[ ._]?names?|unnamed: 0(\.\d+)*|\.\.\.1)$"  # row names that pandas or readr have read back
+    r"|^((patient|subject|participant|respondent|record)(id)?|(case|user|customer|person)id)$)"
     r"|[a-z]I[dD]$"
 )
 _FEWEST_DIGITS_OF_A_SERIAL = 7

@@ -13,14 +13,14 @@ from bngui.core.kinds import as_names, as_switch, as_text, as_whole
 from bngui.core.numerals import read_numbers
 
 COMMON_MARKS = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A")
-MISSING_MARKS = (*COMMON_MARKS, "*", "~", ".")
-"""The last three are how GeNIe and Netica, Orange, and Stata and SAS write a gap."""
+MISSING_MARKS = (*COMMON_MARKS, "<NA>", "\\N", "*", "~", ".")
+"""The last five are how R and pandas, databases, GeNIe and Netica, Orange, and Stata and SAS write a gap."""
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 WEIGHT_COLUMN = "row_weight"
 """The column in which a written table keeps its weights. It is taken for the weights without being named."""
 
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
-_LETTERED_GAP = re.compile(r"\.[a-zA-Z]")
+_LETTERED_GAP = re.compile(r"\.[a-zA-Z_]")
 
 
 def marks_in(text: str) -> tuple[str, ...]:
@@ -35,7 +35,8 @@ class ReadingOptions:
     `header_row` counts from 1, and 0 says that the table has no header. An empty cell is always a gap,
     and so is one of `missing_marks`. `weight_column` may be "" for none. With `match_case`, spellings
     that differ in case are different states. `encoding` is any that Python knows, such as "cp1250".
-    With `percent_points`, "12%" is 12 and not 0.12.
+    With `percent_points`, "12%" is 12 and not 0.12. With `plain_numbers`, "007" and "2.50" are never
+    codes, but 7 and 2.5.
     """
 
     separator: str | None = None
@@ -47,6 +48,7 @@ class ReadingOptions:
     match_case: bool = False
     encoding: str | None = None
     percent_points: bool = False
+    plain_numbers: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "missing_marks", as_names(self.missing_marks, "missing_marks"))
@@ -55,7 +57,7 @@ class ReadingOptions:
         for name in ("separator", "weight_column", "sheet", "encoding"):
             if getattr(self, name) is not None:
                 as_text(getattr(self, name), name)
-        for name in ("match_case", "percent_points"):
+        for name in ("match_case", "percent_points", "plain_numbers"):
             object.__setattr__(self, name, as_switch(getattr(self, name), name))
         separator = self.separator
         if separator is not None and (len(separator) != 1 or separator in '"\r\n' or not separator.isascii()):

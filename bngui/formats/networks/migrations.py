@@ -54,7 +54,7 @@ def intervals_from_state_names(document: Json) -> Json:
 
 
 def cells_read_as_in_version_1(document: Json) -> Json:
-    """Version 1 read "12%" as 12, and took "*", "~" and "." for values."""
+    """Version 1 read "12%" as 12 and "007" as 7, and took "*", "~" and "." for values."""
     is_classifier = any(objects_at(document, "study", "trained"))
     if is_classifier:  # it may hold no table, but it reads those that it predicts
         document.setdefault("data", {})
@@ -64,6 +64,7 @@ def cells_read_as_in_version_1(document: Json) -> Json:
             data.setdefault("options", {})
             for options in objects_at(data, "options"):
                 options["percent_points"] = True
+                options["plain_numbers"] = True
                 options.setdefault("missing_marks", ["?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A"])
     return document
 

@@ -45,6 +45,8 @@ def read_data(path: FilePath, **options: Any) -> Dataset:
         Such as "cp1250". By default Unicode, or else Windows-1252 with a warning.
     percent_points : bool, default False
         Read "12%" as 12, and not as 0.12.
+    plain_numbers : bool, default False
+        Read "007" as 7, and "2.5" and "2.50" as one value. By default, such a column holds codes.
 
     Returns
     -------

@@ -43,7 +43,7 @@ def read_delimited(text: str, options: ReadingOptions, suffix: str = "") -> RawT
             return []
         start = head[header.start][1]
         width = len(cases[0] if header.row is None else rows[header.row])
-        names = _names_after_row_names(rows[header.row], cases) if header.row is not None else []
+        names = _shifted_names(rows[header.row], cases) if header.row is not None else []
         width = len(names) or width
         content = Body(text.encode(errors="replace"), len(text[:start].encode(errors="replace")), separator)
         try:
@@ -61,8 +61,14 @@ def read_delimited(text: str, options: ReadingOptions, suffix: str = "") -> RawT
     return table
 
 
-def _names_after_row_names(names: Row, cases: Sequence[Row]) -> Row:
-    """R's write.table puts a name before each row, and nothing above those names."""
+def _shifted_names(names: Row, cases: Sequence[Row]) -> Row:
+    """The columns' names, if they do not stand above their cells.
+
+    numpy's savetxt puts a "#" before the header. R's write.table puts a name before each row, and nothing
+    above those names.
+    """
+    if names[0] == "#" and all(len(row) == len(names) - 1 for row in cases):
+        return [name.strip() for name in names[1:]]
     longer = all(len(row) == len(names) + 1 for row in cases) and any(row[-1].strip() for row in cases)
     if (
         longer

@@ -52,6 +52,7 @@ def read_grid(table: RawTable, head: Sequence[Row], body: Callable[[Header], Col
     if columns and is_case.any():
         _drop_repeated_headers(table, columns, is_case)
         _drop_footer(table, columns, is_case)
+        _drop_comments(table, columns[0], is_case)
     table.columns = columns if is_case.all() else [column.take(np.flatnonzero(is_case)) for column in columns]
 
 
@@ -64,6 +65,20 @@ def _drop_repeated_headers(table: RawTable, columns: Columns, is_case: Bools) ->
     if repeats.any() and len(columns) > 1:
         is_case &= ~repeats
         table.doubts.append(f"The header comes again in {counted(int(repeats.sum()), 'row')}; skipped.")
+
+
+def _drop_comments(table: RawTable, first: Cells | Numbers, is_case: Bools) -> None:
+    """Rows among the cases that begin with "# ". Where many do, or one text recurs, those are values."""
+    if not isinstance(first, Cells) or "# " not in "".join(first.texts):
+        return
+    marked = [place for place, text in enumerate(first.texts) if text.startswith("# ")]
+    comments = np.flatnonzero(np.isin(first.codes, marked) & is_case)
+    if 0 < len(comments) <= min(len(marked), is_case.sum() / 4):
+        is_case[comments] = False
+        table.doubts.append(
+            f"Comments among the cases were skipped: {counted(len(comments), 'row')}, "
+            f"first “{row_text([first.text(comments[0])])}”."
+        )
 
 
 def _drop_footer(table: RawTable, columns: Columns, is_case: Bools) -> None:

@@ -11,6 +11,7 @@ from bngui.data.reading_options import ReadingOptions
 from bngui.formats.tables.raw import Row
 
 HEAD_ROWS = 200
+COMMENT_MARKS = ("#", "//", "% ")
 _LONGEST_PREAMBLE = 12
 
 
@@ -91,9 +92,9 @@ def _first_full_row(head: Sequence[Row]) -> int:
 
 
 def _comment_count(head: Sequence[Row]) -> int:
-    """The rows at the top that begin with "#". The last of them is the header, if no other follows."""
+    """The rows at the top that begin as comments. The last of them is the header, if no other follows."""
     count = 0
-    while count + 1 < len(head) and (head[count][0].startswith("#") or not any(head[count])):
+    while count + 1 < len(head) and (head[count][0].startswith(COMMENT_MARKS) or not any(head[count])):
         count += 1
     if not count:
         return 0

@@ -8,7 +8,7 @@ from itertools import islice
 
 from bngui.core.errors import FormatError
 from bngui.data.reading_options import SEPARATORS
-from bngui.formats.tables.header import HEAD_ROWS
+from bngui.formats.tables.header import COMMENT_MARKS, HEAD_ROWS
 from bngui.formats.tables.raw import Row
 
 
@@ -41,7 +41,7 @@ def line_at(text: str, place: int) -> int:
 def find_separator(text: str) -> str:
     """The one that splits the most rows into the same number of cells."""
     lines = text[:400_000].split("\n")[:HEAD_ROWS]
-    lines = [line for line in lines if not line.startswith("#")] or lines  # comments are prose
+    lines = [line for line in lines if not line.startswith(COMMENT_MARKS)] or lines  # comments are prose
     head = "\n".join(line[:50_000] for line in lines)
     one_column_of_numbers = all(re.fullmatch(r"\s*(-?\d+(,\d+)?)?\s*", line) for line in lines[1:])
     if one_column_of_numbers and not re.search(r"[, \t|]", lines[0]):

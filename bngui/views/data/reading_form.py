@@ -51,6 +51,8 @@ class ReadingForm(QWidget):
         self.match_case.setToolTip(tip("Keep values such as Aa and AA apart"))
         self.percent_points = QCheckBox("Read 12% as 12")
         self.percent_points.setToolTip(tip("Otherwise it is 0.12, as in a spreadsheet"))
+        self.plain_numbers = QCheckBox("Read 007 as 7")
+        self.plain_numbers.setToolTip(tip("Otherwise such a column holds codes, with a state for each"))
         self._form = form(
             ("Sheet", self.sheet),
             ("Encoding", self.encoding),
@@ -60,7 +62,7 @@ class ReadingForm(QWidget):
             ("Gap marks", self.marks),
             ("Weights", self.weights),
         )
-        self.setLayout(column(self._form, self.match_case, self.percent_points))
+        self.setLayout(column(self._form, self.match_case, self.percent_points, self.plain_numbers))
         self.sheet.changed.connect(
             lambda name: self._set("sheet", sheet=name, header_row=None, weight_column=None)
         )
@@ -75,6 +77,7 @@ class ReadingForm(QWidget):
         self.weights.changed.connect(lambda name: self._set("weights", weight_column=name))
         self.match_case.clicked.connect(lambda on: self._set("matching of case", match_case=on))
         self.percent_points.clicked.connect(lambda on: self._set("reading of percentages", percent_points=on))
+        self.plain_numbers.clicked.connect(lambda on: self._set("reading of codes", plain_numbers=on))
 
     def refresh(self) -> None:
         given = self._data.source.options
@@ -98,6 +101,7 @@ class ReadingForm(QWidget):
         self.weights.set_value(weights)
         self.match_case.setChecked(given.match_case)
         self.percent_points.setChecked(given.percent_points)
+        self.plain_numbers.setChecked(given.plain_numbers)
         self._form.setRowVisible(self.encoding, bool(self._data.source.path) and kind != "workbook")
         self._form.setRowVisible(self.sheet, self.sheet.count() > 1)
         self._form.setRowVisible(self.separator, kind not in ("ARFF", "workbook"))

@@ -1,0 +1,82 @@
+"""Codes, comments and marks, as other programs put them into a table."""
+
+import json
+
+import pytest
+
+from bngui.analyses.rows import load, source_alike
+from bngui.data.reading_options import ReadingOptions
+from bngui.document.data_source import DataSource
+from bngui.formats.networks import native
+from bngui.formats.tables.reading import parse_table
+
+CASES = "yes,no\nno,yes\nno,no\n" * 3
+ANSWERS = {"a": ("no", "yes"), "b": ("no", "yes")}
+
+
+def one_column(cells, name="x", **options):
+    return parse_table(f"{name},y\n" + "".join(f"{cell},k\n" for cell in cells), ReadingOptions(**options))
+
+
+def test_codes_that_differ_in_their_last_zeros_stay_apart():
+    cells = ["3.10", "12", "3.1", "3.2"] * 5
+    table = one_column(cells)
+    assert (table.data.all_states["x"], table.doubts) == (("3.1", "3.10", "3.2", "12"), ())
+    assert len(one_column(cells, plain_numbers=True).data.all_states["x"]) == 3
+    assert len(one_column(["1", "1.0", "2"] * 5).data.all_states["x"]) == 2
+
+
+def test_a_document_of_version_1_still_cuts_numbers_with_leading_zeros():
+    hours = "hour\n" + "".join(f"{hour:02}\n" for hour in range(24)) * 2
+    old = native.read(json.dumps({"format": "bngui", "version": 1, "data": {"embedded": hours}}))
+    assert load(old.data).data.columns[0].cuts == (5.5, 11.5, 17.5)
+    assert len(load(DataSource(embedded=hours)).data.all_states["hour"]) == 24
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"// logger 4, north\na,b\n{CASES}",
+        f"% logger 4, north\na,b\n{CASES}",
+        f"a,b\nyes,no\n# restarted, at noon\n{CASES[7:]}",
+        f"a,b\n{CASES}# stopped, at night\n",
+    ],
+)
+def test_a_comment_is_neither_header_nor_case(text):
+    table = parse_table(text)
+    assert (table.data.all_states, len(table.data.columns[0].codes)) == (ANSWERS, 9)
+    assert "skipped" in table.doubts[0]
+
+
+def test_names_and_values_may_begin_like_comments():
+    table = parse_table("% fat,b\n" + "1,no\n2,yes\n" * 4)
+    assert (table.data.names, table.doubts) == (("% fat", "b"), ())
+    assert "# of cars" in one_column(["age"] * 9 + ["# of cars"] * 2).data.all_states["x"]
+
+
+def test_the_header_that_numpy_writes_names_the_right_columns():
+    assert parse_table("# a b\n" + "0 5\n1 6\n" * 3).data.all_states == {"a": ("0", "1"), "b": ("5", "6")}
+
+
+@pytest.mark.parametrize("mark", ["\\N", "<NA>", "._"])
+def test_the_gaps_of_databases_r_and_sas(mark):
+    assert one_column(["a", "b", mark] * 3).data.columns[0].gap_count == 3
+
+
+@pytest.mark.parametrize(
+    ("values", "is_doubted"),
+    [((1, 2, 3, 98, 99), True), ((-9, -8, 0, 1), True), ((94, 95, 96, 98, 99), False), ((5, 6, 8, 9), False)],
+)
+def test_a_family_of_codes_for_gaps_is_pointed_out(values, is_doubted):
+    assert bool(one_column(values * 4).doubts) == is_doubted
+
+
+@pytest.mark.parametrize("name", ["...1", "Unnamed: 0.1", "patientid", "Subject", "SEQN"])
+def test_sparse_record_numbers_stay_out_of_learning(name):
+    assert one_column([row**2 for row in range(30)], name).data.columns[0].excluded.startswith("identifier")
+
+
+def test_a_second_table_loses_its_rows_of_descriptions_too(tmp_path):
+    path = tmp_path / "new.csv"
+    path.write_text('a,b\nDo you run?,Do you swim?\n"{""ImportId"":1}","{""ImportId"":2}"\n' + CASES)
+    assert load(source_alike(DataSource(), path)).data.all_states == ANSWERS
