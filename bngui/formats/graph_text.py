@@ -20,7 +20,7 @@ from bngui.formats.stated_graph import (
     check_bare_name,
     warn_of_unknown_words,
 )
-from bngui.formats.tokens import Tokens, lexicon
+from bngui.formats.tokens import Token, Tokens, lexicon
 
 _KINDS = ("dag", "digraph", "graph", "pdag", "mag", "pag")
 _KEYWORDS = (*_KINDS, "strict", "subgraph", "node")
@@ -57,7 +57,10 @@ def parse_graph_text(text: str) -> StatedGraph:
             pass
     else:
         graph = StatedGraph()
-        _Parser(tokens, graph).statements(0)
+        parser = _Parser(tokens, graph)
+        parser.statements(0)
+        if parser.loose_words:
+            raise tokens.error(_two_words(parser.loose_words[0].text), parser.loose_words[0])
         warn_of_unknown_words(graph)
     if HEADER.match(text, tokens.next.offset) and not tokens.at_end:
         raise tokens.error("a second graph begins here. Keep one of them.")
@@ -78,7 +81,12 @@ def parse_graph_at(text: str, start: int) -> tuple[StatedGraph, int]:
         tokens = Tokens(text, _LEXICON)
         tokens.seek(header.end())
         graph = StatedGraph(title=_unquoted(header["title"] or ""))
-        _Parser(tokens, graph).statements(0)
+        parser = _Parser(tokens, graph)
+        parser.statements(0)
+        # Within braces this is good DAGitty, as in dag { x y x -> y }. Only a node with no arc is suspect.
+        joined = {node for pair in (*graph.arcs, *graph.bidirected) for node in pair}
+        if lone := [word.text for word in parser.loose_words if word.text not in joined]:
+            warn(f"{_two_words(lone[0])} It was read as a node with no arcs.")
         end = tokens.next.offset + 1
         tokens.expect("}")
     if kind in ("mag", "pag"):
@@ -100,6 +108,13 @@ def quote_name(name: str, ascii_only: bool = False) -> str:
     return f'"{escaped}"'
 
 
+def _two_words(word: str) -> str:
+    return (
+        f"“{word}” stands beside an arc, but is no part of it. "
+        'Put a name of "two words" in quotes, or a semicolon between two statements.'
+    )
+
+
 def _unquoted(text: str) -> str:
     return re.sub(r'\\(?:(")|\n)', r"\1", text[1:-1]) if text.startswith('"') else text
 
@@ -108,6 +123,7 @@ class _Parser:
     def __init__(self, tokens: Tokens, graph: StatedGraph) -> None:
         self._tokens = tokens
         self._graph = graph
+        self.loose_words: list[Token] = []  # as "low" is in: low income -> health
 
     def statements(self, depth: int) -> list[str]:
         """Read up to a closing brace or the end, and return the nodes that were mentioned."""
@@ -116,6 +132,7 @@ class _Parser:
             raise tokens.error(f"groups are nested more than {MAX_NESTING} deep")
         mentioned: list[str] = []
         last_shape = ""
+        last_start = tokens.next
         after_comma = False
         while not tokens.at_end and tokens.next.text != "}":
             if tokens.accept(";"):
@@ -129,10 +146,18 @@ class _Parser:
                 if after_comma and last_shape not in ("", shape):
                     cause = "this comma could mean two things. Write A -> {B C} for a group, or a semicolon."
                     raise tokens.error(cause, start)
+                if {last_shape, shape} == {"nodes", "arcs"} and self._follows_a_word(start):
+                    self.loose_words.append(start if shape == "nodes" else last_start)
                 mentioned += nodes
                 last_shape = shape
+                last_start = start
                 after_comma = False
         return list(dict.fromkeys(mentioned))
+
+    def _follows_a_word(self, token: Token) -> bool:
+        """Whether a name without quotes has another before it on its line, with only blanks between."""
+        before = self._tokens.text[max(token.offset - 20, 0) : token.offset].rstrip(" \t")
+        return token.kind == "name" and before[-1:].isalnum()
 
     def _statement(self, depth: int) -> tuple[str, list[str]]:
         """Its shape ("setting", "nodes", "marked nodes" or "arcs"), and the nodes that it mentions."""

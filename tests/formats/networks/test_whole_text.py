@@ -263,3 +263,16 @@ def test_roles_survive(tmp_path, suffix):
         Document(network=Network(Dag.parse("A -> B -> C")), question=question), tmp_path / f"a.{suffix}"
     )
     assert read_document(tmp_path / f"a.{suffix}").question == question
+
+
+@pytest.mark.parametrize("text", ["low income -> health", "rain -> wet grass\nwet grass -> slip"])
+def test_a_name_of_two_words_is_not_taken_for_two_nodes(text):
+    with pytest.raises(FormatError, match=r"line 1.*quotes"):
+        Dag.parse(text)
+
+
+def test_within_braces_dagittys_reading_holds_and_a_lone_word_is_named():
+    assert Dag.parse("dag { x y x -> y y -> z }").nodes == ("x", "y", "z")
+    assert Dag.parse("x\ny -> z\nw; z -> v").nodes == ("x", "y", "z", "w", "v")
+    with pytest.warns(BnguiWarning, match="“low” stands beside an arc"):
+        assert Dag.parse("dag { low income -> health }").nodes == ("low", "income", "health")
