@@ -101,11 +101,12 @@ class JobSlot(QObject):
 
     cancelled = Signal()
 
-    def __init__(self, jobs: Jobs, title: str, owner: QObject, awaited: bool) -> None:
+    def __init__(self, jobs: Jobs, title: str, owner: QObject, awaited: bool, exports: bool) -> None:
         super().__init__(owner)
         self._jobs = jobs
         self.title = title
         self.awaited = awaited
+        self.exports = exports
         self.job: Job | None = None
 
     @property
@@ -155,13 +156,18 @@ class Jobs(QObject):
         self._timer.timeout.connect(self._poll)
         _collect_warnings()
 
-    def slot(self, title: str, owner: QObject, awaited: bool = False) -> JobSlot:
+    def slot(self, title: str, owner: QObject, awaited: bool = False, exports: bool = False) -> JobSlot:
         """A new slot that lives as long as `owner`. The status bar shows `title`, unless it is empty.
 
         Commands wait for the jobs of an `awaited` slot. That is for the short jobs that bring something
-        typed or pasted into the document, and for saving it.
+        typed or pasted into the document, and for saving it. The window asks before it closes on the job
+        of a slot that `exports` a file.
         """
-        return JobSlot(self, title, owner, awaited)
+        return JobSlot(self, title, owner, awaited, exports)
+
+    @property
+    def unfinished_exports(self) -> list[str]:
+        return [job.title for job in self.active if job.slot.exports]
 
     @property
     def awaiting(self) -> bool:

@@ -19,6 +19,7 @@ from bngui.views.page import Panel
 from bngui.views.theme import theme
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, column, row
+from bngui.views.widgets.committing import mark_refused
 from bngui.views.widgets.messages import Note
 from bngui.views.widgets.text import label
 
@@ -109,6 +110,7 @@ class _TextPane(Panel):
     def _mark(self, error: BnguiError | None) -> None:
         """Say what is wrong, and underline the lines at fault."""
         self.error.say(str(error or ""), Tone.BAD)
+        mark_refused(self.text, str(error or ""))
         look = QTextCharFormat()
         look.setBackground(QColor(theme.colours.tint(theme.colours.bad)))
         look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)

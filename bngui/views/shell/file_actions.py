@@ -16,11 +16,11 @@ from bngui.figures.overlay import Tone
 from bngui.formats import networks, tables
 from bngui.formats.examples import PREFIX
 from bngui.models.row_table import tip
-from bngui.models.workbench import Workbench
+from bngui.models.workbench import Notice, Workbench
 from bngui.views.analysis.report import export_report
-from bngui.views.shell.questions import ask_about_changed_file, ask_about_unsaved_work
+from bngui.views.shell.questions import ask_about_changed_file, ask_about_refused_text, ask_about_unsaved_work
 from bngui.views.widgets.actions import add_action, add_separator
-from bngui.views.widgets.committing import after_typing
+from bngui.views.widgets.committing import after_typing, commit_typing, refusals
 from bngui.views.widgets.dialogs import ask_open_path, ask_save_path
 from bngui.views.widgets.exporting import export
 from bngui.views.widgets.keys import Standard
@@ -38,7 +38,9 @@ class FileActions(QObject):
         self._window, self._bench = window, bench
         self._opening = bench.jobs.slot("Opening", self)
         self._saving = bench.jobs.slot("Saving", self, awaited=True)
-        self.new = add_action(window, "New network", self._new, keys=Standard.New, icon="plus", menu="File")
+        self.new = add_action(
+            window, "New network", self._new, keys=Standard.New, icon="plus", menu="File", at_once=True
+        )
         self.open = add_action(
             window, "Open…", self._choose, keys=Standard.Open, icon="folder-open-outline", menu="File"
         )
@@ -81,14 +83,32 @@ class FileActions(QObject):
         self.opened.emit()
 
     def after_asking(self, proceed: Callable[[], object]) -> None:
-        """Call `proceed` once any unsaved work has been saved or given up."""
-        after_typing(self._window, partial(self._ask, proceed))
+        """Call `proceed` once any unsaved work has been saved or given up; if there is none, at once.
+
+        A command that leads here runs `at_once`, so that a refusal of what is being typed is heard here.
+        """
+        refused = self._commit()
+
+        def committed() -> None:
+            reasons = [*refused, *refusals(self._window)]
+            if not reasons or ask_about_refused_text(self._window, reasons):
+                self._ask(proceed)
+
+        self._bench.jobs.after_awaited(self, committed)
+
+    def _commit(self) -> list[str]:
+        """Commit what is being typed. If it is refused, the reason."""
+        notices: list[Notice] = []
+        connection = self._bench.noticed.connect(lambda notice: notices.append(notice))
+        commit_typing(self._window)
+        QObject.disconnect(connection)
+        return [notice.text for notice in notices if notice.tone is Tone.BAD]
 
     def _ask(self, proceed: Callable[[], object]) -> None:
         model = self._bench.model
         answer = ask_about_unsaved_work(self._window, model.name) if model.has_unsaved_work else "discard"
         if answer == "save":
-            self._save(lambda: self.after_asking(proceed))
+            self._save(lambda: after_typing(self._window, partial(self._ask, proceed)))
         elif answer == "discard":
             proceed()
 

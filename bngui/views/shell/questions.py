@@ -20,6 +20,28 @@ def ask_about_unsaved_work(window: QWidget, name: str) -> Literal["save", "disca
     return "discard" if answer == buttons.Discard else "cancel"
 
 
+def ask_about_refused_text(window: QWidget, reasons: list[str]) -> bool:
+    """Whether to give the text up."""
+    box = _box(window, "Unsaved work", "Something that you typed was refused, so it cannot be saved.")
+    return _is_given_up(box, reasons, "Discard it", "Go back")
+
+
+def ask_about_exports(window: QWidget, titles: list[str]) -> bool:
+    """Whether to give the exports up."""
+    box = _box(window, "Unfinished export", "An export has not finished. Closing the window stops it.")
+    return _is_given_up(box, titles, "Close anyway", "Wait")
+
+
+def _is_given_up(box: QMessageBox, details: list[str], giving_up: str, staying: str) -> bool:
+    box.setIcon(QMessageBox.Icon.Warning)
+    box.setInformativeText("\n".join(details)[:1000])
+    give_up = box.addButton(giving_up, _Role.DestructiveRole)
+    box.setDefaultButton(box.addButton(staying, _Role.RejectRole))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is give_up
+
+
 def ask_about_changed_file(
     window: QWidget, name: str, other_name: str
 ) -> Literal["keep both", "reload", "overwrite", "cancel"]:

@@ -21,12 +21,12 @@ from bngui.views.shell.job_bar import JobBar
 from bngui.views.shell.menus import Menus
 from bngui.views.shell.notice_bar import NoticeBar
 from bngui.views.shell.pages import Pages
+from bngui.views.shell.questions import ask_about_exports
 from bngui.views.shell.rail import rail
 from bngui.views.teaching.actions import add_teaching_actions
 from bngui.views.theme import apply_theme
 from bngui.views.widgets.actions import add_action, add_separator, button
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame, row
-from bngui.views.widgets.committing import commit_typing
 from bngui.views.widgets.keys import REDO, Standard
 from bngui.views.widgets.text import OneLine, literal
 from bngui.views.workspaces import WORKSPACES
@@ -79,16 +79,23 @@ class MainWindow(QMainWindow):
         return window
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        commit_typing(self)
-        if not self._leaving and (self.bench.model.has_unsaved_work or self.bench.jobs.awaiting):
-            event.ignore()
-            self.files.after_asking(lambda: QTimer.singleShot(0, self, self.close_without_asking))
+        if not self._leaving:
+            self.files.after_asking(self._leave)
+        event.setAccepted(self._leaving)
+        if not self._leaving:
             return
         QSettings().setValue("geometry", self.saveGeometry())
         self.bench.jobs.shut_down()
         self.recovery.close()
         if self in self.open_windows:
             self.open_windows.remove(self)
+
+    def _leave(self) -> None:
+        """The work is safe. That may be known within `closeEvent`, or only later, as after a save."""
+        exports = self.bench.jobs.unfinished_exports
+        if not exports or ask_about_exports(self, exports):
+            self._leaving = True
+            QTimer.singleShot(0, self, lambda: self in self.open_windows and self.close())
 
     def close_without_asking(self) -> None:
         self._leaving = True
@@ -145,8 +152,12 @@ class MainWindow(QMainWindow):
         model = self.bench.model
         add_separator(self, "File")
         add_action(self, "New window", self.another, keys="Ctrl+Shift+N", menu="File")
-        add_action(self, "Close window", self.close, keys=["Ctrl+W", Standard.Close], menu="File")
-        leave = add_action(self, "Quit", self._quit, keys=["Ctrl+Q", Standard.Quit], menu="File")
+        add_action(
+            self, "Close window", self.close, keys=["Ctrl+W", Standard.Close], menu="File", at_once=True
+        )
+        leave = add_action(
+            self, "Quit", self._quit, keys=["Ctrl+Q", Standard.Quit], menu="File", at_once=True
+        )
         leave.setMenuRole(QAction.MenuRole.QuitRole)
         self.undo = add_action(self, "Undo", model.undo, keys=Standard.Undo, icon="undo", menu="Edit")
         self.redo = add_action(self, "Redo", model.redo, keys=REDO, icon="redo", menu="Edit")

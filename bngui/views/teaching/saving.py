@@ -18,7 +18,7 @@ def write_files(
     names = listing((path.name for path in paths), most=3)
 
     def start() -> None:
-        slot = bench.jobs.slot(f"Writing {chosen.name}", bench)
+        slot = bench.jobs.slot(f"Writing {chosen.name}", bench, exports=True)
         slot.call(write, lambda _: bench.notify(f"Wrote {names} in {chosen.parent}", Tone.GOOD))
 
     if taken := [path.name for path in paths if path != chosen and path.exists()]:

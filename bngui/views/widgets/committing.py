@@ -3,6 +3,9 @@
 The rule for every editor is that leaving it commits its text: a line edit emits `editingFinished`, a
 spin box reads its number, and a cell's editor writes to its model. An editor whose text needs a worker
 hands it to an `awaited` job slot. So no list of editors is kept, and a new one needs nothing more.
+
+Text that is refused does not reach the document, so saving cannot keep it. An editor that goes on showing
+such text says so with `mark_refused`, and the window asks before it is lost.
 """
 
 from collections.abc import Callable
@@ -22,6 +25,7 @@ from PySide6.QtWidgets import (
 from bngui.models.jobs import Jobs
 
 _EDITORS = (QLineEdit, QAbstractSpinBox, QPlainTextEdit, QTextEdit, QComboBox)
+_REFUSAL = "refusal"
 
 
 def after_typing(near: QWidget, proceed: Callable[[], object]) -> None:
@@ -45,6 +49,17 @@ def commit_typing(near: QWidget) -> None:
         focused.clearFocus()
         if QApplication.focusWidget() is None:
             _nearest_in_sight(focused).setFocus()
+
+
+def mark_refused(editor: QWidget, reason: str) -> None:
+    """Note why the text in `editor` is not in the document; or, with "", that it is."""
+    editor.setProperty(_REFUSAL, reason)
+
+
+def refusals(window: QWidget) -> list[str]:
+    """The reasons of all the editors in `window` that hold refused text, on any page."""
+    reasons = (editor.property(_REFUSAL) for editor in window.findChildren(QWidget))
+    return [reason for reason in reasons if reason]
 
 
 def _nearest_in_sight(widget: QWidget) -> QWidget:

@@ -34,7 +34,7 @@ def export(
     """`write` runs on a worker. Each export has its own slot, so that one never cancels another."""
     if (path := ask_save_path(parent, title, name, filters)) is None:
         return
-    slot = bench.jobs.slot(f"Writing {path.name}", bench)
+    slot = bench.jobs.slot(f"Writing {path.name}", bench, exports=True)
 
     def written(_: object) -> None:
         slot.deleteLater()

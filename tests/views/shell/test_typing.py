@@ -1,11 +1,14 @@
 """What is typed, with no Enter, is in the document before any command reads it."""
 
+import threading
+
 import pytest
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainTextEdit, QTabWidget, QWidget
 
 import bngui
 from bngui.document.data_source import DataSource, Recipe
 from bngui.editing.documents import open_document
+from bngui.views.widgets.exporting import export
 from tests.views.driver import Driver, answer_with
 from tests.views.monkey import PAGES
 
@@ -131,6 +134,57 @@ def test_quitting_right_after_saving_asks_nothing(ui, file):
     ui.window.close()
     ui.until(lambda: not ui.window.isVisible(), seconds=20)
     assert arrived(open_document(file))
+
+
+def mistype_a_probability(ui):
+    type_a_probability(ui)
+    ui.type("x")
+
+
+def mistype_the_graph(ui):
+    page = ui.go("Independence/Ask")
+    if not page.text_pane.isVisible():
+        ui.keys("Ctrl+T")
+    page.text_pane.text.setFocus()
+    ui.type("cough -> -> ")
+
+
+@pytest.mark.parametrize("command", ["Ctrl+Q", "Ctrl+W", "Ctrl+N"])
+@pytest.mark.parametrize("typist", [mistype_a_probability, mistype_the_graph])
+def test_refused_text_is_given_up_only_after_a_question(ui, file, typist, command):
+    def is_kept():
+        return ui.window.isVisible() and "smoke" in ui.document.network.nodes
+
+    typist(ui)
+    answer_with("Go back")
+    ui.keys(command)
+    ui.settle()
+    assert is_kept()
+    ui.window.activateWindow()
+    ui.until(ui.window.isActiveWindow, seconds=20)
+    typist(ui)
+    answer_with("Discard it")
+    ui.keys(command)
+    ui.until(lambda: not is_kept(), seconds=20)
+
+
+def test_closing_asks_about_an_unfinished_export(ui, file, tmp_path):
+    go_on = threading.Event()
+    ui.files.append(tmp_path / "slow.csv")
+    export(
+        ui.bench,
+        ui.window,
+        "Export",
+        "slow",
+        {"CSV": ["*.csv"]},
+        lambda path: go_on.wait(20) and path.touch(),
+    )
+    answer_with("Wait")
+    assert not ui.window.close()
+    go_on.set()
+    ui.settle()
+    assert (tmp_path / "slow.csv").exists()
+    assert ui.window.close()
 
 
 def fields_of(page):
