@@ -32,7 +32,9 @@ class Entered(NamedTuple):
 
 def enter(network: Network, structure: Structure, findings: Findings) -> Entered:
     codes = np.full((structure.size, 1), MISSING, dtype=np.int16)
-    nodes, soft, log_scale = [], structure.no_findings.copy(), 0.0
+    nodes = []
+    soft = structure.no_findings.copy()
+    log_scale = 0.0
     for name, finding in findings.items():
         node = network.dag.index(name)
         nodes.append(node)
@@ -71,7 +73,8 @@ def parse_finding(network: Network, text: str) -> tuple[str, Finding]:
         raise EvidenceError(f"“{text}” is no finding. Write NODE=STATE, NODE!=STATE or NODE=0.8:0.2.")
     # A name may itself hold an equals sign, so take the first sign that follows the name of a node.
     sign = next((sign for sign in signs if text[: sign.start()].strip() in network.dag), signs[0])
-    node, value = text[: sign.start()].strip(), text[sign.end() :].strip()
+    node = text[: sign.start()].strip()
+    value = text[sign.end() :].strip()
     states = network.states(node)
     if sign.group() == "!=":
         ruled_out = network.state_index(node, value)
@@ -125,14 +128,16 @@ def impossible(
 ) -> ImpossibleEvidenceError:
     """The error for findings of probability zero. It names a conflict of which no part can be dropped."""
     conflict = dict(findings)
-    names, step = list(findings), max(1, len(findings) // 2)
+    names = list(findings)
+    step = max(1, len(findings) // 2)
     while step:  # big bites first, so that two findings among thousands are found in a few dozen queries
         for start in range(0, len(names), step):
             bite = set(names[start : start + step])
             rest = {node: finding for node, finding in conflict.items() if node not in bite}
             if not is_possible(rest):
                 conflict = rest
-        names, step = list(conflict), step // 2
+        names = list(conflict)
+        step //= 2
     shown = listing(describe(network, node, finding) for node, finding in conflict.items())
     if len(conflict) == 1:
         message = f"The finding {shown} is impossible in this network. Retract it, or change the tables."

@@ -1,16 +1,12 @@
 """Setting a node by intervention, which cuts it off from its causes.
 
-Seeing wet grass makes rain likelier; wetting the grass does not. An observation tells about a node's causes
-as well as its effects. An intervention, written do(X = x), overrules the causes, so the arcs into X are cut
-and only its effects respond. All other tables stay as they were.
-
-This predicts what would really happen only if the arcs point from causes to effects, and no common cause has
-been left out.
+Seeing wet grass makes rain likelier; wetting the grass does not. If the arcs are causal, forcing a node
+replaces its own mechanism and leaves every other table as it was. So do(X = x) is an ordinary network, in
+which X has no parents and takes x for certain.
 
 References
 ----------
-Pearl, J. (2009). *Causality: Models, Reasoning, and Inference*, 2nd edition, section 1.3. Cambridge
-University Press.
+Pearl, J. (2009). *Causality*, second edition, section 1.3. Cambridge University Press.
 """
 
 from collections.abc import Mapping
@@ -28,29 +24,29 @@ def cut_arcs(dag: Dag, nodes: Mapping[str, object]) -> list[Arc]:
 
 
 def intervened(network: Network, settings: Mapping[str, str | float]) -> Network:
-    """The network under do(node = state): each such node loses its parents and takes its state for certain.
+    """The network under do(node = state).
 
     Parameters
     ----------
     network
         Its arcs are taken to be causal.
     settings
-        By node, the state that it is forced into, or a number for a numeric node.
+        By node, the state that it is forced to take, or a number in that state's interval.
 
     Returns
     -------
     Network
-        Any question put to it is answered under the intervention.
+        Each such node has lost its parents, and takes its state with probability 1.
 
     Examples
     --------
-    Half of the people smoke, and giving them all bronchitis does not change that:
+    >>> forced = intervened(bngui.example("asia"), {"lung": "yes"})
+    >>> forced.dag.parents("lung"), forced.cpt("lung")
+    ((), array([1., 0.]))
 
-    >>> forced = intervened(bngui.example("asia"), {"bronc": "yes"})
-    >>> forced.dag.parents("bronc")
-    ()
-    >>> bngui.JunctionTree(forced).marginals()["smoke"].round(2).tolist()
-    [0.5, 0.5]
+    References
+    ----------
+    Pearl (2009), section 1.3; in full in this module.
     """
     network = as_network(network)
     settings = as_mapping(settings, "settings")

@@ -1,4 +1,31 @@
-"""Exact inference: the questions that a junction tree answers about one case."""
+"""Exact inference: the questions that a junction tree answers about one case.
+
+A posterior is a sum over the states of all other nodes, of which there are exponentially many. But the joint
+is a product of small tables, so each sum can be pushed inside the product. A junction tree orders that work
+once, for all nodes:
+
+1. *Moralise*: join the parents of each node and drop the arrowheads, so that every family is a clique.
+2. *Triangulate*: add edges until every cycle of four or more nodes has a chord.
+3. Join the cliques in a tree, so that those that hold any one node are connected.
+4. Multiply each CPT and each finding into a clique, and pass a message each way along every edge.
+
+Every clique then holds the joint of its nodes with the findings. The cost is the total size of the cliques'
+tables, which is exponential in the largest clique and not in the network. With a maximum in place of each
+sum, the same messages find the most probable explanation.
+
+`plan` does steps 1 to 3, `propagation_kernel` does step 4, and `messages` shows it a message at a time.
+
+References
+----------
+Lauritzen, S. L. and Spiegelhalter, D. J. (1988). Local computations with probabilities on graphical
+structures and their application to expert systems. *Journal of the Royal Statistical Society B* 50, 157–224.
+
+Jensen, F. V., Lauritzen, S. L. and Olesen, K. G. (1990). Bayesian updating in causal probabilistic networks
+by local computations. *Computational Statistics Quarterly* 4, 269–282.
+
+Dawid, A. P. (1992). Applications of a general propagation algorithm for probabilistic expert systems.
+*Statistics and Computing* 2, 25–36.
+"""
 
 from __future__ import annotations
 
@@ -30,7 +57,15 @@ _SMALL_TREE_CELLS = 100_000  # propagating the whole of such a tree is quicker t
 
 @dataclass(frozen=True, repr=False)
 class Explanation(Tabular):
-    """A state for every node, and its probability jointly with the evidence."""
+    """The most probable explanation.
+
+    Attributes
+    ----------
+    states
+        A state for every node, the observed ones too.
+    log_probability
+        ln P(states), jointly with the findings. Subtract ln P(findings) for the posterior.
+    """
 
     states: Mapping[str, str]
     log_probability: float
@@ -68,11 +103,38 @@ def require_answerable(network: Network, nodes: Sequence[str]) -> None:
 class JunctionTree:
     """Exact posteriors, by passing messages between the cliques of the triangulated moral graph.
 
-    A finding is the name of a state, or one likelihood for each state. Building is cheap: a tree is compiled
-    when a question needs it, and is shared by all networks of the same structure. Findings of probability
-    zero raise `ImpossibleEvidenceError`; a question that would not fit in memory raises `TooLargeError`.
+    Building is cheap: a tree is compiled when a question needs it, and is shared by all networks of the same
+    structure. Every method takes `findings`: by node, a state, a number for a numeric node, or one likelihood
+    for each state.
 
-    See Lauritzen and Spiegelhalter (1988), and Jensen, Lauritzen and Olesen (1990).
+    Parameters
+    ----------
+    network
+        A node that lacks a table, or descends from one that does, cannot be asked about or observed.
+
+    Raises
+    ------
+    ImpossibleEvidenceError
+        From a question whose findings have probability zero.
+    TooLargeError
+        From a question that would not fit in memory.
+
+    Examples
+    --------
+    >>> tree = JunctionTree(bngui.example("asia"))
+    >>> tree.marginals({"xray": "yes"})["lung"].round(3)
+    array([0.489, 0.511])
+    >>> tree.joint(["smoke", "lung"]).round(3)
+    array([[0.05 , 0.45 ],
+           [0.005, 0.495]])
+    >>> round(math.exp(tree.log_probability({"xray": "yes"})), 3)
+    0.11
+    >>> tree.most_probable({"dysp": "yes"}).states["bronc"]
+    'yes'
+
+    References
+    ----------
+    Lauritzen and Spiegelhalter (1988), and Jensen, Lauritzen and Olesen (1990); in full in this module.
     """
 
     def __init__(self, network: Network) -> None:
@@ -89,7 +151,8 @@ class JunctionTree:
         By default that is every node, but for those that lack a table or descend from one that does.
         """
         if nodes is None:
-            names, wanted = self._answerable or self.network.nodes, self._every_node
+            names = self._answerable or self.network.nodes
+            wanted = self._every_node
         else:
             names = tuple(dict.fromkeys(as_names(nodes, "nodes")))
             wanted = self._tables(names, self._structure.size)
@@ -141,7 +204,8 @@ class JunctionTree:
 
     def most_probable(self, findings: Findings | None = None) -> Explanation:
         """The likeliest states of all nodes together, which need not be the likeliest state of each."""
-        network, structure = self.network, self._structure
+        network = self.network
+        structure = self._structure
         network.require_cpts()
         entered = self._enter(findings)
         plan = plan_for(structure, np.ones(structure.size, dtype=np.bool_), entered.codes[:, 0] >= 0)
@@ -170,8 +234,11 @@ class JunctionTree:
         return np.column_stack([tables, self._structure.scopes[tables, AT]])
 
     def _posteriors(self, nodes: Sequence[str], findings: Findings | None, wanted: Ints, size: int) -> Floats:
-        entered, structure, flat = self._enter(findings, nodes), self._structure, np.zeros(size)
-        if (whole := self._small_tree()) is not None:
+        entered = self._enter(findings, nodes)
+        structure = self._structure
+        flat = np.zeros(size)
+        whole = self._small_tree()
+        if whole is not None:
             self._propagate(whole, findings, entered, wanted=wanted, posteriors=flat)
             return flat
         targets = (wanted[:, 0] % structure.size).tolist()

@@ -1,4 +1,4 @@
-"""Sum-product messages on the factor graph, repeated until they settle.
+"""Sum-product messages on the factor graph, repeated until they converge.
 
 Messages are kept as logarithms, so that an unlikely state never rounds to an impossible one. What a node has
 heard is a sum of logarithms and a count of zeros, from which any one message can be taken out again.
@@ -175,13 +175,13 @@ def _log_smallest(scopes: Ints, cpts: Floats, families: int) -> Floats:
     reads("int64", 2), reads("int64"), reads("int64"), reads("int64"), reads("int64"), reads("float64"),
     reads("float64"), reads("int16", 2), reads("float64"), "int64", writes("float64"), writes("float64"),
 )  # fmt: skip
-def settle(
+def propagate_loopily(
     scopes: Ints, members: Ints, states: Ints, starts: Ints, order: Ints, cpts: Floats,
     soft: Floats, rows: Ints, weights: Floats, most_sweeps: int, counts: Floats, log_p: Floats,
 ) -> int:  # fmt: skip
     """Add each of `rows`' family beliefs to `counts`, and write the Bethe estimate of its `log_p`.
 
-    Returns the most sweeps that a row took, or one more than `most_sweeps` if one never settled.
+    Returns the most sweeps that a row took, or one more than `most_sweeps` if one never converged.
     """
     n, size, longest = len(states), starts[-1], 0
     graph = (scopes, members, states, starts, _log_smallest(scopes, cpts, n))

@@ -1,4 +1,16 @@
-"""The junction tree laid open: its cliques, and collect and distribute one message at a time."""
+"""The junction tree laid open: its cliques, and collect and distribute one message at a time.
+
+Two neighbouring cliques share some nodes, their *separator*. A message is the sender's table, summed onto
+the separator. In *collect*, each clique sends to its parent once it has heard from all its children, so the
+root ends up having heard of every CPT and every finding. In *distribute*, messages go back out. The receiver
+divides by the message that it sent, or it would count its own part twice. After that the tree is
+*calibrated*: every clique holds its posterior, and neighbours agree on their separator.
+
+References
+----------
+Jensen, F. V., Lauritzen, S. L. and Olesen, K. G. (1990). Bayesian updating in causal probabilistic networks
+by local computations. *Computational Statistics Quarterly* 4, 269–282.
+"""
 
 from __future__ import annotations
 
@@ -29,7 +41,19 @@ _MOST_TREE_CELLS = 20_000_000
 
 @dataclass(frozen=True)
 class Clique:
-    """`parent` is a place in `CliqueTree.cliques`. `cpts` and `findings` name those that are entered here."""
+    """Some nodes that are all joined in the triangulated graph, and share one table.
+
+    Attributes
+    ----------
+    nodes, separator
+        Its nodes, and those that it shares with its parent.
+    parent
+        A place in `CliqueTree.cliques`, or `None` for a root.
+    cells
+        The size of its table.
+    cpts, findings
+        The nodes whose CPTs, and whose findings, are multiplied in here.
+    """
 
     nodes: tuple[str, ...]
     separator: tuple[str, ...]
@@ -54,13 +78,18 @@ class CliqueTree:
     """
 
     def __init__(self, network: Network, findings: Findings | None = None, label: Label = str) -> None:
-        self.network, self.findings, self.label = network, dict(findings or {}), label
+        self.network = network
+        self.findings = dict(findings or {})
+        self.label = label
         require_answerable(network, list(self.findings) if answerable(network) else network.nodes)
-        self._plan = plan = JunctionTree(network).whole_plan(uses=64)
+        plan = JunctionTree(network).whole_plan(uses=64)
+        self._plan = plan
         if plan.cells == np.inf:
             plan.require_room()
         self._entered = enter(network, plan.structure, self.findings)
-        self._cpts, size, homes = flat_cpts(network), plan.structure.size, plan.tables[:, HOME].tolist()
+        self._cpts = flat_cpts(network)
+        size = plan.structure.size
+        homes = plan.tables[:, HOME].tolist()
         housed: dict[int, tuple[list[str], list[str]]] = {home: ([], []) for home in [*homes, *plan.cliques]}
         for index, node in enumerate(network.nodes):
             housed[homes[index]][0].append(node)
@@ -91,8 +120,10 @@ class CliqueTree:
 
         It is the ordinary propagation, with everything else switched off.
         """
-        plan, row = self._plan, self._plan.cliques[clique] + separator
-        names, tables = self._names(row), plan.tables.copy()
+        plan = self._plan
+        row = plan.cliques[clique] + separator  # a separator's row follows its clique's
+        names = self._names(row)
+        tables = plan.tables.copy()
         if tables[row, SIZE] > MOST_CELLS_SHOWN or plan.cells > _MOST_TREE_CELLS:
             return Potential(names, None)
         homes = tables[: plan.cliques.start, HOME]
@@ -150,12 +181,15 @@ class MessageStep:
     @property
     def calibrated(self) -> set[int]:
         """The cliques that have heard from all the others, and so hold their posterior."""
-        tree, collected = self.tree, set(self.collected)
+        tree = self.tree
+        collected = set(self.collected)
         roots = (place for place, clique in enumerate(tree.cliques) if clique.parent is None)
         return {*self.answered, *(root for root in roots if collected.issuperset(tree.children[root]))}
 
     def belief(self, clique: int) -> Potential:
-        tree, collected = self.tree, set(self.collected)
+        """The table of the clique at this place, with all that it has heard so far."""
+        tree = self.tree
+        collected = set(self.collected)
         if clique in self.calibrated:
             return tree.table(clique, set(range(len(tree.cliques))))
         heard = [[child for child in children if child in collected] for children in tree.children]
@@ -165,7 +199,8 @@ class MessageStep:
         """The sender's table, summed onto the separator."""
         if self.ends is None:
             return None
-        tree, child = self.tree, min(self.ends)
+        tree = self.tree
+        child = min(self.ends)  # children stand before their parents
         heard = {child, *reach(tree.children, [child])} if self.collecting else set(range(len(tree.cliques)))
         return tree.table(child, heard, separator=True)
 
@@ -179,7 +214,8 @@ class MessageStep:
         sender, receiver = (tree.cliques[place] for place in self.ends)
         shared = tree.cliques[min(self.ends)].separator
         gone = listing(tree.label(node) for node in sender.nodes if node not in shared)
-        kept, end = listing(map(tree.label, shared)), tree.braces(receiver.nodes)
+        kept = listing(map(tree.label, shared))
+        end = tree.braces(receiver.nodes)
         sending = f"{tree.braces(sender.nodes)} sums out {gone}, and sends a table over {kept}"
         if self.collecting:
             return f"Collect: {sending} to {end}, which multiplies it in."
@@ -197,5 +233,29 @@ class MessageStep:
 
 
 def pass_messages(network: Network, findings: Findings | None = None) -> Run[MessageStep]:
-    """Hugin propagation, a message a step. A step's tables are worked out only when they are asked for."""
+    """Hugin propagation, a message a step.
+
+    Parameters
+    ----------
+    network, findings
+        As for `JunctionTree`.
+
+    Returns
+    -------
+    Run
+        The tree before any message, and after each. A step has a ``.note`` in words, its ``.message()``, and
+        any clique's ``.belief(place)``. Those tables are worked out only when they are asked for.
+
+    Examples
+    --------
+    >>> steps = list(pass_messages(bngui.example("asia"), {"xray": "yes"}))
+    >>> len(steps[0].tree.cliques), len(steps)
+    (6, 11)
+    >>> steps[1].note.startswith("Collect"), len(steps[-1].calibrated)
+    (True, 6)
+
+    References
+    ----------
+    Jensen, Lauritzen and Olesen (1990); in full in this module.
+    """
     return CliqueTree(as_network(network), as_mapping(findings, "findings")).steps()

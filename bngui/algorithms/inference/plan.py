@@ -1,4 +1,14 @@
-"""Compiling a junction tree for part of a network, and knowing its cost before anything is allocated."""
+"""Compiling a junction tree for part of a network, and knowing its cost before anything is allocated.
+
+To *eliminate* a node is to join all its neighbours to each other and then remove it. The node and those
+neighbours are a clique, and eliminating every node triangulates the graph. The order decides how large the
+cliques are. The best order is NP-hard to find, so several greedy rules are tried, and the smallest tree wins.
+
+References
+----------
+Kjærulff, U. (1990). *Triangulation of graphs: algorithms giving small total state space*. Research report
+R-90-09, Aalborg University.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +29,9 @@ from bngui.core.progress import checkpoint
 MAX_WORKSPACE_CELLS = 150_000_000  # 1.2 GB
 _ASTRONOMICAL = 1e15
 _LARGE_CELLS = 10_000_000
-_BLOCK_CELLS, _WIDEST_BLOCK, _NARROWEST_BLOCK = 100_000, 128, 16
+_BLOCK_CELLS = 100_000
+_WIDEST_BLOCK = 128
+_NARROWEST_BLOCK = 16
 _MOST_TRIES = 40
 _CELLS_PER_NODE_TRIED = 1_000  # propagating this many cells takes about as long as eliminating a node
 _MANY_NODES = 1_500
@@ -94,8 +106,10 @@ class Plan:
         from bngui.algorithms.inference.propagation_kernel import propagate
 
         self.require_room()
-        structure, rows = self.structure, codes.shape[1]
-        log_p, block = np.empty(rows), min(self.block, rows) if rows > 1 else 1
+        structure = self.structure
+        rows = codes.shape[1]
+        log_p = np.empty(rows)
+        block = min(self.block, rows) if rows > 1 else 1
         tree = (self.tables, self.members, structure.states, self.free)
         with _one_large_workspace if self.cells > _LARGE_CELLS else nullcontext():
             checkpoint()
@@ -119,7 +133,8 @@ def _compile(structure: Structure, active: bytes, observed: bytes, joint: tuple[
 
     is_active = np.frombuffer(active, dtype=np.bool_)
     free = np.where(is_active & ~np.frombuffer(observed, dtype=np.bool_), structure.states, 1)
-    scopes, members = structure.scopes_of(is_active), structure.members
+    scopes = structure.scopes_of(is_active)
+    members = structure.members
     if joint:
         members = np.concatenate([members, joint])
         scopes[-1, [LAST, HOME]] = len(members), 0
@@ -130,7 +145,8 @@ def _compile(structure: Structure, active: bytes, observed: bytes, joint: tuple[
     return Plan(structure, free, tables, members, float(tables[-1, AT] + 1))
 
 
-_many_plans, _few_plans = lru_cache(256)(_compile), lru_cache(8)(_compile)
+_many_plans = lru_cache(256)(_compile)
+_few_plans = lru_cache(8)(_compile)
 
 
 def _triangulate(scopes: Ints, members: Ints, free: Ints, uses: int) -> tuple[Ints, Ints] | None:
@@ -138,21 +154,25 @@ def _triangulate(scopes: Ints, members: Ints, free: Ints, uses: int) -> tuple[In
     from bngui.algorithms.inference.plan_kernel import eliminate
 
     n = len(free)
-    nodes, ones, by_states = np.flatnonzero(free > 1), np.ones(n), free.astype(np.float64)
+    nodes = np.flatnonzero(free > 1)
+    ones = np.ones(n)
+    by_states = free.astype(np.float64)
     # Weighted fill-in, smallest clique, plain fill-in; and then the same with noise on the prices.
     rules = [(by_states, 1e-9), (np.zeros(n), 1.0), (ones, 1e-9)]
-    best, least = None, _ASTRONOMICAL
+    best = None
+    least = _ASTRONOMICAL
     for attempt in range(_MOST_TRIES):
         checkpoint()
         weight, size_price = rules[attempt % len(rules)]
         noise = ones if attempt < len(rules) else 1 + np.random.default_rng(attempt).random(n)
-        links, order = np.zeros((n, n // 64 + 1), dtype=np.int64), nodes.copy()
+        links = np.zeros((n, n // 64 + 1), dtype=np.int64)
+        order = nodes.copy()
         cells = eliminate(scopes, members, free, weight, noise, size_price, least, links, order)
         if cells < least:
-            best, least = (links, order), cells
+            best = (links, order)
+            least = cells
         hopeless = attempt >= len(rules) - 1 and least > 1_000 * MAX_WORKSPACE_CELLS
-        if hopeless or least * uses <= 4 * (attempt + 1) * len(nodes) * _CELLS_PER_NODE_TRIED * (
-            1 + n / 2_000
-        ):
+        spent = (attempt + 1) * len(nodes) * _CELLS_PER_NODE_TRIED * (1 + n / 2_000)
+        if hopeless or least * uses <= 4 * spent:
             break
     return best

@@ -119,9 +119,32 @@ def propagator(name: str) -> Propagator:
 def estimate(
     network: Network, findings: Findings | None = None, method: str = EXACT, seed: int | None = 0
 ) -> Estimate:
-    """Every node's posterior by "junction-tree", "loopy", "sampling" (EPIS-BN) or "weighting".
+    """Every node's posterior, by the method of your choice. `query` also takes interventions.
 
-    The result has `.marginals`, `.log_probability`, a `.caveat` if it is approximate, and `.errors(exact)`.
+    Parameters
+    ----------
+    network, findings
+        As for `JunctionTree`.
+    method
+        "junction-tree", which is exact; "loopy"; "sampling" (EPIS-BN); or "weighting".
+    seed
+        For a method that samples. `None` takes a fresh one.
+
+    Returns
+    -------
+    Estimate
+        With ``.marginals``, ``.log_probability``, a ``.caveat`` if it is approximate, and ``.errors(exact)``.
+
+    Examples
+    --------
+    >>> asia = bngui.example("asia")
+    >>> rough = estimate(asia, {"dysp": "yes"}, "loopy")
+    >>> 0 < max(rough.errors(estimate(asia, {"dysp": "yes"})).values()) < 0.05
+    True
+
+    References
+    ----------
+    Koller, D. and Friedman, N. (2009). *Probabilistic Graphical Models*, chapters 10 to 12. MIT Press.
     """
     chosen = propagator(as_text(method, "method"))
     seed = None if seed is None else as_whole(seed, "seed")

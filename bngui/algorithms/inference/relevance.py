@@ -1,4 +1,22 @@
-"""What matters for a target: what to observe next, which finding weighs most, which numbers to get right."""
+"""What matters for a target: what to observe next, which finding weighs most, which numbers to get right.
+
+*What to observe.* The mutual information I(T; X | e) is how far observing X is expected to lower the entropy
+of the target T. It is 0 if the findings e d-separate the two.
+
+*Which finding.* Retract each finding in turn, and see how far the target moves. Two findings that say the
+same will each add little, though either alone says much, so both are reported.
+
+*Which numbers.* P(e) is linear in any one CPT entry θ, if the rest of its row gives way in proportion. So a
+posterior, P(t, e) / P(e), is a ratio of two straight lines in θ. Their slopes follow from the families'
+posteriors, so two propagations give the exact curve for every entry at once.
+
+References
+----------
+Jensen, F. V. and Nielsen, T. D. (2007). *Bayesian Networks and Decision Graphs*, second edition. Springer.
+
+Kjærulff, U. and van der Gaag, L. C. (2000). Making sensitivity analysis computationally efficient.
+*Proceedings of the 16th Conference on Uncertainty in Artificial Intelligence*, 317–325.
+"""
 
 from __future__ import annotations
 
@@ -64,8 +82,17 @@ class Effect:
 
 @dataclass(frozen=True)
 class Sensitivity:
-    """As P(node = state | given) goes from `entries[0]` to `entries[1]`, the target's probability goes from
-    `targets[0]` to `targets[1]`. They are now `entry` and `target`."""
+    """What one CPT entry does to the target's probability.
+
+    Attributes
+    ----------
+    node, state, given
+        The entry is P(node = state | given).
+    entry, entries
+        Its value now, and once lowered and raised.
+    target, targets
+        The target's probability now, and at those two values.
+    """
 
     node: str
     state: str
@@ -89,9 +116,30 @@ class Sensitivity:
 
 
 def informants(network: Network, target: str, findings: Findings | None = None) -> ResultList[Informant]:
-    """The unobserved nodes by their mutual information with `target`, given the findings; best first.
+    """The unobserved nodes by their mutual information with `target`, given the findings.
 
     It takes one propagation for each state of the target, however many nodes there are.
+
+    Parameters
+    ----------
+    network, findings
+        As for `JunctionTree`.
+    target
+        The node to learn about.
+
+    Returns
+    -------
+    list of Informant
+        The best first, each with its ``.node``, its ``.bits`` and their ``.share`` of the target's entropy.
+
+    Examples
+    --------
+    >>> [each.node for each in informants(bngui.example("asia"), "lung")[:2]]
+    ['either', 'xray']
+
+    References
+    ----------
+    Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems*, section 6.4. Morgan Kaufmann.
     """
     tree = JunctionTree(network)
     findings = as_mapping(findings, "findings")
@@ -108,13 +156,40 @@ def informants(network: Network, target: str, findings: Findings | None = None) 
             joint[place] = prior[place] * supposed[node]
     bits = {node: mutual_information(joint) / BIT for node, joint in joints.items()}
     entropy = float(total_entropy(prior)) / BIT
-    found = (Informant(n, b, b / entropy) if b > _ROUNDING else Informant(n, 0, 0) for n, b in bits.items())
+    found = [
+        Informant(node, gain, gain / entropy) if gain > _ROUNDING else Informant(node, 0, 0)
+        for node, gain in bits.items()
+    ]
     ranked = sorted(found, key=lambda informant: -informant.bits)
     return ResultList(ranked, partial(_informants_table, target))
 
 
 def effects(network: Network, target: str, findings: Findings) -> ResultList[Effect]:
-    """What each finding does to `target`; first the one whose retraction would move it most."""
+    """What each finding does to `target`.
+
+    Parameters
+    ----------
+    network, findings
+        As for `JunctionTree`.
+    target
+        The node whose posterior is watched.
+
+    Returns
+    -------
+    list of Effect
+        First the finding whose retraction would move the target most. Each has the posterior ``.without``
+        it, with it ``.alone``, and with all findings ``.together``.
+
+    Examples
+    --------
+    >>> strongest = effects(bngui.example("asia"), "lung", {"dysp": "yes", "xray": "yes"})[0]
+    >>> strongest.node, strongest.without.round(3), strongest.together.round(3)
+    ('xray', array([0.103, 0.897]), array([0.621, 0.379]))
+
+    References
+    ----------
+    Jensen and Nielsen (2007), on sensitivity to evidence; in full in this module.
+    """
     tree = JunctionTree(network)
     findings = as_mapping(findings, "findings")
     target = as_text(target, "target")
@@ -122,7 +197,8 @@ def effects(network: Network, target: str, findings: Findings) -> ResultList[Eff
     def posterior(some: Findings) -> Floats:
         return tree.marginals(some, [target])[target]
 
-    together, found = posterior(findings), list[Effect]()
+    together = posterior(findings)
+    found: list[Effect] = []
     for node, finding in findings.items():
         checkpoint(len(found) / len(findings))
         others = {other: value for other, value in findings.items() if other != node}
@@ -141,9 +217,32 @@ def sensitivities(
 ) -> ResultList[Sensitivity]:
     """The CPT entries that move P(target = state | findings) most, at most one for each row of a table.
 
-    Each entry alone is moved both ways by `spread` of its distance from the nearer of 0 and 1, and the rest
-    of its row is scaled to fit; so a certainty stays one. A probability is linear in each entry, which makes
-    two propagations exact for all of them (Kjærulff and van der Gaag, 2000).
+    Parameters
+    ----------
+    network, findings
+        As for `JunctionTree`.
+    target, state
+        The probability that is watched.
+    spread
+        Each entry alone moves both ways by this share of its distance from the nearer of 0 and 1, so a
+        certainty stays one. The rest of its row is scaled to fit.
+    most
+        How many entries to list.
+
+    Returns
+    -------
+    list of Sensitivity
+        The widest ``.swing`` first.
+
+    Examples
+    --------
+    >>> widest = sensitivities(bngui.example("asia"), "lung", "yes")[0]
+    >>> widest.label, [round(p, 3) for p in widest.targets]
+    ('P(lung = yes | smoke = yes)', [0.045, 0.065])
+
+    References
+    ----------
+    Kjærulff and van der Gaag (2000); in full in this module.
     """
     settings = SensitivitySettings(spread, most)
     tree = JunctionTree(network)
@@ -161,14 +260,19 @@ def sensitivities(
         checkpoint()
         table = network.cpt(node).reshape(-1, len(network.states(node)))
         step = settings.spread * np.minimum(table, 1 - table)
-        above, below = step * _slope(table, after[node]), step * _slope(table, before[node])
-        low, high = now * (1 - above) / (1 - below), now * (1 + above) / (1 + below)
+        # The relative changes in P(target, findings) and in P(findings), when an entry is raised.
+        numerator = step * _slope(table, after[node])
+        denominator = step * _slope(table, before[node])
+        low = now * (1 - numerator) / (1 - denominator)
+        high = now * (1 + numerator) / (1 + denominator)
         swing = np.abs(high - low)
         # In a row of two, both entries swing alike; the smaller is the one that people quote.
         columns = table.argmin(axis=1) if table.shape[1] == 2 else swing.argmax(axis=1)
         for row in np.argsort(-swing.max(axis=1), kind="stable")[: settings.most].tolist():
-            if swing[cell := (row, columns[row])] > _ROUNDING:
-                entry, given = float(table[cell]), network.row_states(node, row)
+            cell = (row, columns[row])
+            if swing[cell] > _ROUNDING:
+                entry = float(table[cell])
+                given = network.row_states(node, row)
                 entries = (entry - float(step[cell]), entry + float(step[cell]))
                 ends = (float(low[cell]), float(high[cell]))
                 yield Sensitivity(node, network.states(node)[cell[1]], given, entry, entries, now, ends)

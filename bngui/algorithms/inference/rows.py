@@ -52,7 +52,8 @@ class Rows(PreparedRows):
 
     def posteriors(self, network: Network, nodes: Iterable[str]) -> dict[str, Floats]:
         """P(node | row) as an array of rows by states, for each of `nodes`. An impossible row is all 0."""
-        names, (codes, _, inverse) = list(dict.fromkeys(nodes)), self._distinct
+        names = list(dict.fromkeys(nodes))
+        codes, _, inverse = self._distinct
         targets = [network.dag.index(name) for name in names]
         bounds = np.cumsum([0, *(len(network.states(name)) for name in names)])
         wanted = np.column_stack([len(codes) + np.array(targets, dtype=np.int64), bounds[:-1]])
@@ -100,9 +101,11 @@ class Rows(PreparedRows):
 
     def _engine(self, structure: Structure, targets: Iterable[int]) -> tuple[Plan | OwnTrees, int]:
         """The cheaper way to propagate rows for the sake of `targets`, and how many rows make a task."""
-        active, rows = structure.ancestral([*self._ever, *targets]), self._codes.shape[1]
+        active = structure.ancestral([*self._ever, *targets])
+        rows = self._codes.shape[1]
         plan = plan_for(structure, active, self._always, uses=min(rows, 64))
-        if (own := OwnTrees(plan, active)).pay_for(self._codes):
+        own = OwnTrees(plan, active)
+        if own.pay_for(self._codes):
             return own, own.rows_per_task
         blocks = _CELLS_PER_TASK / (plan.cells + structure.size) / plan.block
         return plan, plan.block * max(1, int(blocks))

@@ -1,8 +1,19 @@
 """Importance sampling: draw the unobserved nodes, and weigh each sample by how well it fits the findings.
 
-It needs almost no memory on any network. *Likelihood weighting* (Fung and Chang, 1989; Shachter and Peot,
-1989) draws from the CPTs, so it seldom meets a rare cause, even when the findings make that cause certain.
-*EPIS-BN* draws from tables that have heard of the findings; see `proposal`.
+A sample's weight is its probability in the network, findings included, over its probability under the tables
+that it was drawn from. The weighted share of the samples in a state then tends to that state's posterior,
+and the mean weight to P(findings). It needs almost no memory on any network.
+
+*Likelihood weighting* draws from the CPTs, so it seldom meets a rare cause, even when the findings make that
+cause certain. *EPIS-BN* draws from tables that have heard of the findings; see `proposal`.
+
+References
+----------
+Fung, R. and Chang, K.-C. (1989). Weighing and integrating evidence for stochastic simulation in Bayesian
+networks. *Proceedings of the 5th Conference on Uncertainty in Artificial Intelligence*.
+
+Yuan, C. and Druzdzel, M. J. (2003). An importance sampling algorithm based on evidence pre-propagation.
+*Proceedings of the 19th Conference on Uncertainty in Artificial Intelligence*, 624–631.
 """
 
 import math
@@ -30,7 +41,8 @@ SAMPLES = 100_000
 SAMPLES_PER_ROW = 100
 _PILOT_SAMPLES = 5_000
 _FEW_EFFECTIVE = 100
-_CELLS_PER_TASK, _SAMPLES_PER_TASK = 4_000_000, 25_000
+_CELLS_PER_TASK = 4_000_000
+_SAMPLES_PER_TASK = 25_000
 
 
 @dataclass(frozen=True)
@@ -147,7 +159,7 @@ def _tally(
 
 
 class SampledRows(PreparedRows):
-    """An E step by likelihood weighting. Each step uses the same random numbers, so that EM can settle.
+    """An E step by likelihood weighting. Each step uses the same random numbers, so that EM can converge.
 
     A row that none of its samples fits is counted as impossible.
     """
@@ -189,10 +201,14 @@ def _sample(
     proposal: Mapping[str, Floats],
 ) -> tuple[Ints, Floats]:
     """A sample for each row of `given`: its cell in each CPT, and the findings' log-likelihood under it."""
-    codes, cells = np.empty(given.shape, dtype=np.int16), np.zeros(given.shape, dtype=np.int32)
-    log_weights, keys = np.zeros(given.shape[1]), stream_keys(seed, structure.size)
+    codes = np.empty(given.shape, dtype=np.int16)
+    cells = np.zeros(given.shape, dtype=np.int32)
+    log_weights = np.zeros(given.shape[1])
+    keys = stream_keys(seed, structure.size)
     for node in network.dag.order_indices:
-        table, parents, observed = network.cpt(network.nodes[node]), structure.parents[node], given[node] >= 0
+        table = network.cpt(network.nodes[node])
+        parents = structure.parents[node]
+        observed = given[node] >= 0
         draw(proposal.get(network.nodes[node], table), codes, parents, keys[node], codes[node])
         codes[node] = np.where(observed, given[node], codes[node])
         for member in (*parents, node):

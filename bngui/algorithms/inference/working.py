@@ -1,4 +1,14 @@
-"""A posterior worked out as on a blackboard: the factorisation, the sums, and Bayes' rule."""
+"""A posterior worked out as on a blackboard: the factorisation, the sums, and Bayes' rule.
+
+This is inference by enumeration. The joint is the product of the CPTs. Fix the observed nodes, and sum over
+the others but the target, to get P(target, e). The sum of that over the target's states is P(e), and their
+ratio is the posterior. A node with nothing asked or observed at or below it is *barren*: it sums to 1, and
+is dropped first.
+
+References
+----------
+Darwiche, A. (2009). *Modeling and Reasoning with Bayesian Networks*. Cambridge University Press.
+"""
 
 from __future__ import annotations
 
@@ -34,9 +44,31 @@ class Passage:
 def working(
     network: Network, target: str, findings: Findings | None = None, labels: Mapping[str, str] | None = None
 ) -> ResultList[Passage]:
-    """The steps to P(target | findings). The sums are written out if they have at most `MOST_TERMS` terms.
+    """The steps to P(target | findings). The sums are written out if they have at most 64 terms.
 
-    `labels`, such as those of a document's drawing, are shown instead of the nodes' names.
+    Parameters
+    ----------
+    network, findings
+        As for `JunctionTree`.
+    target
+        The node whose posterior is worked out.
+    labels
+        By node, what to show instead of its name.
+
+    Returns
+    -------
+    list of Passage
+        Each with a ``.title``, a ``.remark`` and ``.lines`` of arithmetic.
+
+    Examples
+    --------
+    >>> passages = working(bngui.example("asia"), "smoke", {"lung": "yes"})
+    >>> passages[-1].title, passages[-1].lines[:2]
+    ("Apply Bayes' rule", ('P(smoke = yes | e)', '  = 0.5 × 0.1 / 0.055 = 0.9091'))
+
+    References
+    ----------
+    Darwiche (2009); in full in this module.
     """
     label = Drawing(labels=as_mapping(labels, "labels")).label
     tree = JunctionTree(network)
@@ -44,10 +76,12 @@ def working(
     target = as_text(target, "target")
     dag = network.dag
     posterior = tree.marginals(findings, [target])[target]
-    prior, log_evidence = tree.marginals({}, [target])[target], tree.log_probability(findings)
+    prior = tree.marginals({}, [target])[target]
+    log_evidence = tree.log_probability(findings)
     kept = {target, *findings, *dag.ancestors([target, *findings])}
     nodes = [node for node in dag.order if node in kept]
-    name, given = label(target), " | e" if findings else ""
+    name = label(target)
+    given = " | e" if findings else ""
     log_joints = [log_evidence + math.log(p) if p else -math.inf for p in posterior]
     passages = [
         Passage(
@@ -90,7 +124,8 @@ def _working_table(passages: Sequence[Passage]) -> Table:
 
 
 def _factorisation(network: Network, nodes: list[str], label: Label) -> Passage:
-    remark, kept = "Each node depends on its parents alone.", set(nodes)
+    remark = "Each node depends on its parents alone."
+    kept = set(nodes)
     if barren := [label(node) for node in network.nodes if node not in kept]:
         verb = "sums to 1 and drops" if len(barren) == 1 else "sum to 1 and drop"
         remark += f" With nothing asked or observed at or below them, {listing(barren)} {verb} out."

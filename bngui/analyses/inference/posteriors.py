@@ -34,7 +34,7 @@ class PosteriorsQuestion(Question[Posteriors], QuerySettings):
 
     @classmethod
     def is_in(cls, document: Document) -> bool:
-        return bool(document.evidence) or cls.name in document.analyses
+        return bool(document.evidence and document.network.cpts) or cls.name in document.analyses
 
     def answer(self, inputs: Inputs) -> Posteriors:
         nodes = self.nodes or None

@@ -137,7 +137,7 @@ class AboutNode(Question[Step]):
         first = list(dict.fromkeys(nodes))[:_RANKS_DRAWN]
         marks = {node: NodeMark(Tone.ACCENT, badge=str(rank)) for rank, node in enumerate(first, start=1)}
         badge = marks.get(self.target, NodeMark()).badge
-        return Overlay(marks | {self.target: NodeMark(Tone.OTHER, badge=badge, tag="target")})
+        return Overlay(marks | {self.target: NodeMark(Tone.ACCENT, badge=badge, tag="target")})
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,7 @@ class Effects(AboutState[ResultList[Effect]]):
 
     def answer(self, inputs: Inputs) -> ResultList[Effect]:
         network, findings = self.situation(inputs)
+        self.target_state(network)  # a wrong one is refused, though the answer is for every state
         return effects(network, self.target, findings)
 
     def verdict(self, step: ResultList[Effect], inputs: Inputs) -> str:

@@ -41,7 +41,9 @@ def clique_contents(tree: CliqueTree, place: int) -> str:
 
 def tree_figure(tree: CliqueTree) -> Figure:
     """The tree before any message, with its root on top. Its first nodes are the cliques, in their order."""
-    members, marks, edges = {}, {}, list[Arc]()
+    members = {}
+    marks = {}
+    edges: list[Arc] = []
     for place, clique in enumerate(tree.cliques):
         members[clique_name(place)] = clique.nodes
         marks[clique_name(place)] = NodeMark(
@@ -60,14 +62,16 @@ def tree_figure(tree: CliqueTree) -> Figure:
 
 def step_figure(start: Figure, step: MessageStep) -> Figure:
     """`start`, the figure of the step's tree, as it looks after the step."""
-    nodes, edges = dict(start.overlay.nodes), dict(start.overlay.edges)
+    nodes = dict(start.overlay.nodes)
+    edges = dict(start.overlay.edges)
     for name in map(clique_name, step.calibrated):
         nodes[name] = replace(_CALIBRATED, shaded=nodes[name].shaded, reason=nodes[name].reason)
     for places, look in ((step.collected, _COLLECTED), (step.answered, _DISTRIBUTED)):
         edges |= {edge: look for place in places for edge in _edges_above(step.tree, place)}
     tokens = []
     if step.ends is not None:
-        separator, tone = _separator_name(min(step.ends)), Tone.ACCENT if step.collecting else Tone.GOOD
+        separator = _separator_name(min(step.ends))
+        tone = Tone.ACCENT if step.collecting else Tone.GOOD
         nodes[separator] = replace(_SEPARATOR, tone=tone)
         tokens.append(Token(separator, clique_name(step.ends[1]), tone))
     overlay = replace(start.overlay, nodes=nodes, edges=edges, tokens=tuple(tokens))
@@ -80,5 +84,6 @@ def _separator_name(place: int) -> str:
 
 def _edges_above(tree: CliqueTree, place: int) -> tuple[Arc, Arc]:
     """From the clique's parent, through their separator, to the clique."""
-    parent, separator = clique_name(tree.cliques[place].parent or 0), _separator_name(place)
+    parent = clique_name(tree.cliques[place].parent or 0)
+    separator = _separator_name(place)
     return (parent, separator), (separator, clique_name(place))

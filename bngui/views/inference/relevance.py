@@ -16,7 +16,7 @@ from bngui.views.widgets.boxes import form
 from bngui.views.widgets.fields import NumberField
 from bngui.views.widgets.plot import Plot, PlotPoint
 
-_BARS_THAT_FIT = 7
+_BARS_THAT_FIT = 6
 
 
 class InformantsPanel(TableQuestion[Informants, ResultList[Informant]]):

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.inference.messages import MessageStep
 from bngui.analyses.inference.messages import Messages, potential_table, with_labels
@@ -57,11 +56,12 @@ class TreePage(AnalysisPage[Messages, MessageStep]):
             column(self._message_title, self.message, self.belief_title, self._contents, self.belief)
         )
         self._tables.hide()
-        clique_export = add_action(self.belief, "Export the clique's table…", self._export_clique)
-        self._clique_export = clique_export
-        inspector: QWidget = scrolling(self.reasons, self._tables, STRETCH)
+        self._clique_export = add_action(self.belief, "Export the clique's table…", self._export_clique)
+        inspector = scrolling(self.reasons, self._tables, STRETCH)
         transport = Transport(self.model.stepper, _place)
-        self.arrange_around(self.canvas, exports=(clique_export,), transport=transport, inspector=inspector)
+        self.arrange_around(
+            self.canvas, exports=(self._clique_export,), transport=transport, inspector=inspector
+        )
         self.model.changed.connect(self._show_failure)
         self._reading.changed.connect(self._show_reading)
         bench.selection.changed.connect(self._read)
