@@ -96,7 +96,7 @@ def triple_chart(triple: Triple, first: str, names: Mapping[str, str]) -> Chart:
         left = 84 + 6 * (size + 8)
         column = min((width - left - 8) / len(triple.scores), 120)
         key = "    ".join(
-            f"{letter} = {shortened(names[n], int(left / 32))}" for n, letter in letters.items()
+            f"{letter} = {shortened(names[n], int(width / 32))}" for n, letter in letters.items()
         )
         axes.text(12, 18, key, va="center", fontweight="bold")
         axes.text(12, top - 12, "Class", color=colours.muted, va="center")

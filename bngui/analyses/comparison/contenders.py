@@ -46,6 +46,10 @@ class Contested(ContenderSettings, Analysis[Step]):
         shared = options_of(type(self)).keys() & options_of(kind).keys()
         return {name: getattr(self, name) for name in options_of(kind) if name in shared - {"constraints"}}
 
+    def contenders(self) -> dict[str, str]:
+        """The specs of those who take part, by their labels."""
+        return {contender_label(spec): spec for spec in self.scores}
+
     def true_network(self, inputs: Inputs) -> Network | None:
         return self.truth or inputs.truth
 
@@ -63,7 +67,7 @@ class Contested(ContenderSettings, Analysis[Step]):
         """With the drawn network itself in place of the reference to it."""
         if self.prior_from == "truth":
             return self
-        prior = self.usable_prior(inputs) if any(map(needs_prior, self.scores)) else None
+        prior = self.usable_prior(inputs) if any(map(needs_prior, self.contenders().values())) else None
         return replace(self, prior=prior, prior_from="truth")
 
     def rules(self, inputs: Inputs) -> Contest:
@@ -99,7 +103,7 @@ class Contested(ContenderSettings, Analysis[Step]):
 
     def contenders_text(self) -> str:
         """The contenders in full, for `methods`."""
-        return listing(map(contender_label, self.scores), most=len(self.scores))
+        return listing(self.contenders(), most=len(self.contenders()))
 
 
 def rows_text(settings: SubsetSettings, inputs: Inputs) -> str:

@@ -67,7 +67,7 @@ class Compare(Contested[CriteriaComparison], CompareSettings):
     def reasons(self, step: CriteriaComparison, inputs: Inputs) -> Sequence[str]:
         return [
             words.best_predictor(step) if step.contest.truth else "",
-            f"The new rows are {step.held_out_on}.",
+            f"Predictions are judged on {step.held_out_on}.",
             words.shortfall(step),
         ]
 

@@ -40,6 +40,12 @@ class Supply:
             return f"Each seed draws a new sample{size}."
         return f"Each seed holds out a random {HELD_OUT_SHARE:.0%} of the rows."
 
+    def basis(self, axis: str) -> Dataset | DataSource:
+        """All that the rows depend on. The sample in sight is only one of many, so its seed is no part."""
+        if self.source is None or self.source.sample is None:
+            return self.data
+        return self._source_of(0 if axis == ROWS else self.data.n_rows, seed=0)
+
     @property
     def most_rows(self) -> int:
         """Of a table, what is not held out."""
@@ -70,10 +76,13 @@ class Supply:
         return run(partial(random_rows, data), rows=self.most_rows, unseen=unseen)
 
     def _sample(self, rows: int, seed: int) -> Dataset:
-        """With the same gaps and codings."""
+        return load(self._source_of(rows, seed)).data
+
+    def _source_of(self, rows: int, seed: int) -> DataSource:
+        """Another sample, with the same gaps and codings."""
         assert self.source is not None
         recipe = self.source.sample and replace(self.source.sample, rows=rows, seed=seed)
-        return load(replace(self.source, sample=recipe, edits=())).data
+        return replace(self.source, sample=recipe, edits=())
 
 
 def parse_values(text: str) -> list[float]:

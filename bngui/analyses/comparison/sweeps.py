@@ -9,7 +9,7 @@ from numbers import Real
 from bngui.algorithms.structure.comparison.quality import MEASURES
 from bngui.algorithms.structure.comparison.settings import ContestSettings
 from bngui.algorithms.structure.comparison.standings import standings
-from bngui.algorithms.structure.comparison.sweep import AXES, MOST_SEEDS, ROWS, Sweep
+from bngui.algorithms.structure.comparison.sweep import AXES, MOST_SEEDS, ROWS, Sweep, sweep_lines
 from bngui.analyses.comparison import words
 from bngui.analyses.comparison.charts import sweep_chart
 from bngui.analyses.comparison.contenders import Contested
@@ -59,6 +59,9 @@ class CriteriaSweep(Contested[Sweep], ContestSettings):
             object.__setattr__(self, "at", typed)
         super().__post_init__()
 
+    def contenders(self) -> dict[str, str]:
+        return sweep_lines(self.scores, self.axis)
+
     def shown_measure(self, inputs: Inputs) -> str:
         """The key in `MEASURES` of what the chart shows."""
         has_truth = self.true_network(inputs) is not None
@@ -76,7 +79,7 @@ class CriteriaSweep(Contested[Sweep], ContestSettings):
         return Supply.of(inputs).sweep(self.scores, self.rules(inputs), self.axis, self._values, self.seeds)
 
     def reads(self, inputs: Inputs) -> tuple[object, ...]:
-        return *super().reads(inputs), Supply.of(inputs).source
+        return Supply.of(inputs).basis(self.axis), self.resolved(inputs).prior
 
     def adapted(self, inputs: Inputs) -> CriteriaSweep:
         fitting = super().adapted(inputs)

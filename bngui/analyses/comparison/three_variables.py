@@ -14,7 +14,6 @@ from bngui.analyses.comparison.contenders import Contested, rows_text
 from bngui.analyses.comparison.tables import triple_table
 from bngui.analyses.inputs import Inputs
 from bngui.core import options
-from bngui.core.dag import Dag
 from bngui.core.run import Run
 from bngui.core.table import Table
 from bngui.core.wording import listing
@@ -56,12 +55,13 @@ class ThreeVariables(Contested[Triple], SubsetSettings):
     def verdict(self, step: Triple, inputs: Inputs) -> str:
         first = self.first(list(step.scores))
         winner = step.ranked(first)[0]
-        verdict = f"Under {contender_label(first)} the best class is “{_claim(winner)}”"
+        claim = independence_of(winner[0], inputs.label)
+        verdict = f"Under {contender_label(first)} the best class is “{claim}”"
         if not step.true_class:
             return verdict + "."
         if winner[0] in step.true_class:
             return verdict + ", which is the true one."
-        return verdict + f", but the true one is “{_claim(step.true_class)}”."
+        return verdict + f", but the true one is “{independence_of(step.true_class[0], inputs.label)}”."
 
     def reasons(self, step: Triple, inputs: Inputs) -> Sequence[str]:
         winner = step.ranked(self.first(list(step.scores)))[0]
@@ -92,9 +92,3 @@ class ThreeVariables(Contested[Triple], SubsetSettings):
             f"{self.contenders_text()}. Each of the 11 equivalence classes (Verma and Pearl, 1990) was "
             "ranked by its best graph."
         )
-
-
-def _claim(members: Sequence[Dag]) -> str:
-    """A class's independence, in the chart's letters."""
-    graph = members[0]
-    return independence_of(graph.renamed(dict(zip(graph.nodes, LETTERS, strict=True))))

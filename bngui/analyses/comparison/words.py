@@ -15,6 +15,7 @@ from bngui.analyses.structure.learning import constraints_text
 from bngui.core.wording import counted, listing
 
 FITTING = f"CPTs were fitted with {PSEUDO_COUNT} of a case added to each cell."
+ADVICE = f" The strongest search is “{STRONGEST}”."
 _MOST_NAMED = 3
 _NOTABLE_SHARE = 0.05
 
@@ -138,7 +139,7 @@ def sweep_shortfall(sweep: Sweep) -> str:
 
 
 def _advice(search: str) -> str:
-    return "" if search == STRONGEST else f" The strongest search is “{STRONGEST}”."
+    return "" if search == STRONGEST else ADVICE
 
 
 def _named(comparison: CriteriaComparison, specs: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from bngui.algorithms.structure.comparison.contest import STRONGEST
+from bngui.analyses.comparison.words import ADVICE
 from bngui.core.tone import Tone
 from bngui.models.analysis_model import AnalysisModel, State
 from bngui.views.widgets.boxes import column
@@ -30,7 +31,8 @@ class Findings(QWidget):
         """`shortfall` is the one of the `reasons` that blames the search, if one does."""
         model = self._model
         offer = "" if model.analysis.search == STRONGEST else "Use the strongest search"
-        self.shortfall.say(shortfall, Tone.WARN, offer, lambda: model.choose(search=STRONGEST))
+        warning = shortfall.removesuffix(ADVICE)  # the button says that
+        self.shortfall.say(warning, Tone.WARN, offer, lambda: model.choose(search=STRONGEST))
         self.reasons.setText("\n\n".join(reason for reason in reasons if reason != shortfall))
 
     def _follow(self) -> None:

@@ -201,6 +201,9 @@ def test_the_settings_and_a_sweep_are_there_after_reopening_with_no_run(ui, page
     assert (sweeps.model.state, sweeps.view.table.plain_rows()) == (State.DONE, means)
     assert "pc" in ui.go("Compare/Side by side").tiles.shown
     assert not ui.bench.model.has_unsaved_work
+    page.sample_size.slider.number.setValue(200)
+    ui.settle()
+    assert sweeps.model.state is State.DONE  # it draws its own samples, at its own sizes
     ui.click(page.contenders.boxes["k2"])
     ui.press("Check over many seeds")
     assert sweeps.model.analysis.scores == page.model.analysis.scores

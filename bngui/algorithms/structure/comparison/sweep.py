@@ -196,9 +196,7 @@ def sweep(
         raise SettingError(no_such("sweep over", axis, AXES))
     swept = AXES[axis].names
     points = _checked(values or AXES[axis].values, AXES[axis])
-    if swept and not any(name_of(spec) in swept for spec in specs):
-        specs = [swept[0], *specs]
-    lines = {_line_label(spec, swept): spec for spec in specs}
+    lines = sweep_lines(specs, axis)
     # Along a parameter one sample serves every point.
     sizes: Sequence[float | None] = [None] if swept else points
     tasks = list(itertools.product(enumerate(spawn_seeds(contest.seed, repeats)), sizes))
@@ -207,7 +205,7 @@ def sweep(
         (repeat, seed), size = task
         data = draw(round(size or rows), seed)
         rules = replace(contest, seed=seed, truth=data.truth or contest.truth)
-        checked_specs(specs, rules)
+        checked_specs(list(lines.values()), rules)
         judge = Judge(data, rules, unseen(seed) if unseen else None)
 
         @cache  # a baseline is learned once a sample
@@ -233,9 +231,12 @@ def sweep(
     return Run(steps(), total=len(tasks))
 
 
-def _line_label(spec: str, swept: Sequence[str]) -> str:
-    """A criterion whose number varies goes by its bare name."""
-    return CRITERIA[name_of(spec)].label if name_of(spec) in swept else contender_label(spec)
+def sweep_lines(specs: Sequence[str], axis: str) -> dict[str, str]:
+    """The contenders by label. A criterion whose number varies always takes part, under its bare name."""
+    swept = AXES[axis].names
+    if swept and not any(name_of(spec) in swept for spec in specs):
+        specs = [swept[0], *specs]
+    return {CRITERIA[name_of(s)].label if name_of(s) in swept else contender_label(s): s for s in specs}
 
 
 def _checked(values: Sequence[float], axis: Axis) -> tuple[float, ...]:

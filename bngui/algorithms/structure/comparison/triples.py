@@ -24,7 +24,7 @@ from bngui.algorithms.structure.scoring import score
 from bngui.core.dag import Dag
 from bngui.core.errors import CycleError, SettingError
 from bngui.core.progress import checkpoint
-from bngui.core.wording import listing
+from bngui.core.wording import Label, listing
 from bngui.data.dataset import Dataset
 
 _TIE = 1e-6
@@ -111,7 +111,7 @@ def graphs_by_class(nodes: Sequence[str]) -> tuple[tuple[Dag, ...], ...]:
     return tuple(map(tuple, classes.values()))
 
 
-def independence_of(graph: Dag) -> str:
+def independence_of(graph: Dag, label: Label = str) -> str:
     """What the graph's class claims, in notation."""
     apart = [
         (a, b)
@@ -122,9 +122,10 @@ def independence_of(graph: Dag) -> str:
         return "all apart" if apart else "all joined"
     if len(apart) == 2:
         (alone,) = set(apart[0]) & set(apart[1])
-        return f"{alone} ⊥ {', '.join(node for node in graph.nodes if node != alone)}"
+        return f"{label(alone)} ⊥ {', '.join(label(node) for node in graph.nodes if node != alone)}"
     (middle,) = set(graph.nodes) - set(apart[0])
-    return " ⊥ ".join(apart[0]) + ("" if len(graph.parents(middle)) == 2 else f" | {middle}")
+    is_collider = len(graph.parents(middle)) == 2
+    return " ⊥ ".join(map(label, apart[0])) + ("" if is_collider else f" | {label(middle)}")
 
 
 def telling_triple(columns: Sequence[str], dag: Dag) -> tuple[str, ...]:
