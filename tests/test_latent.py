@@ -12,6 +12,7 @@ from bngui.algorithms.editing.fragments import fragment, with_fragment
 from bngui.analyses.independence.registry import answer
 from bngui.analyses.structure.results import adopted
 from bngui.core.mixed_graph import MixedGraph
+from bngui.document.data_source import DataSource, Recipe
 from bngui.document.drawing import Drawing
 from bngui.document.question import Question
 from bngui.editing.roles import with_role, with_role_toggled
@@ -150,3 +151,18 @@ def test_version_1_kept_the_marks_in_each_question():
     assert native.read(native.write(document)) == document
     with pytest.warns(BnguiWarning, match="question.hidden"):
         parse_document(json.dumps(old | part(["Z"])))
+
+
+def test_a_sample_hides_latent_nodes_and_is_otherwise_the_same(tmp_path, command):
+    asia = bngui.example("asia")
+    marked = asia.with_graph(asia.dag.with_latent(["smoke"]))
+    plain = bngui.sample(asia, 50, missing=0.2, seed=1).to_frame()
+    hidden = bngui.sample(marked, 50, missing=0.2, seed=1)
+    assert hidden.to_frame().equals(plain.drop(columns="smoke"))
+    assert "smoke" in hidden.complete.names
+    assert bngui.sample(marked, 50, missing=0.2, seed=1, keep_latent=True).to_frame().equals(plain)
+    bngui.write_network(marked, tmp_path / "marked.bngui")
+    assert "smoke" not in command("sample", str(tmp_path / "marked.bngui"))[1]
+    assert "smoke" in command("sample", str(tmp_path / "marked.bngui"), "--keep-latent")[1]
+    saved = bngui.Document(data=DataSource(Recipe(marked, 50, 0.2, 1)))
+    assert bngui.document_data(saved).to_frame().equals(plain)

@@ -215,7 +215,9 @@ def _content(source: DataSource, earlier: Loaded | None) -> tuple[bytes, str]:
 def _first_rows(source: DataSource, content: bytes) -> Table:
     if recipe := source.sample:
         given, do = recipe.evidence.findings, recipe.evidence.interventions
-        return Table(sample(recipe.network, recipe.rows, seed=recipe.seed, given=given, do=do), "sample")
+        # Every column: the source's own rules of forgetting say which are hidden.
+        rows = sample(recipe.network, recipe.rows, seed=recipe.seed, given=given, do=do, keep_latent=True)
+        return Table(rows, "sample")
     if not source.path:
         return parse_table(source.embedded, source.options, source.name)
     return table_in(content, source.path, source.options)

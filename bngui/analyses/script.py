@@ -144,6 +144,7 @@ class Script:
                 "missing": recipe.missing,
                 "given": recipe.evidence.findings,
                 "do": recipe.evidence.interventions,
+                "keep_latent": bool(recipe.network.dag.latent),
             }
             chosen = {name: value for name, value in keywords.items() if value}
             is_drawn = recipe.network == self.document.network

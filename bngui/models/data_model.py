@@ -8,6 +8,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from bngui.algorithms.data.coding import edited
+from bngui.algorithms.data.sampling import hiding
 from bngui.analyses.rows import Loaded, TableMovedError, has_changed, load, with_rows_embedded
 from bngui.core.errors import BnguiError, DataError
 from bngui.core.evidence import Evidence
@@ -99,6 +100,9 @@ class DataModel(QObject):
             network.require_cpts()
             same_nodes = self.truth is not None and self.truth.all_states == network.all_states
             forgetting = self.source.forgetting if same_nodes else ()
+            # A node that was latent at the last draw is hidden already, or was shown on purpose.
+            settled = self.truth.dag.latent if self.truth is not None and same_nodes else ()
+            forgetting += tuple(hiding(tuple(node for node in network.dag.latent if node not in settled)))
             recipe = Recipe(network, rows, missing, seed, evidence or Evidence())
             self._start_anew(f"Sample {rows:,} rows", DataSource(recipe, forgetting=forgetting))
 

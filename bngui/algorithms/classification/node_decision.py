@@ -76,7 +76,7 @@ def risk(network: Network, node: str, known: Iterable[str] | None, costs: Costs)
     if exact:
         joint = tree.joint([*shown, node]).reshape(-1, len(states))
     else:
-        cases = sample(network, SAMPLED_CASES, seed=0).select(shown).codes_for(network)
+        cases = sample(network, SAMPLED_CASES, seed=0, keep_latent=True).select(shown).codes_for(network)
         joint = Rows(network, cases).posteriors(network, [node])[node] / SAMPLED_CASES
     own = tree.marginals(nodes=[node])[node]
     wanted = _priors(costs, node, states, own)

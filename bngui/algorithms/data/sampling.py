@@ -33,13 +33,14 @@ from bngui.core.kinds import (
     as_instance,
     as_mapping,
     as_number,
+    as_switch,
     as_whole,
 )
 from bngui.core.network import Network
 from bngui.core.progress import checkpoint
 from bngui.core.seeds import spawn_seeds
 from bngui.data.dataset import MAX_CELLS, MISSING, Codes, Dataset
-from bngui.data.forgetting import Forgetting
+from bngui.data.forgetting import Forgetting, Way
 
 _DRAWS_A_PROPAGATION = 500
 
@@ -53,6 +54,7 @@ def sample(
     given: Findings | None = None,
     do: Mapping[str, str] | None = None,
     forgetting: Forgetting | Iterable[Forgetting] = (),
+    keep_latent: bool = False,
 ) -> Dataset:
     """Draw independent cases: each node in turn, parents first, from its row of the CPT.
 
@@ -72,6 +74,8 @@ def sample(
         Nodes set by intervention, which changes their effects but not their causes.
     forgetting : sequence of Forgetting
         Further ways in which values go missing.
+    keep_latent : bool
+        Give the latent nodes columns too. By default they are drawn and then hidden, since nobody sees them.
 
     Returns
     -------
@@ -95,6 +99,8 @@ def sample(
     given = as_mapping(given, "given")
     _check(network, rows)
     rules = [*random_gaps(as_number(missing, "missing")), *_rules(forgetting)]
+    if not as_switch(keep_latent, "keep_latent"):
+        rules += hiding(network.dag.latent)
     network = intervened(network, as_mapping(do, "do"))
     network.require_cpts()
     (drawing_seed,) = spawn_seeds(seed, 1)
@@ -111,6 +117,10 @@ def sample(
 
 def random_gaps(share: float) -> list[Forgetting]:
     return [Forgetting(share=share)] if share else []
+
+
+def hiding(nodes: tuple[str, ...]) -> list[Forgetting]:
+    return [Forgetting(Way.HIDDEN, nodes)] if nodes else []
 
 
 def _rules(forgetting: Forgetting | Iterable[Forgetting]) -> list[Forgetting]:

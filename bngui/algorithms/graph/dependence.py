@@ -116,7 +116,7 @@ def dependence(network: Network, x: Iterable[str], y: Iterable[str], given: Iter
     if z_cells * y_cells * x_cells <= MAX_JOINT_STATES and len(zs) <= MOST_NODES:
         return Dependence(part, xs, ys, zs, tree.joint((*zs, *ys, *xs)).reshape(z_cells, y_cells, x_cells))
     # Z has too many states to list, so it is held at one that is sure to be possible.
-    case = sample(part, 1, seed=0).codes_for(part)[:, 0]
+    case = sample(part, 1, seed=0, keep_latent=True).codes_for(part)[:, 0]
     findings = {node: part.states(node)[case[relevant.index(node)]] for node in zs}
     joint = tree.joint((*ys, *xs), findings).reshape(1, y_cells, x_cells)
     return Dependence(part, xs, ys, zs, joint, tuple(findings.values()))

@@ -109,7 +109,7 @@ def telling_rule(truth: Network, node: str, way: Way) -> Forgetting:
     if not candidates:
         raise SettingError("This node has no neighbour for its gaps to depend on. Choose another node.")
     cause = candidates[0]
-    commonest = sample(truth, _ROWS_TRIED).columns_for(truth)[cause].counts().argmax()
+    commonest = sample(truth, _ROWS_TRIED, keep_latent=True).columns_for(truth)[cause].counts().argmax()
     return Forgetting(
         way, (node,), 0.8, "" if way is Way.BY_VALUE else cause, (truth.states(cause)[commonest],)
     )

@@ -34,6 +34,7 @@ def _share(text: str) -> float:
 )
 @click.option("--do", multiple=True, metavar="A=a", help="Set these nodes by intervention.")
 @click.option("--hide", multiple=True, metavar="A", help="Leave out the columns of these nodes.")
+@click.option("--keep-latent", is_flag=True, help="Give the latent nodes columns too.")
 @click.option(
     "--forget",
     type=(str, _share, str),
@@ -63,6 +64,7 @@ def command(
     evidence: tuple[str, ...],
     do: tuple[str, ...],
     hide: tuple[str, ...],
+    keep_latent: bool,
     forget: tuple[str, float, str] | None,
     output: str | None,
     complete: str | None,
@@ -85,6 +87,7 @@ def command(
         given=known.findings,
         do=known.interventions,
         forgetting=rules,
+        keep_latent=keep_latent,
     )
     if complete:
         write_data(data.complete or data, complete)

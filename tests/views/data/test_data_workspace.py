@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -356,3 +358,18 @@ def test_a_node_with_no_states_of_its_own_takes_its_columns(ui, tmp_path):
     assert ui.document.network.states("size") == ("big", "small")
     ui.keys("Ctrl+Z", "Ctrl+Z")
     assert ui.document.network == typed
+
+
+def test_a_latent_node_is_hidden_from_a_sample_until_its_rule_is_removed(ui):
+    asia = bngui.example("asia")
+    ui.start_with(bngui.Document(network=asia.with_graph(asia.dag.with_latent(["smoke"]))))
+    data = ui.go("Data/Table").data
+    data.sample(50)
+    data.sample(50, seed=1)
+    ui.settle()
+    assert "smoke" not in data.dataset.names
+    assert len(data.source.forgetting) == 1
+    data.use("Show it", replace(data.source, forgetting=()))
+    data.sample(50, seed=2)
+    ui.settle()
+    assert "smoke" in data.dataset.names

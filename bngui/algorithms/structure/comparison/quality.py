@@ -210,7 +210,7 @@ class Judge:
     @cached_property
     def _fresh(self) -> Dataset:
         assert self._truth is not None
-        return sample(self._truth, FRESH_ROWS, seed=spawn_seeds(self._contest.seed, 1)[0])
+        return sample(self._truth, FRESH_ROWS, seed=spawn_seeds(self._contest.seed, 1)[0], keep_latent=True)
 
     def _held_out(self, learned: Learned) -> float | None:
         if self._unseen is not None:
