@@ -110,6 +110,11 @@ def test_a_classifier_whose_gaps_are_a_state_still_takes_numbers(command, tmp_pa
     assert command("classify", table, *options)[0] == 0
     intervals = bngui.read_network(model).intervals("Größe (cm)")
     assert "(missing)" in intervals
-    assert intervals.data_range == (frame["Größe (cm)"].min(), frame["Größe (cm)"].max())
+    assert (
+        intervals.data_range[0]
+        < frame["Größe (cm)"].min()
+        < frame["Größe (cm)"].max()
+        < intervals.data_range[1]
+    )
     assert command("predict", model, table, "--target", "y", "-o", tmp_path / "p.csv")[0] == 0
     assert (pd.read_csv(tmp_path / "p.csv")["Predicted y"] == frame.y).mean() > 0.75

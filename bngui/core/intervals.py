@@ -12,6 +12,7 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, overload
@@ -24,6 +25,7 @@ from bngui.core.errors import NetworkError
 DEFAULT_INTERVALS = 4
 MAX_INTERVALS = 100
 GAP_STATE = "(missing)"
+FEWEST_DESCRIBED = 10  # rows; the mean and the deviation of a handful would give their values away
 
 Closed = Literal["right", "left"]
 Bounds = tuple[float, float]
@@ -54,7 +56,7 @@ class Intervals(Sequence[str]):
         The side on which an interval holds its bound. With "right", 140 belongs to the interval below it
         ("≤ 140"); with "left", to the one above ("≥ 140"). The two outermost bounds are always held.
     data_range
-        The least and the greatest number of the data that were cut, if that is known.
+        Two round numbers between which the data that were cut lie, if that is known.
     data_moments
         For each interval, the mean and the standard deviation of the data in it, or `None`.
 
@@ -210,10 +212,14 @@ class Intervals(Sequence[str]):
         )
 
     def describing(self, numbers: Floats, weights: Floats | None = None) -> Intervals:
-        """The same intervals, knowing where in them these data lie.
+        """The same intervals, knowing roughly where in them these data lie.
 
-        >>> Intervals.cut_at([10]).describing(np.array([2.0, 4.0, 50.0])).data_moments
-        ((3.0, 1.0), (50.0, 0.0))
+        A network is passed on where its table is not, so it must not hold one person's value. The range is
+        rounded outward, and an interval with fewer than `FEWEST_DESCRIBED` rows keeps no moments.
+
+        >>> described = Intervals.cut_at([10]).describing(np.array([2.0, 4.0] * 5 + [53.7]))
+        >>> described.data_range, described.data_moments
+        ((0.0, 60.0), ((3.0, 1.0), None))
         """
         codes = self.codes(numbers)
         counted = (codes >= 0) & (np.abs(numbers) < 1e150)  # a larger number has no square
@@ -233,10 +239,13 @@ class Intervals(Sequence[str]):
         means = mean_of(numbers)
         deviations = np.sqrt(mean_of((numbers - means[codes]) ** 2))
         moments = zip(means.tolist(), deviations.tolist(), strict=True)
+        is_described = np.bincount(codes, minlength=len(self)) >= FEWEST_DESCRIBED
         return replace(
             self,
-            data_range=(float(numbers.min()), float(numbers.max())),
-            data_moments=tuple(pair if total else None for pair, total in zip(moments, totals, strict=True)),
+            data_range=round_outward(float(numbers.min()), float(numbers.max())),
+            data_moments=tuple(
+                pair if kept else None for pair, kept in zip(moments, is_described, strict=True)
+            ),
         )
 
     def __len__(self) -> int:
@@ -333,6 +342,23 @@ def round_between(low: float, high: float) -> float:
         if abs(cut - middle) <= slack and low <= cut < high:
             return cut
     return float(low)
+
+
+def round_outward(low: float, high: float) -> Bounds | None:
+    """The range in at most about ten round steps, as on a chart's axis; `None` for a single number.
+
+    >>> round_outward(21, 81), round_outward(0.078, 2.42)
+    ((20.0, 90.0), (0.0, 2.5))
+    """
+    if low == high:
+        return None
+    # In decimal, since three steps of 0.1 are not 0.3 in binary.
+    least = Decimal(repr(low))
+    greatest = Decimal(repr(high))
+    tenth = (greatest - least) / 10
+    steps = (Decimal(digit).scaleb(tenth.adjusted()) for digit in (1, 2, 5, 10))
+    step = next(step for step in steps if step >= tenth)
+    return float(math.floor(least / step) * step), float(math.ceil(greatest / step) * step)
 
 
 def equal_frequency_cuts(

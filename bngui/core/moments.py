@@ -3,7 +3,8 @@
 A posterior says only how probable each interval is, and not where in an interval the number lies. That has
 to be assumed, so both figures are approximate. In order of preference:
 
-1. Intervals that were cut from data remember the mean and the spread of the data in each.
+1. Intervals that were cut from data remember the mean and the spread of the data in each, unless
+   there were only a few.
 2. Otherwise the number is spread evenly over its interval.
 3. An open end is then closed at the end of the data's range or, failing that, as if the interval were as
    wide as its neighbour.

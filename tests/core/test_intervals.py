@@ -60,6 +60,24 @@ def test_moments_are_those_of_even_draws_within_the_intervals():
     assert "“old” is taken to end at 80" in assumption(AGES)
 
 
+@pytest.mark.parametrize("weight", [1.0, 500.0])
+def test_intervals_do_not_keep_the_value_of_one_person(weight):
+    incomes = np.array([*range(21_300, 41_300, 1000), 987_654.0])
+    intervals = Intervals.cut_at([1e5]).describing(incomes, np.full(21, weight))
+    assert intervals.data_range == (0, 1e6)
+    assert intervals.data_moments == (pytest.approx((30_800, incomes[:-1].std())), None)
+    assert moments(intervals, np.array([0, 1.0])).mean == 550_000
+    assert Intervals.cut_at([1e5]).describing(incomes[-1:]).data_range is None
+
+
+@pytest.mark.parametrize(
+    ("numbers", "expected"),
+    [([-0.27, 0.29], (-0.3, 0.3)), ([1961, 2003], (1960, 2005)), ([1.3e-300, 7.7e-300], (1e-300, 8e-300))],
+)
+def test_the_range_of_the_data_is_rounded_outward(numbers, expected):
+    assert Intervals.cut_at([0]).describing(np.array(numbers, dtype=float)).data_range == expected
+
+
 def test_intervals_from_data_give_back_the_moments_of_a_skewed_column():
     rng = np.random.default_rng(1)
     numbers = rng.lognormal(10, 1, 1000)
@@ -69,7 +87,7 @@ def test_intervals_from_data_give_back_the_moments_of_a_skewed_column():
     shares = np.bincount(intervals.codes(rows)) / len(rows)
     assert moments(intervals, shares) == pytest.approx((rows.mean(), rows.std()))
     moved, _ = with_bounds(intervals, [1e4, 4e4], "right")
-    assert moments(moved, np.array([0, 0, 1.0])).mean == pytest.approx((4e4 + rows.max()) / 2)
+    assert moments(moved, np.array([0, 0, 1.0])).mean == pytest.approx((4e4 + intervals.data_range[1]) / 2)
     assert moved.data_moments[0] == intervals.data_moments[0]
 
 

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*cannot hold")
 
 WITH_TABLES = ["bngui", "bif", "xmlbif", "net", "xdsl"]
 DOMAINS = {
-    "Größe (cm)": Intervals.cut_at([-0.5, 1e-7, 3e21]).describing(np.array([-3, -1 / 3, 7.0])),
+    "Größe (cm)": Intervals.cut_at([-0.5, 1e-7, 3e21]).describing(np.repeat([-3, -1 / 3, 7.0], 10)),
     "BMI": Intervals.cut_at(
         [25, 30], ["normal", "over: 'weight'", "obese; 100%"], closed="left", low=10, high=70
     ),
