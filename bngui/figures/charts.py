@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import textwrap
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -43,6 +44,16 @@ def drawn(chart: Chart, colours: Colours, size: tuple[float, float], ratio: floa
             sheet = Figure(figsize=inches, dpi=PIXELS_PER_INCH * ratio, layout="constrained")
             chart(sheet, colours)
             yield sheet
+
+
+def with_footnote(chart: Chart, text: str) -> Chart:
+    """The chart with small print below it. Away from its page, a chart must say how it was made."""
+
+    def draw(sheet: Sheet, colours: Colours) -> None:
+        chart(sheet, colours)
+        sheet.supxlabel(textwrap.fill(text, int(17 * sheet.get_figwidth())), fontsize=7, color=colours.muted)
+
+    return draw
 
 
 def chart_bytes(chart: Chart, suffix: str, size: tuple[float, float] = (720, 440)) -> bytes:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import textwrap
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from bngui.algorithms.inference.propagators import PROPAGATORS
 from bngui.algorithms.parameters.counts import has_hidden_node
@@ -15,12 +14,7 @@ from bngui.analyses.inputs import Inputs
 from bngui.core.dag import Dag
 from bngui.core.run import Step
 from bngui.core.wording import counted, listing
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Sheet
-
-    from bngui.figures.charts import Chart
-    from bngui.figures.colours import Colours
+from bngui.figures.charts import Chart, with_footnote
 
 
 @dataclass(frozen=True)
@@ -70,13 +64,7 @@ class EmBased(EmSettings, Analysis[Step]):
 
     def with_footnote(self, chart: Chart) -> Chart:
         """The chart for an export, which must say how it was made."""
-
-        def draw(sheet: Sheet, colours: Colours) -> None:
-            chart(sheet, colours)
-            text = textwrap.fill(f"EM: {self.em_settings}.", int(17 * sheet.get_figwidth()))
-            sheet.supxlabel(text, fontsize=7, color=colours.muted)
-
-        return draw
+        return with_footnote(chart, f"EM: {self.em_settings}.")
 
 
 def rows_text(inputs: Inputs) -> str:

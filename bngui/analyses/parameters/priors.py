@@ -13,12 +13,13 @@ from bngui.analyses.inputs import Inputs
 from bngui.analyses.parameters.learning import typical_node
 from bngui.analyses.parameters.updating import updating_chart
 from bngui.core import options
-from bngui.core.errors import SettingError
+from bngui.core.errors import DataError, SettingError
 from bngui.core.network import Network
 from bngui.core.run import Run
 from bngui.core.table import Field, Table
 from bngui.core.wording import counted, listing
 from bngui.document.document import Document
+from bngui.figures.charts import Chart, with_footnote
 from bngui.figures.illustration import Illustration
 from bngui.figures.network.cpt import Beside, CptContent
 
@@ -63,11 +64,14 @@ class Belief:
         The table that the probability belongs to, as counted from the rows if there are any; or `None`.
     cell
         Its place in that table: the index of each parent's state, and then of its own.
+    misfit
+        Why the rows could not be counted, if there are rows and they do not fit the network.
     """
 
     updating: Updating
     content: CptContent | None = None
     cell: tuple[int, ...] = ()
+    misfit: str = ""
 
     def entry(self, inputs: Inputs) -> str:
         """The name of the probability."""
@@ -75,11 +79,19 @@ class Belief:
             return "The probability"
         return replace(self.content, drawing=inputs.document.drawing).entry(self.cell)
 
+    def chart(self, inputs: Inputs, level: float) -> Chart:
+        """The prior, the likelihood and the posterior, with the credible interval at `level`."""
+        true = self.content.truth if self.content else None
+        truth = None if true is None else float(true[self.cell])
+        return updating_chart(self.updating, self.entry(inputs), level, truth)
+
     def used_in(self, inputs: Inputs, estimate: float) -> Network:
         """The document's network with `estimate` in the cell. The rest of its row keeps its ratios."""
         assert self.content is not None
         node = self.content.node
-        network = inputs.network if inputs.rows is None else to_learn_from(inputs.rows, inputs.network)
+        network = inputs.network
+        if self.content.counts is not None:
+            network = to_learn_from(inputs.data, network)
         table = network.cpts.get(node, uniform_cpt(network, node)).copy()
         row = self.cell[:-1]
         table[row] = with_cell(table[row], self.cell[-1], estimate)
@@ -146,8 +158,7 @@ class Priors(Analysis[Belief]):
         return ()
 
     def reads(self, inputs: Inputs) -> tuple[object, ...]:
-        # With rows, the table shown is the counted one, which the network's own numbers do not affect.
-        return inputs.network if inputs.rows is None else inputs.network.with_trusted_cpts({}), inputs.rows
+        return inputs.network, inputs.rows
 
     def adapted(self, inputs: Inputs) -> Self:
         network = inputs.network
@@ -169,18 +180,20 @@ class Priors(Analysis[Belief]):
     def steps(self, inputs: Inputs) -> Run[Belief]:
         way = _WAYS[self.prior]
         prior = way.make(*(getattr(self, name) for name in way.settings))
-        content = self._counted_table(inputs) if self.node else None
+        content, misfit = self._table(inputs)
         cell = self._cell(content) if content else ()
         if self.is_typed or content is None or content.counts is None:
             updating = Updating(prior, self.successes or 0.0, self.failures or 0.0)
         else:
             successes = float(content.counts[cell])
             updating = Updating(prior, successes, float(content.counts[cell[:-1]].sum()) - successes)
-        return Run([Belief(updating, content, cell)], total=1)
+        return Run([Belief(updating, content, cell, misfit)], total=1)
 
     def verdict(self, step: Belief, inputs: Inputs) -> str:
         posterior = step.updating.posterior
         low, high = posterior.interval(self.level)
+        if step.misfit and not self.is_typed:
+            return "The rows do not fit the network, so this is the prior alone. Type the cases."
         return (
             f"The posterior mean is {posterior.mean:.3f}, and the {100 * self.level:g}% credible interval "
             f"{low:.3f} to {high:.3f}."
@@ -188,12 +201,13 @@ class Priors(Analysis[Belief]):
 
     def reasons(self, step: Belief, inputs: Inputs) -> Sequence[str]:
         prior = step.updating.prior
-        return [f"The prior is {prior}, which weighs as much as {prior.alpha + prior.beta:,.4g} cases."]
+        worth = f"The prior is {prior}, which weighs as much as {prior.alpha + prior.beta:,.4g} cases."
+        return [f"The rows were not counted. {step.misfit}", worth] if step.misfit else [worth]
 
     def illustrations(self, step: Belief, inputs: Inputs) -> Sequence[Illustration]:
-        true = step.content.truth if step.content else None
-        truth = None if true is None else float(true[step.cell])
-        chart = updating_chart(step.updating, step.entry(inputs), self.level, truth)
+        way = _WAYS[self.prior].label.lower()
+        note = f"Prior given as {way}: {step.updating}. {self.verdict(step, inputs)}"
+        chart = with_footnote(step.chart(inputs, self.level), note)
         return [Illustration("Prior, likelihood and posterior", chart, (900, 480))]
 
     def tables(self, step: Belief, inputs: Inputs) -> Sequence[Table]:
@@ -216,26 +230,37 @@ class Priors(Analysis[Belief]):
     def methods(self, inputs: Inputs) -> str:
         way = _WAYS[self.prior]
         numbers = ", ".join(f"{name.replace('_', ' ')} {getattr(self, name):g}" for name in way.settings)
-        if self.is_typed or inputs.rows is None or not self.node:
+        content, _ = self._table(inputs)
+        if self.is_typed or content is None or content.counts is None:
             cases = f"{self.successes or 0:g} cases in the state and {self.failures or 0:g} in the others"
         else:
-            rows = counted(inputs.rows.n_rows, "row")
+            rows = counted(inputs.data.n_rows, "row")
             cases = f"those of {rows} that observe {inputs.label(self.node)} and its parents"
         return (
             f"A Beta prior, given as {way.label.lower()} ({numbers}), was updated by {cases}. The "
             f"{100 * self.level:g}% credible interval has equal tails."
         )
 
-    def _counted_table(self, inputs: Inputs) -> CptContent:
-        """The node's table as the available cases give it; with no rows, as the network has it."""
+    def _table(self, inputs: Inputs) -> tuple[CptContent | None, str]:
+        """The node's table as counted from the rows, or else as the network has it; and any misfit."""
+        if not self.node:
+            return None, ""
+        misfit = ""
+        if inputs.rows is not None:
+            try:
+                return self._counted_table(inputs), ""
+            except DataError as error:
+                misfit = str(error)
         network = inputs.network
+        if not network.has_cpt(self.node):
+            network = network.with_cpts({self.node: uniform_cpt(network, self.node)})
+        return CptContent(network, self.node), misfit
+
+    def _counted_table(self, inputs: Inputs) -> CptContent:
+        """The node's table as the available cases give it."""
         node = self.node
-        data = inputs.rows
-        if data is None:
-            if not network.has_cpt(node):
-                network = network.with_cpts({node: uniform_cpt(network, node)})
-            return CptContent(network, node)
-        network = to_learn_from(data, network)
+        data = inputs.data
+        network = to_learn_from(data, inputs.network)
         counts = family_counts(network, data.codes_for(network), data.weights, [node])[node]
         truth = truth_for(data.truth, network)
         true = truth.tables.get(node) if truth else None

@@ -1,12 +1,12 @@
 """One probability of a CPT: its prior, its likelihood and its posterior."""
 
 from dataclasses import replace
+from typing import Any
 
 from bngui.analyses.parameters.priors import PRIOR_SETTINGS, Belief, Priors
 from bngui.analyses.result import Result
 from bngui.core.network import Network
 from bngui.core.tone import Tone
-from bngui.figures.figure import Figure
 from bngui.models.analysis_model import State
 from bngui.models.node_analysis_model import NodeAnalysisModel
 from bngui.models.workbench import Workbench
@@ -88,9 +88,7 @@ class PriorPage(AnalysisPage[Priors, Belief]):
         if result is self._shown or result.analysis != self.model.analysis:
             return
         self._shown = result
-        chart = result.illustrations[0].content
-        assert not isinstance(chart, Figure)
-        self.plot.show_chart(chart)
+        self.plot.show_chart(result.step.chart(result.inputs, self.model.analysis.level))
         self.successes.set_value(result.step.updating.successes)
         self.failures.set_value(result.step.updating.failures)
         self.estimates.show_table(result.table())
@@ -126,12 +124,13 @@ class PriorPage(AnalysisPage[Priors, Belief]):
     def _show_controls(self) -> None:
         model = self.model
         result = model.result if model.state is not State.FAILED else None
-        can_count = model.analysis.is_typed and model.data.dataset is not None
+        content = result.step.content if result else None
+        can_count = model.analysis.is_typed and content is not None and content.counts is not None
         self.count.setEnabled(can_count)
         self._count_button.setVisible(can_count)
         self.form.setVisible(bool(self.bench.document.network.nodes))
         self.estimates.setVisible(result is not None)
-        self.use.setEnabled(result is not None and result.step.content is not None)
+        self.use.setEnabled(content is not None)
 
     def _choose_cell(self) -> None:
         index = self.table.grid.currentIndex()
@@ -140,7 +139,7 @@ class PriorPage(AnalysisPage[Priors, Belief]):
         content = self.table.cpt.content
         given = [state for _, state in content.given(self.table.cpt.place(index.row()))]
         state = content.states[min(index.column(), len(content.states) - 1)]  # the last column holds totals
-        counted = {} if content.counts is None else {"successes": None, "failures": None}
+        counted: dict[str, Any] = {} if content.counts is None else {"successes": None, "failures": None}
         self.model.choose("Choose a probability", state=state, given=given, **counted)
 
     def _type_cases(self) -> None:

@@ -77,6 +77,7 @@ class SeedsPage(LearningPage[Seeds, Outcomes]):
         if result is None or not isinstance(result.analysis, Seeds):
             return
         seed = self.model.analysis.chosen(result.step).seeds[0]
-        settings = result.analysis.search_settings() | {"seed": seed, "detours": (), "steered_on": ""}
+        settings = result.analysis.search_settings()
+        settings.update(seed=seed, detours=(), steered_on="")
         self.bench.shared(SearchModel).choose("Watch a seed", **settings)
         self.bench.show_page("Structure/Search")

@@ -302,6 +302,30 @@ def test_typed_cases_and_the_chosen_cell_are_saved_and_undone(ui, tmp_path):
     assert page.successes.value() == 10
 
 
+@pytest.mark.parametrize("rows", ["X,Y\nno,yes\nyes,no\n", "A,B\nred,green\nblue,red\ngreen,blue\n"])
+def test_priors_take_typed_cases_when_the_rows_do_not_fit(ui, rows):
+    page = with_table(ui, rows, "Parameters/Priors")
+    ui.bench.selection.select(["A"])
+    ui.settle()
+    assert page.plot.isVisible()
+    assert "the prior alone" in page.verdict.text()
+    enter(ui, page.successes, "6")
+    assert "The rows were not counted" in page.reasons.text()
+    assert "6 cases in the state" in page.model.result.method
+    assert not page.count.isEnabled()
+    ui.press("Use this estimate")
+    assert ui.document.network.cpt("A") == pytest.approx([0.8, 0.2])
+
+
+def test_the_exported_prior_says_how_it_was_made(ui, tmp_path):
+    ui.start_with(Document(), "Parameters/Priors")
+    ui.files.append(tmp_path / "prior.svg")
+    ui.choose("Export a figure")
+    ui.settle()
+    text = (tmp_path / "prior.svg").read_text(encoding="utf-8")
+    assert "Prior given as pseudo-counts: Beta(2, 2), then 3 of 10 cases" in text
+
+
 def test_priors_need_neither_a_network_nor_rows(ui):
     page = ui.start_with(Document(), "Parameters/Priors")
     enter(ui, page.successes, "0")
