@@ -29,6 +29,7 @@ _VERSION_1_STUDY = {
     "repeats": 1,
     "seed": 0,
 }
+_QUALTRICS_CODES = re.compile(r'^"?\{"+ImportId"', re.MULTILINE)
 
 
 def migrated(document: Json, version: int) -> Json:
@@ -69,6 +70,19 @@ def cells_read_as_in_version_1(document: Json) -> Json:
     return document
 
 
+def edits_below_qualtrics_codes(document: Json) -> Json:
+    """Version 1 skipped Qualtrics' row of questions, but counted its row of codes as the first case."""
+    for data in objects_at(document, "data"):
+        is_header_given = any(each.get("header_row") is not None for each in objects_at(data, "options"))
+        if is_header_given or not _QUALTRICS_CODES.search(str(data.get("embedded"))):
+            continue
+        data["edits"] = [edit for edit in objects_at(data, "edits") if edit.get("row") != 0]
+        for edit in data["edits"]:
+            if isinstance(edit.get("row"), int):
+                edit["row"] -= 1
+    return document
+
+
 def latent_marks_from_questions(document: Json) -> Json:
     """Version 1 listed the hidden nodes in the question: the document's, and each scene's own."""
     for owner in (document, *objects_at(document, "lesson", "scenes")):
@@ -105,6 +119,7 @@ MIGRATIONS: dict[int, tuple[Callable[[Json], Json], ...]] = {
     2: (
         intervals_from_state_names,
         cells_read_as_in_version_1,
+        edits_below_qualtrics_codes,
         latent_marks_from_questions,
         study_as_an_analysis,
     ),

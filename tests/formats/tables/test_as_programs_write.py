@@ -80,3 +80,12 @@ def test_a_second_table_loses_its_rows_of_descriptions_too(tmp_path):
     path = tmp_path / "new.csv"
     path.write_text('a,b\nDo you run?,Do you swim?\n"{""ImportId"":1}","{""ImportId"":2}"\n' + CASES)
     assert load(source_alike(DataSource(), path)).data.all_states == ANSWERS
+
+
+def test_a_cell_edit_of_version_1_stays_in_its_row_of_a_qualtrics_export():
+    codes = ",".join(['"{""ImportId"":1}"'] * 3)
+    text = f"a,b,c\nRun?,Swim?,Ski?\n{codes}\n" + "no,no,no\nyes,yes,yes\n" * 6
+    edits = [{"row": 0, "column": "a", "value": ""}, {"row": 2, "column": "b", "value": "no"}]
+    data = {"embedded": text, "edits": edits}
+    old = native.read(json.dumps({"format": "bngui", "version": 1, "data": data}))
+    assert load(old.data).data.to_frame().head(2).to_numpy().tolist() == [["no"] * 3, ["yes", "no", "yes"]]
