@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
 from bngui.cli.qt import start_qt
-from bngui.models.garbage_collection import keep_smooth
+from bngui.models.garbage_collection import tune_interpreter
 from tests.views.driver import Driver, isolate
 
 
@@ -23,7 +23,7 @@ def window() -> Iterator[Driver]:
     with tempfile.TemporaryDirectory() as folder:
         isolate(app, folder)
         ui = Driver((1920, 1080))
-        keep_smooth(ui.window)
+        tune_interpreter(ui.window)
         try:
             yield ui
         finally:

@@ -28,7 +28,7 @@ def wrong_kind(name: str, wanted: str, value: object, way_out: str = "") -> Sett
     if isinstance(value, str | Real | list | tuple | set | dict | None):
         shown = reprlib.repr(value)
     else:
-        shown = _a(type(value))
+        shown = _with_article(type(value))
     if isinstance(value, Run):
         way_out = "Take what you need from its last step, which .finish() returns."
     return SettingError(f"“{name}” must be {wanted}, but is {shown}. {way_out}".rstrip())
@@ -36,7 +36,7 @@ def wrong_kind(name: str, wanted: str, value: object, way_out: str = "") -> Sett
 
 def as_instance(value: object, kind: type[_Value], name: str, way_out: str = "") -> _Value:
     if not isinstance(value, kind):
-        raise wrong_kind(name, _a(kind), value, way_out)
+        raise wrong_kind(name, _with_article(kind), value, way_out)
     return value
 
 
@@ -102,5 +102,5 @@ def as_path(value: Any, name: str = "path") -> str:
     return os.fsdecode(value)
 
 
-def _a(kind: type) -> str:
+def _with_article(kind: type) -> str:
     return f"{'an' if kind.__name__[0] in 'AEIOUaeiou' else 'a'} {kind.__name__}"

@@ -2,7 +2,7 @@
 
 A `Node` says what a variable means, as the user gave it. The kernels need less: the number of states, and
 one conditional probability table (CPT) for each node. `Network` holds the first and compiles it to the
-second, in `Network._put`.
+second, in `Network._compile_rules`.
 """
 
 from __future__ import annotations
@@ -74,10 +74,12 @@ class Network(Drawable):
         as_instance(dag, Dag, "dag", 'Make one with Dag.parse("A -> B"), or take the .dag of a network.')
         states = as_mapping(states, "states")
         dag.in_order(states)
-        self._start(dag, {name: _imported(name, states.get(name, DEFAULT_STATES)) for name in dag.nodes}, {})
-        self._put(as_mapping(cpts, "cpts"))
+        self._set_parts(
+            dag, {name: _node_with_states(name, states.get(name, DEFAULT_STATES)) for name in dag.nodes}, {}
+        )
+        self._compile_rules(as_mapping(cpts, "cpts"))
 
-    def _start(self, dag: Dag, nodes: dict[str, Node], cpts: dict[str, Floats]) -> Network:
+    def _set_parts(self, dag: Dag, nodes: dict[str, Node], cpts: dict[str, Floats]) -> Network:
         self.dag = dag
         self._nodes = nodes
         self._cpts = cpts
@@ -85,14 +87,16 @@ class Network(Drawable):
         self._gated = [name for name, node in nodes.items() if node.rule is not None]
         return self
 
-    def _put(self, rules: Mapping[str, ArrayLike | Gate | None]) -> Network:
+    def _compile_rules(self, rules: Mapping[str, ArrayLike | Gate | None]) -> Network:
         """Compile each rule to a CPT, in a network that is still being made."""
         gates = {name: rule for name, rule in rules.items() if isinstance(rule, Gate)}
         self._check_gates(gates)
         for name, rule in rules.items():
             self._cpts.pop(name, None)
             if isinstance(rule, Gate):
-                if _fits(rule.shape):  # a gate outlasts a table that is too large, until a parent goes
+                if _is_within_limits(
+                    rule.shape
+                ):  # a gate outlasts a table that is too large, until a parent goes
                     self._cpts[name] = frozen(rule.table())
             elif rule is not None:
                 self._cpts[name] = self.checked_cpt(name, rule)
@@ -108,7 +112,10 @@ class Network(Drawable):
                     f"The gate of {name} is for a table of shape {gate.shape}, but needs "
                     f"{self._shape(name)}: one axis for each of {listing(self.dag.family(name))}."
                 )
-        if sum(math.prod(gate.shape) for gate in gates.values() if _fits(gate.shape)) > MAX_NETWORK_CELLS:
+        if (
+            sum(math.prod(gate.shape) for gate in gates.values() if _is_within_limits(gate.shape))
+            > MAX_NETWORK_CELLS
+        ):
             raise TooLargeError(f"The gates' tables would pass the limit of {MAX_NETWORK_CELLS:,} cells.")
 
     def node(self, name: str) -> Node:
@@ -196,7 +203,7 @@ class Network(Drawable):
     def table_shape(self, node: str) -> tuple[int, ...]:
         """The shape of the node's CPT. Call it before allocating one: it refuses a table past the limit."""
         shape = self._shape(node)
-        if not _fits(shape):
+        if not _is_within_limits(shape):
             raise TooLargeError(
                 f"The table of {node} would have {counted(math.prod(shape), 'cell')} over "
                 f"{counted(len(shape) - 1, 'parent')}; the limits are {MAX_TABLE_CELLS:,} and "
@@ -241,7 +248,9 @@ class Network(Drawable):
         >>> Network(Dag(["A"])).with_cpts({"A": [0.33, 0.66]}).cpt("A").round(3).tolist()
         [0.333, 0.667]
         """
-        return _new(self.dag, dict(self._nodes), dict(self._cpts))._put(as_mapping(cpts, "cpts"))
+        return _from_parts(self.dag, dict(self._nodes), dict(self._cpts))._compile_rules(
+            as_mapping(cpts, "cpts")
+        )
 
     def with_trusted_cpts(self, cpts: Mapping[str, Floats]) -> Network:
         """These tables and no others, unchecked and uncopied: for inner loops.
@@ -257,7 +266,7 @@ class Network(Drawable):
         outdated = [name for name in self._gated if not _same_table(self._cpts.get(name), cpts.get(name))]
         if outdated:
             nodes = self._nodes | {name: self._nodes[name].with_rule(None) for name in outdated}
-            network._start(self.dag, nodes, network._cpts)
+            network._set_parts(self.dag, nodes, network._cpts)
         return network
 
     def without_rules(self) -> Network:
@@ -292,12 +301,12 @@ class Network(Drawable):
                 kept[name] = given[name].with_rule(None)
             else:
                 kept[name] = self._nodes.get(name) or Node(name)
-        network = _new(dag, kept, {name: table for name, table in self._cpts.items() if name in dag})
+        network = _from_parts(dag, kept, {name: table for name, table in self._cpts.items() if name in dag})
         restated = [name for name, node in given.items() if self._states.get(name) not in (None, node.states)]
         outdated = {child for name in restated for child in dag.children(name)}
         outdated.update(_with_other_parents(self.dag, dag))
         rules: dict[str, Rule] = dict.fromkeys(outdated.difference(given))
-        return network._put(rules | {name: node.rule for name, node in given.items()})
+        return network._compile_rules(rules | {name: node.rule for name, node in given.items()})
 
     def _graph_for(self, given: Mapping[str, Node]) -> Dag:
         added = [name for name in given if name not in self.dag]
@@ -329,9 +338,9 @@ class Network(Drawable):
             if gate := self._nodes[name].gate:
                 places = [old.index(parent) if parent in old else None for parent in parents]
                 rules[name] = gate.with_parents(places, [network.states(parent) for parent in parents])
-            if rules.get(name) is None and name in self._cpts and _fits(network._shape(name)):
+            if rules.get(name) is None and name in self._cpts and _is_within_limits(network._shape(name)):
                 rules[name] = over_axes(self._cpts[name], old, dag.family(name), network._shape(name))
-        return network._put({name: rules[name] for name in dag.in_order(rules)})
+        return network._compile_rules({name: rules[name] for name in dag.in_order(rules)})
 
     def with_domain(
         self, node: str, domain: Sequence[str], renamed: Mapping[str, str] | None = None
@@ -374,7 +383,7 @@ class Network(Drawable):
             elif child in self._cpts:
                 uniform = 1 / network.table_shape(child)[-1]
                 rules[child] = with_parent_states(self._cpts[child], axis, sources, uniform)
-        return network._put(rules)
+        return network._compile_rules(rules)
 
     def renamed(
         self, nodes: Mapping[str, str], states: Mapping[str, Mapping[str, str]] | None = None
@@ -396,7 +405,7 @@ class Network(Drawable):
             if new != old or states.get(old):
                 node = replace(node, name=new, domain=renamed_domain(node.domain, states.get(old, {})))
             renamed[new] = node
-        return _new(dag, renamed, {nodes.get(old, old): table for old, table in self._cpts.items()})
+        return _from_parts(dag, renamed, {nodes.get(old, old): table for old, table in self._cpts.items()})
 
     def checked_cpt(self, node: str, values: ArrayLike) -> Floats:
         """`values` as a table for the node: in its shape, with rounded rows renormalised."""
@@ -445,14 +454,14 @@ class Network(Drawable):
         return f"<Network: {len(self.nodes)} nodes, {len(self.dag.arcs)} arcs, {len(self._cpts)} tables>"
 
 
-def _imported(name: str, states: Sequence[str]) -> Node:
+def _node_with_states(name: str, states: Sequence[str]) -> Node:
     node = Node(name, states)
     spelled = None if states is DEFAULT_STATES or node.intervals else spelled_intervals(node.states)
     return Node(name, spelled) if spelled else node
 
 
-def _new(dag: Dag, nodes: dict[str, Node], cpts: dict[str, Floats]) -> Network:
-    return Network.__new__(Network)._start(dag, nodes, cpts)
+def _from_parts(dag: Dag, nodes: dict[str, Node], cpts: dict[str, Floats]) -> Network:
+    return Network.__new__(Network)._set_parts(dag, nodes, cpts)
 
 
 def _with_other_parents(old: Dag, new: Dag) -> list[str]:
@@ -463,7 +472,7 @@ def _with_other_parents(old: Dag, new: Dag) -> list[str]:
     return [node for node in new.nodes if node in old and old.parents(node) != new.parents(node)]
 
 
-def _fits(shape: tuple[int, ...]) -> bool:
+def _is_within_limits(shape: tuple[int, ...]) -> bool:
     return math.prod(shape) <= MAX_TABLE_CELLS and len(shape) <= MAX_PARENTS_WITH_TABLE + 1
 
 

@@ -59,6 +59,11 @@ class Run(Generic[Step]):
         self.count += 1
         return self.last
 
+    @property
+    def progress(self) -> float | None:
+        """The share of `total` that has been taken, or `None` if there is no telling."""
+        return self.count / self.total if self.total else None
+
     def finish(self) -> Step:
         """Run whatever is left, and return the last step."""
         for _ in self:

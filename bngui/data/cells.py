@@ -52,6 +52,10 @@ def column_of(cells: Cells | Numbers, options: ReadingOptions, weights: Floats |
 
 
 def _column_of_texts(cells: Cells, options: ReadingOptions, weights: Floats | None) -> Column:
+    """Find the gaps, then the numbers, and then whether to cut those or take each text for a state.
+
+    The work is done on the distinct texts and never on the rows: `used` and `words` are places in `texts`.
+    """
     counts = cells.counts()
     texts = [tidy(text) for text in cells.texts]
     occurring = np.flatnonzero(counts).tolist()
@@ -60,16 +64,13 @@ def _column_of_texts(cells: Cells, options: ReadingOptions, weights: Floats | No
     if len(used) > MAX_STATES and np.isnan(options.numbers_in([texts[i] for i in used[:50]])).all():
         return flagged(replace(_names_of_rows(cells, texts, used), gap_marks=tuple(sorted(marks))), weights)
 
-    numbers = np.full(len(texts) + 1, np.nan)
+    numbers = np.full(len(texts) + 1, np.nan)  # the last entry is for a gap, whose code is -1
     values = [texts[i] for i in used]
     if not cells.declared and (options.plain_numbers or not _CODE.search("\n".join(values))):
         numbers[used] = options.numbers_in(values)
     words = [used[k] for k in np.flatnonzero(np.isnan(numbers[used]))]
-    if (
-        not cells.nominal
-        and 0 < len(words) < len(used)
-        and all(_NO_NUMBER.fullmatch(texts[i]) for i in words)
-    ):
+    is_mixed = not cells.nominal and 0 < len(words) < len(used)
+    if is_mixed and all(_NO_NUMBER.fullmatch(texts[i]) for i in words):
         marks.update(texts[i] for i in words)
         used = [i for i in used if texts[i] not in marks]
         words = []
@@ -91,8 +92,10 @@ def _column_of_texts(cells: Cells, options: ReadingOptions, weights: Floats | No
         keys = [(numbers[i], texts[i]) for i in used]
     else:
         keys = numbers[used].tolist()
-    column = _grouped(cells, texts, dict(zip(used, keys, strict=True)), counts, bool(dates) or not words)
-    strays = [texts[i] for i in words] if many and len(words) * 2 < len(used) else []
+    key_of = dict(zip(used, keys, strict=True))
+    column = _grouped(cells, texts, key_of, counts, in_key_order=bool(dates) or not words)
+    is_mostly_numbers = many and len(words) * 2 < len(used)
+    strays = [texts[i] for i in words] if is_mostly_numbers else []
     return flagged(replace(column, gap_marks=gap_marks), weights, strays)
 
 
@@ -114,6 +117,7 @@ def _column_of_numbers(name: str, numbers: Floats, weights: Floats | None) -> Co
         present = numbers[finite]
         numbers = np.where(finite, numbers, np.nan)
     cases = _cases(finite, weights)
+    # The first rows mostly settle it, which spares sorting them all.
     if _too_many_for_states(present[:1000], cases) or _too_many_for_states(present, cases):
         return _discretised(name, numbers, weights)
     values = np.unique(present)
@@ -143,6 +147,7 @@ def _cases(present: Bools, weights: Floats | None) -> int:
 
 def _too_many_for_states(numbers: Floats, rows: int) -> bool:
     values = np.unique(numbers)
+    # Even in a short table, fractions that seldom repeat are measurements and no labels.
     measurements = len(values) > max(DEFAULT_INTERVALS, rows / 2) and bool((values % 1).any())
     return measurements or len(values) > MOST_NUMBERS_AS_STATES
 
@@ -176,13 +181,15 @@ def _grouped(
     for text in sorted(rows, key=lambda text: (-rows[text], text)):
         state_of[text] = text if text in declared else commonest.setdefault(key_of[text], text)
     found = [state for state in dict.fromkeys(state_of.values()) if state not in declared]
-    states = (*listed, *(sorted(found, key=key_of.__getitem__) if in_key_order else _in_order(found)))
+    found = sorted(found, key=key_of.__getitem__) if in_key_order else _in_order(found)
+    states = (*listed, *found)
     index = {state: place for place, state in enumerate(states)}
     places = np.full(len(texts), MISSING)
     places[list(keys)] = [index[state_of[texts[i]]] for i in keys]
     others: dict[str, list[str]] = {}
     for i in keys:
-        if cells.texts[i] != (state := state_of[texts[i]]):
+        state = state_of[texts[i]]
+        if cells.texts[i] != state:
             others.setdefault(state, []).append(cells.texts[i])
     spellings = tuple((state, *sorted(group)) for state, group in sorted(others.items()))
     return Column(cells.name, states, recode(cells.codes, places, len(states)), spellings=spellings)
@@ -200,8 +207,8 @@ def _in_order(states: list[str]) -> list[str]:
 
     def natural(state: str) -> tuple[list[tuple[float, str]], str]:
         parts = re.split(r"([0-9]+)", spelling_key(state))
-        return [
-            (read_number(part) or 0.0, "") if k % 2 else (0.0, part) for k, part in enumerate(parts)
-        ], state
+        # The split puts the runs of digits at the odd places.
+        key = [(read_number(part) or 0.0, "") if k % 2 else (0.0, part) for k, part in enumerate(parts)]
+        return key, state
 
     return sorted(states, key=natural)

@@ -37,12 +37,19 @@ def _loose_key(text: str) -> str | float:
 
 
 def match_names(names: Iterable[str], known: Sequence[str]) -> dict[str, str]:
-    """For each of `names`, the one of `known` that it means, where exactly one fits."""
+    """For each of `names`, the one of `known` that it means, where exactly one fits.
+
+    Examples
+    --------
+    >>> match_names(["Chest pain", "AGE", "sex"], ["age", "chest_pain"])
+    {'Chest pain': 'chest_pain', 'AGE': 'age'}
+    """
     exact = set(known)
     found = {name: name if name in exact else None for name in names}
     for key in (spelling_key, _loose_key):
-        if unmatched := [name for name, match in found.items() if match is None]:
-            only: dict[str | float, str | None] = {}
+        unmatched = [name for name, match in found.items() if match is None]
+        if unmatched:
+            only: dict[str | float, str | None] = {}  # `None` for a key that two known names share
             for name in known:
                 only[key(name)] = None if key(name) in only else name
             found |= {name: only.get(key(name)) for name in unmatched}
@@ -69,7 +76,10 @@ def place_values(column: Column, states: Sequence[str]) -> tuple[Column, list[st
     if is_coded_as(column, states):
         return column, []
     own = _cells_that_spell_states(column, states)
-    if intervals and not _names_states(column, states) and (numbers := column.as_numbers()) is not None:
+    numbers = None
+    if intervals and not _names_states(column, states):
+        numbers = column.as_numbers()
+    if intervals and numbers is not None:
         column, strays = _place_numbers(replace(column, numbers=numbers), intervals)
     else:
         column, strays = _place_names(column, states)
@@ -134,8 +144,10 @@ def _match_values(column: Column, states: Sequence[str]) -> dict[str, str]:
             if isinstance(states, Intervals):
                 if interval := states.state_of(numbers[place]):
                     matches[value] = interval
-            elif len(equal := np.flatnonzero(named == numbers[place])) == 1:
-                matches[value] = states[equal[0]]
+            else:
+                equal = np.flatnonzero(named == numbers[place])
+                if len(equal) == 1:
+                    matches[value] = states[equal[0]]
     if days := {day: state for state, day in read_dates(states).items() if state not in column.states}:
         dates = read_dates(column.states).items()
         matches |= {value: days[day] for value, day in dates if day in days}
@@ -197,6 +209,7 @@ def as_written(column: Column) -> Cells:
     unchanged = np.where(column.codes < 0, was_gap, unchanged)
     if unchanged.all():
         return Cells(column.name, cells.texts, cells.codes)
+    # A changed cell is written as its state, whose name goes after the texts that there are.
     new_codes = np.where(now.codes < 0, MISSING, now.codes.astype(np.int32) + len(cells.texts))
     return Cells(column.name, [*cells.texts, *now.states], np.where(unchanged, cells.codes, new_codes))
 

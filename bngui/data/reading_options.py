@@ -30,13 +30,30 @@ def marks_in(text: str) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class ReadingOptions:
-    """Whatever is `None` is worked out from the table.
+    """How to read a table. Whatever is `None` is worked out from the table itself.
 
-    `header_row` counts from 1, and 0 says that the table has no header. An empty cell is always a gap,
-    and so is one of `missing_marks`. `weight_column` may be "" for none. With `match_case`, spellings
-    that differ in case are different states. `encoding` is any that Python knows, such as "cp1250".
-    With `percent_points`, "12%" is 12 and not 0.12. With `plain_numbers`, "007" and "2.50" are never
-    codes, but 7 and 2.5.
+    Attributes
+    ----------
+    separator
+        The character between cells.
+    decimal
+        The decimal mark: "." or ",".
+    header_row
+        The row of column names, from 1, or 0 if there is none.
+    missing_marks
+        Texts that are gaps. An empty cell always is one.
+    weight_column
+        The column that says how many cases each row stands for, or "" for none.
+    sheet
+        The sheet of a workbook.
+    match_case
+        Spellings that differ in case are different states.
+    encoding
+        Any that Python knows, such as "cp1250".
+    percent_points
+        "12%" is 12, and not 0.12.
+    plain_numbers
+        "007" and "2.50" are never codes, but 7 and 2.5.
     """
 
     separator: str | None = None
@@ -97,10 +114,8 @@ class ReadingOptions:
         if "." in self.missing_marks:
             marks.update(filter(_LETTERED_GAP.fullmatch, suspects))
         if self.chosen_marks:
-            marks.update(
-                texts[place]
-                for place in np.flatnonzero(np.isin(self.numbers_in(texts), self.numeric_marks)).tolist()
-            )
+            is_mark = np.isin(self.numbers_in(texts), self.numeric_marks)
+            marks.update(texts[place] for place in np.flatnonzero(is_mark).tolist())
         return marks
 
     def numbers_in(self, texts: Sequence[str]) -> Floats:

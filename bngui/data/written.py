@@ -18,9 +18,26 @@ _INVISIBLE = str.maketrans("\u00a0", " ", "\u200b\ufeff")
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """A column as written: `codes` index its distinct `texts`, or are `MISSING`.
+    """A column as written. Each distinct text is kept once, so it need be understood only once.
 
-    `declared` are the states that the file lists. A `nominal` column holds labels, even if they are digits.
+    Attributes
+    ----------
+    name
+        The heading.
+    texts
+        The distinct texts.
+    codes
+        For each row, an index into `texts`, or `MISSING`.
+    declared
+        The states that the file lists, as ARFF does.
+    nominal
+        The file says that the cells are labels, even if they are digits.
+
+    Examples
+    --------
+    >>> cells = Cells.of("smokes", ["yes", "no", "yes"])
+    >>> cells.texts, cells.codes.tolist()
+    (['yes', 'no'], [0, 1, 0])
     """
 
     name: str

@@ -19,7 +19,25 @@ SWATCHES = {
 
 @dataclass(frozen=True)
 class Colours:
-    """Each tone's colour is legible as text on `surface`."""
+    """One look's palette, each colour as "#rrggbb".
+
+    Attributes
+    ----------
+    window, surface, canvas
+        The backgrounds: of the window, of a node or a panel, and of a drawing.
+    border
+        Between panels.
+    shade
+        The fill of an observed node.
+    line
+        Plain arcs and outlines.
+    text
+        Ordinary text.
+    muted, accent, good, bad, warn, other
+        One for each `Tone`, legible as text on `surface`.
+    series
+        For the curves of a chart, in turn.
+    """
 
     window: str
     surface: str
@@ -46,6 +64,11 @@ class Colours:
 
 @cache
 def mix(base: str, other: str, share: float) -> str:
+    """The colour that lies `share` of the way from `base` to `other`.
+
+    >>> mix("#000000", "#ff8000", 0.25)
+    '#402000'
+    """
     channels = zip(bytes.fromhex(base[1:]), bytes.fromhex(other[1:]), strict=True)
     return "#" + bytes(round(a + (b - a) * share) for a, b in channels).hex()
 

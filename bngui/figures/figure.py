@@ -10,8 +10,9 @@ from bngui.core.mixed_graph import MixedGraph
 from bngui.document.drawing import Drawing
 from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke
 
-_NODE = {False: NodeMark(), True: NodeMark(dimmed=True)}
-_EDGE = {False: EdgeMark(), True: EdgeMark(dimmed=True)}
+# By whether the overlay dims the rest.
+_UNMARKED_NODE = {False: NodeMark(), True: NodeMark(dimmed=True)}
+_UNMARKED_EDGE = {False: EdgeMark(), True: EdgeMark(dimmed=True)}
 
 
 class Edge(NamedTuple):
@@ -22,7 +23,19 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True)
 class Figure:
-    """`drawing` places every node of `graph` (see `layout.placed`). `caption` is for exports."""
+    """Everything that a painter needs, and nothing about how it was computed.
+
+    Attributes
+    ----------
+    graph
+        What is drawn.
+    drawing
+        Where. It places every node of `graph`: see `layout.placed`.
+    overlay
+        The marks on it.
+    caption
+        For exports.
+    """
 
     graph: MixedGraph = field(default_factory=MixedGraph)
     drawing: Drawing = field(default_factory=Drawing)
@@ -31,7 +44,7 @@ class Figure:
 
     def node_mark(self, node: str) -> NodeMark:
         """The overlay's mark. A latent node has a dashed outline in every picture."""
-        mark = self.overlay.nodes.get(node) or _NODE[self.overlay.dim_rest]
+        mark = self.overlay.nodes.get(node) or _UNMARKED_NODE[self.overlay.dim_rest]
         if node in self._latent and mark.stroke is Stroke.SOLID:
             return replace(mark, stroke=Stroke.DASHED, reason=mark.reason or "Hidden: it cannot be observed")
         return mark
@@ -52,7 +65,7 @@ class Figure:
     def edges(self) -> Iterator[Edge]:
         """Everything to draw between nodes: the graph's edges and then the overlay's extra ones."""
         overlay = self.overlay
-        marks, unmarked = overlay.edges, _EDGE[overlay.dim_rest]
+        marks, unmarked = overlay.edges, _UNMARKED_EDGE[overlay.dim_rest]
         for arc in self.graph.directed:
             yield Edge(arc, True, marks.get(arc, unmarked))
         for a, b in self.graph.undirected:

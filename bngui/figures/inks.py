@@ -13,6 +13,18 @@ DASHES = {Stroke.DASHED: (3.2, 2.6), Stroke.DOTTED: (0.2, 2.2)}
 
 
 class NodeInks(NamedTuple):
+    """What a node is painted with.
+
+    Attributes
+    ----------
+    fill, outline, label, tag
+        The colour of each part, as "#rrggbb".
+    outline_width
+        In pixels at full zoom.
+    bold
+        Whether the node's tone calls for emphasis.
+    """
+
     fill: str
     outline: str
     outline_width: float

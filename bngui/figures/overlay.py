@@ -23,8 +23,25 @@ class Stroke(StrEnum):
 
 @dataclass(frozen=True)
 class NodeMark:
-    """`shaded` is the textbook fill of an observed node. `badge` is one to three characters at the corner,
-    `tag` a word or two underneath, and `reason` the tooltip. A `landmark`'s badge stays legible from afar."""
+    """How one node looks.
+
+    Attributes
+    ----------
+    tone, stroke
+        Of its outline.
+    shaded
+        The textbook fill of an observed node.
+    badge
+        One to three characters at the corner.
+    tag
+        A word or two underneath.
+    reason
+        The tooltip, which says why it looks so.
+    dimmed
+        It fades into the background.
+    landmark
+        Its badge stays legible from afar.
+    """
 
     tone: Tone = Tone.PLAIN
     stroke: Stroke = Stroke.SOLID
@@ -38,7 +55,21 @@ class NodeMark:
 
 @dataclass(frozen=True)
 class EdgeMark:
-    """`width` multiplies the usual line width, `label` stands at the middle, `reason` is the tooltip."""
+    """How one edge looks.
+
+    Attributes
+    ----------
+    tone, stroke
+        Of its line.
+    width
+        Multiplies the usual line width.
+    label
+        Stands at the middle.
+    reason
+        The tooltip, which says why it looks so.
+    dimmed
+        It fades into the background.
+    """
 
     tone: Tone = Tone.PLAIN
     stroke: Stroke = Stroke.SOLID
@@ -50,14 +81,29 @@ class EdgeMark:
     @property
     def prominence(self) -> int:
         """Where edges cross, the more prominent lies on top."""
-        return 0 if self.dimmed else 1 if self.tone in (Tone.PLAIN, Tone.MUTED) else 2
+        if self.dimmed:
+            return 0
+        return 1 if self.tone in (Tone.PLAIN, Tone.MUTED) else 2
 
 
 @dataclass(frozen=True)
 class Bars:
-    """A node's states with a probability each. With no `values`, `message` says why there are none.
+    """A node's distribution, drawn as one bar for each state.
 
-    `ghosts` are earlier or rival values, drawn as ticks. `chosen` states are observed, `struck` ruled out.
+    Attributes
+    ----------
+    states
+        Their names.
+    values
+        A probability for each, or `None` if there are none to show.
+    ghosts
+        Earlier or rival values, drawn as ticks.
+    chosen
+        The states that are observed.
+    struck
+        The states that a finding rules out.
+    message
+        Why there are no `values`.
     """
 
     states: tuple[str, ...]
@@ -79,7 +125,8 @@ class Bars:
         """Where a state's tick stands, if it has one."""
         if self.values is None or self.ghosts is None:
             return None
-        return self.ghosts[state] if abs(self.ghosts[state] - self.values[state]) > LEAST_MOVE else None
+        ghost = self.ghosts[state]
+        return ghost if abs(ghost - self.values[state]) > LEAST_MOVE else None
 
 
 @dataclass(frozen=True)
@@ -93,10 +140,22 @@ class Token:
 
 @dataclass(frozen=True)
 class Overlay:
-    """Marks by node and by edge; an undirected edge may be named in either direction.
+    """What an answer or a step adds to the plain picture of a graph.
 
-    `extra_arcs` and `extra_links` (undirected) are drawn although the graph lacks them. With `dim_rest`,
-    whatever has no mark fades. `legend` gives the meaning of each kind of mark.
+    Attributes
+    ----------
+    nodes, edges
+        The marks. An undirected edge may be named in either direction.
+    extra_arcs, extra_links
+        Directed and undirected edges that are drawn although the graph lacks them.
+    bars
+        By node, its distribution.
+    tokens
+        The balls that travel at this step.
+    dim_rest
+        Whatever has no mark fades.
+    legend
+        By its meaning in words, each kind of mark.
     """
 
     nodes: Mapping[str, NodeMark] = field(default_factory=dict)

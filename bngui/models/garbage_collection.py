@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from bngui.models.jobs import running_threads
 
 
-def keep_smooth(owner: QObject) -> None:
+def tune_interpreter(owner: QObject) -> None:
     """Hand the GIL over quickly, and collect garbage only on the GUI thread.
 
     A collection on a worker would destroy QObjects there. What exists at start-up is frozen, so that a
@@ -28,6 +28,7 @@ class _Collector(QTimer):
         self.timeout.connect(self._collect)
 
     def _collect(self) -> None:
+        # New objects since the last collection, then how often each younger generation has been collected.
         young, middle, old = gc.get_count()
         self._quiet_ticks = 0 if running_threads() else self._quiet_ticks + 1
         # The full walk takes some 50 ms, so it waits for two quiet seconds, unless they never come.
@@ -40,5 +41,7 @@ class _Collector(QTimer):
 
 def _return_freed_memory() -> None:
     # glibc keeps a heap for each worker thread, and holds on to what they free unless it is asked.
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    if sys.platform == "linux":
+        trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
+        if trim:
+            trim(0)

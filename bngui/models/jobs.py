@@ -26,15 +26,39 @@ from bngui.core.run import Run
 
 _Result = TypeVar("_Result")
 
-_FRAME = 1 / 30
-_MOMENT = 0.004
+_FRAME_SECONDS = 1 / 30
+_BRIEF_WAIT_SECONDS = 0.004
 _THREAD_NAME = "bngui-job"
 _current: ContextVar[Job | None] = ContextVar("job", default=None)
 
 
 @dataclass(eq=False)
 class Job:
-    """One piece of work in a slot. The status bar reads its `title`, `started` and `monitor`."""
+    """One piece of work in a slot: what the worker and the GUI thread share.
+
+    Attributes
+    ----------
+    slot
+        The purpose that it serves.
+    title
+        What the status bar calls it.
+    produce
+        Called on the worker, to give the steps.
+    on_steps, on_done, on_error
+        Called on the GUI thread: see `JobSlot.stream`.
+    monitor
+        Carries progress out of the work, and cancelling into it.
+    started, delivered
+        When it was made, and when steps were last handed over, by `time.monotonic`.
+    steps
+        Computed, and not yet handed over.
+    gui_calls
+        Functions that the worker waits for the GUI thread to call, each with the place for its result.
+    warnings, error
+        What the work raised. They are reported when it has ended.
+    thread
+        The worker, or `None` while the job waits for the one before it in its slot.
+    """
 
     slot: JobSlot
     title: str
@@ -46,19 +70,20 @@ class Job:
     started: float = field(default_factory=time.monotonic)
     delivered: float = field(default_factory=time.monotonic)
     steps: deque[Any] = field(default_factory=deque)
-    errands: deque[tuple[Callable[[], Any], Future[Any]]] = field(default_factory=deque)
+    gui_calls: deque[tuple[Callable[[], Any], Future[Any]]] = field(default_factory=deque)
     warnings: list[str] = field(default_factory=list)
     error: Exception | None = None
     thread: threading.Thread | None = None
 
     def work(self) -> None:
+        """On the worker: queue each step, and keep any error for the GUI thread to report."""
         _current.set(self)
         try:
             with monitored(self.monitor):
                 steps = self.produce()
                 for step in steps:
                     self.steps.append(step)
-                    checkpoint(steps.count / steps.total if isinstance(steps, Run) and steps.total else None)
+                    checkpoint(steps.progress if isinstance(steps, Run) else None)
         except Cancelled:
             pass
         except MemoryError:
@@ -68,10 +93,10 @@ class Job:
         except Exception as error:
             self.error = error
 
-    def run_errand(self) -> None:
+    def run_gui_call(self) -> None:
         """On the GUI thread: do what the worker waits for. A cancelled one may still have to tidy up."""
-        if self.errands:
-            function, future = self.errands.popleft()
+        if self.gui_calls:
+            function, future = self.gui_calls.popleft()
             try:
                 future.set_result(function())
             except Exception as error:
@@ -88,7 +113,7 @@ def on_gui_thread(function: Callable[[], _Result]) -> _Result:
     if job is None:
         return function()
     future: Future[_Result] = Future()
-    job.errands.append((function, future))
+    job.gui_calls.append((function, future))
     return future.result()
 
 
@@ -136,6 +161,7 @@ class JobSlot(QObject):
         self._jobs.submit(self.job)
 
     def cancel(self) -> None:
+        """Drop the job without waiting. Its worker stops at the next checkpoint, and nothing more arrives."""
         if self.job is not None:
             self.job.monitor.cancelled = True
             self.job = None
@@ -193,7 +219,7 @@ class Jobs(QObject):
             self._jobs.append(job)
             self._start_waiting()
             self._timer.start(2)
-            QTimer.singleShot(0, self, partial(self._catch, job))
+            QTimer.singleShot(0, self, partial(self._await_briefly, job))
 
     def stop(self, job: Job) -> None:
         """Cancel on the user's behalf."""
@@ -212,17 +238,18 @@ class Jobs(QObject):
         deadline = time.monotonic() + 10
         for job in jobs:
             while job.thread is not None and job.thread.is_alive() and time.monotonic() < deadline:
-                job.run_errand()
-                job.thread.join(timeout=_MOMENT)
+                job.run_gui_call()
+                job.thread.join(timeout=_BRIEF_WAIT_SECONDS)
 
-    def _catch(self, job: Job) -> None:
+    def _await_briefly(self, job: Job) -> None:
         """Give a quick job a moment, so that its result is in the same frame as the click that caused it."""
         if job.thread is not None and job in self._jobs:
-            job.thread.join(timeout=max(job.started + _MOMENT - time.monotonic(), 0))
+            job.thread.join(timeout=max(job.started + _BRIEF_WAIT_SECONDS - time.monotonic(), 0))
             if not job.thread.is_alive():
                 self._poll()
 
     def _start_waiting(self) -> None:
+        """Give a thread to each job whose slot is free. One cancelled before it started is dropped."""
         self._jobs = [job for job in self._jobs if job.thread or not job.monitor.cancelled]
         busy = {id(job.slot) for job in self._jobs if job.thread}
         for job in self._jobs:
@@ -234,7 +261,7 @@ class Jobs(QObject):
         try:
             for job in list(self._jobs):
                 if job.thread is not None and job in self._jobs:
-                    job.run_errand()
+                    job.run_gui_call()
                     self._deliver(job, ended=not job.thread.is_alive())
         finally:
             self._start_waiting()
@@ -255,11 +282,14 @@ class Jobs(QObject):
                 proceed()
 
     def _deliver(self, job: Job, ended: bool) -> None:
+        """Hand over a job's new steps and, if it has `ended`, its outcome and its warnings."""
         if ended:
             self._jobs.remove(job)
         if not isValid(job.slot):
             job.monitor.cancelled = True
-        if not job.monitor.cancelled and job.steps and (ended or time.monotonic() - job.delivered > _FRAME):
+        # Steps go in batches, because nobody can see more than one repaint a frame.
+        is_due = ended or time.monotonic() - job.delivered > _FRAME_SECONDS
+        if job.steps and is_due and not job.monitor.cancelled:
             job.on_steps([job.steps.popleft() for _ in range(len(job.steps))])
             job.delivered = time.monotonic()
         if job.monitor.cancelled or not ended:
@@ -269,8 +299,9 @@ class Jobs(QObject):
             if job.on_done is not None:
                 job.on_done()
         elif isinstance(job.error, BnguiError):
-            (job.on_error or self.failed.emit)(job.error)
-        else:
+            report = job.on_error or self.failed.emit
+            report(job.error)
+        else:  # a bug, and no mistake of the user's: let the page come to rest, and raise it here
             job.slot.cancelled.emit()
             raise job.error
         if job.warnings:
@@ -285,7 +316,8 @@ def _collect_warnings() -> None:
         return
 
     def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
-        if (job := _current.get()) is not None and issubclass(category, BnguiWarning):
+        job = _current.get()
+        if job is not None and issubclass(category, BnguiWarning):
             job.warnings.append(str(message))
         else:
             usual(message, category, *place, **more)

@@ -44,11 +44,11 @@ class Selection(QObject):
         old, new = before.network.dag, after.network.dag
         renamed = {}
         if old.nodes != new.nodes and len(old.nodes) == len(new.nodes):
-            renamed = {
-                a: b for a, b in zip(old.nodes, new.nodes, strict=True) if a not in new and b not in old
-            }
+            pairs = zip(old.nodes, new.nodes, strict=True)
+            renamed = {was: now for was, now in pairs if was not in new and now not in old}
+        nodes = [renamed.get(node, node) for node in self.nodes]
         self.select(
-            (node for node in (renamed.get(node, node) for node in self.nodes) if node in new),
+            (node for node in nodes if node in new),
             (arc for arc in self.arcs if new.has_arc(*arc)),
             (i for i in self.annotations if i < len(after.drawing.annotations)),
         )

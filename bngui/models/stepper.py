@@ -12,12 +12,24 @@ from bngui.core.progress import checkpoint
 from bngui.core.run import Run, Step
 from bngui.models.jobs import Jobs
 
-_ALL = 1 << 62
+_TO_THE_END = 1 << 62
 
 
 @dataclass
 class _Source(Generic[Step]):
-    """The worker's side of a stepper. It computes until `wanted` steps exist."""
+    """The worker's side of a stepper.
+
+    Attributes
+    ----------
+    make_run
+        Starts the algorithm afresh. It must give the same steps each time.
+    run
+        The run to go on with, if the last job stopped cleanly.
+    wanted
+        How many steps should exist. The GUI thread may change it while the worker computes.
+    exhausted
+        The run has no more steps.
+    """
 
     make_run: Callable[[], Run[Step]]
     run: Run[Step] | None = None
@@ -25,6 +37,7 @@ class _Source(Generic[Step]):
     exhausted: bool = False
 
     def advance(self, known: int) -> Iterator[Step]:
+        """The steps after the first `known`, until `wanted` exist."""
         # Cancelling kills a generator, so a run is kept only after a clean stop. A new one is replayed.
         run, self.run = self.run, None
         if run is None or run.count > known:
@@ -35,15 +48,29 @@ class _Source(Generic[Step]):
             if run.count >= self.wanted:
                 self.run = run
                 return
-            checkpoint(run.count / run.total if run.total else None)
+            checkpoint(run.progress)
         self.exhausted = True
 
 
 class Stepper(QObject, Generic[Step]):
     """A history of steps and a place in it. Steps are computed on a worker, one ahead of the place.
 
-    Past `most_steps`, which may be set anew for each run, every second step is forgotten, except among the
-    first ones; `numbers` counts the kept ones from 0.
+    Every button just sets a goal. The position follows the goal as far as the history reaches, and catches up
+    as steps arrive. Steps are immutable, so going back needs no undoing.
+
+    Attributes
+    ----------
+    history
+        The steps that are kept.
+    numbers
+        For each of them, its place in the whole run, from 0.
+    position
+        The place in `history` that is shown, or -1 before the first step.
+    most_steps
+        Past this many, every second step is forgotten, except among the first ones. It may be set anew for
+        each run.
+    error
+        What stopped the run, if it failed.
     """
 
     changed = Signal()
@@ -62,7 +89,7 @@ class Stepper(QObject, Generic[Step]):
         self.position = -1
         self.error: BnguiError | None = None
         self._goal = -1
-        self._complete = False
+        self._has_last_step = False
 
     def prepare(self, make_run: Callable[[], Run[Step]] | None, show_first: bool = False) -> None:
         """Forget the history and take a new run, which must be repeatable. `None` disables the transport."""
@@ -70,7 +97,7 @@ class Stepper(QObject, Generic[Step]):
         self._timer.stop()
         self._source = None if make_run is None else _Source(make_run)
         self.history, self.numbers, self.error = [], [], None
-        self.position, self._complete = -1, False
+        self.position, self._has_last_step = -1, False
         self._seek(0 if show_first else -1)
 
     def load(self, steps: Sequence[Step], position: int) -> None:
@@ -78,7 +105,7 @@ class Stepper(QObject, Generic[Step]):
         self._slot.cancel()
         self._source = _Source(lambda: Run(steps))
         self.history, self.numbers, self.error = list(steps), list(range(len(steps))), None
-        self._complete = True
+        self._has_last_step = True
         self.go_to(position)
 
     @property
@@ -97,16 +124,16 @@ class Stepper(QObject, Generic[Step]):
     @property
     def finished(self) -> bool:
         """Whether the history holds the last step."""
-        return self._complete
+        return self._has_last_step
 
     @property
     def at_end(self) -> bool:
-        return self._complete and self.position == len(self.history) - 1
+        return self._has_last_step and self.position == len(self.history) - 1
 
     @property
     def moving(self) -> bool:
         """Playing, or on the way to the end."""
-        return self._timer.isActive() or (self._goal == _ALL and not self._complete)
+        return self._timer.isActive() or (self._goal == _TO_THE_END and not self._has_last_step)
 
     @property
     def interval(self) -> int:
@@ -127,10 +154,12 @@ class Stepper(QObject, Generic[Step]):
         self.go_to(self.position - 1)
 
     def step(self) -> None:
-        self.go_to((self.position if self._goal == _ALL else self._goal) + 1)
+        # From the goal, so that quick clicks add up while the worker lags behind.
+        start = self.position if self._goal == _TO_THE_END else self._goal
+        self.go_to(start + 1)
 
     def run_to_end(self) -> None:
-        self.go_to(_ALL)
+        self.go_to(_TO_THE_END)
 
     def play(self) -> None:
         if self.ready:
@@ -146,35 +175,47 @@ class Stepper(QObject, Generic[Step]):
             self._seek(self.position + 1)
 
     def _seek(self, goal: int) -> None:
+        """Go as near to `goal` as the history allows, and have the worker compute the rest."""
         source = self._source
         self._goal = goal if source else -1
         last = len(self.history) - 1
-        if self._complete:
+        if self._has_last_step:
             self._goal = min(self._goal, last)
         self.position = min(self._goal, last)
         if self.at_end:
             self._timer.stop()
-        if source and not self._complete:
-            known = self.numbers[-1] + 1 if self.numbers else 0
+        if source and not self._has_last_step:
+            known = self._steps_received()
             source.wanted = known + self._goal - last + 1  # one ahead, to know which step is the last
             if self._goal >= max(last, 0) and not self._slot.running:
-                self._slot.stream(lambda: source.advance(known), self._receive, self._rest, self._fail)
+                self._slot.stream(
+                    lambda: source.advance(known), self._receive, self._after_computing, self._fail
+                )
         self.changed.emit()
 
+    def _steps_received(self) -> int:
+        """Counting those that have since been forgotten."""
+        return self.numbers[-1] + 1 if self.numbers else 0
+
     def _receive(self, steps: list[Step]) -> None:
-        first = self.numbers[-1] + 1 if self.numbers else 0
+        first = self._steps_received()
         self.history += steps
         self.numbers += range(first, first + len(steps))
         while len(self.history) > self.most_steps:
-            early, last = self.most_steps // 4, len(self.history) - 1
-            kept = [*range(early), *range(early, last, 2), last]
-            self.history, self.numbers = [self.history[i] for i in kept], [self.numbers[i] for i in kept]
-            if self._goal != _ALL:
-                self._goal = bisect_left(kept, self._goal)
+            self._thin_history()
         self._seek(self._goal)
 
-    def _rest(self) -> None:
-        self._complete = self._source is not None and self._source.exhausted
+    def _thin_history(self) -> None:
+        early = self.most_steps // 4  # all kept, since most algorithms change most at the start
+        last = len(self.history) - 1
+        kept = [*range(early), *range(early, last, 2), last]
+        self.history = [self.history[i] for i in kept]
+        self.numbers = [self.numbers[i] for i in kept]
+        if self._goal != _TO_THE_END:
+            self._goal = bisect_left(kept, self._goal)
+
+    def _after_computing(self) -> None:
+        self._has_last_step = self._source is not None and self._source.exhausted
         self._seek(self._goal)
 
     def _stop_here(self) -> None:

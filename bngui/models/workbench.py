@@ -30,6 +30,20 @@ class Notice:
 
 
 class Workbench(QObject):
+    """The one object that a page is given. Pages never call each other: they meet here.
+
+    Attributes
+    ----------
+    model
+        The document and its undo stack.
+    selection
+        What is selected, on every page alike.
+    jobs
+        The runner that keeps computation off the GUI thread.
+    noticed, page_requested, open_requested
+        Signals that the window answers: see `notify`, `show_page` and `open`.
+    """
+
     noticed = Signal(object)
     page_requested = Signal(str)
     open_requested = Signal(str)

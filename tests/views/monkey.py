@@ -44,7 +44,7 @@ from bngui.algorithms.inference.propagators import EXACT
 from bngui.editing.opening import open_for_drawing
 from bngui.formats.networks import native
 from bngui.models.beliefs import Beliefs
-from bngui.models.garbage_collection import keep_smooth
+from bngui.models.garbage_collection import tune_interpreter
 from bngui.models.stepper import Stepper
 from bngui.views.canvas.canvas import Canvas
 from bngui.views.widgets.actions import offered_actions
@@ -365,7 +365,7 @@ def main():
     faulthandler.enable()
     app, folder, faults = QApplication([]), tempfile.TemporaryDirectory(), collections.Counter()
     isolate(app, Path(folder.name, "home"))
-    keep_smooth(app)
+    tune_interpreter(app)
     monkey = Monkey(Driver(), folder.name, arguments.seed)
 
     def record(place, text):

@@ -7,8 +7,9 @@ training rows alone: otherwise the test rows' classes leak into the features.
 
 References
 ----------
-Fayyad and Irani (1993), Multi-interval discretization of continuous-valued attributes for classification
-learning, IJCAI.
+Fayyad, U. M. and Irani, K. B. (1993). Multi-interval discretization of continuous-valued attributes for
+classification learning. *Proceedings of the 13th International Joint Conference on Artificial Intelligence*,
+1022–1027.
 """
 
 import math

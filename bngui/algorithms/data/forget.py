@@ -7,7 +7,7 @@ If it depends on the value itself (MNAR), EM is biased too, and nothing in the t
 
 References
 ----------
-Rubin (1976), Inference and missing data, *Biometrika* 63.
+Rubin, D. B. (1976). Inference and missing data. *Biometrika* 63, 581–592.
 """
 
 from collections.abc import Sequence

@@ -8,7 +8,8 @@ they are.
 
 References
 ----------
-Little and Rubin (2019), *Statistical Analysis with Missing Data*, third edition, chapter 4.
+Little, R. J. A. and Rubin, D. B. (2019). *Statistical Analysis with Missing Data*, 3rd edition, chapter 4.
+Wiley.
 """
 
 from collections.abc import Mapping

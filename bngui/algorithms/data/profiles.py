@@ -31,10 +31,19 @@ class Profile:
 
 @dataclass(frozen=True)
 class Match:
-    """A node's column ("" if it has none), and the values in it that are no state of the node.
+    """How a table fits one node.
 
-    `cuts` says how the column's intervals stand to the node's: "afresh" if the user has cut it otherwise,
-    so that learning will take the column's; "own" if its numbers just go into the node's other intervals.
+    Attributes
+    ----------
+    node
+        Its name.
+    column
+        Its column, or "" if it has none.
+    strays
+        The values in that column that are no state of the node.
+    cuts
+        How the column's intervals stand to the node's: "alike"; "afresh" if the user has cut it otherwise, so
+        that learning will take the column's; "own" if its numbers just go into the node's other intervals.
     """
 
     node: str

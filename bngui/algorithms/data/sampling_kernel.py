@@ -1,4 +1,13 @@
-"""Drawing one column, given the columns of its parents."""
+"""Drawing one column, given the columns of its parents.
+
+Rows go in blocks, through three plain loops that the compiler can vectorise: find each row's setting of the
+parents, make its random number, and count the cumulative probabilities that the number has passed.
+
+References
+----------
+Steele, G. L., Lea, D. and Flood, C. H. (2014). Fast splittable pseudorandom number generators. *Proceedings
+of OOPSLA 2014*, 453–472.
+"""
 
 import numpy as np
 

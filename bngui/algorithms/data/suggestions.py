@@ -41,13 +41,17 @@ def suggestions(
     suggested = {}
     for match in found:
         checkpoint()
-        if name := (match.column if match.strays else columns.get(match.node)):
-            states = network.node(match.node).domain
-            strays = place_values(data.column(name), states)[1]
-            values = _paired(strays, {state: (state,) for state in states}, [_same, _same_answer, _initial])
-            # A column of a like name is no candidate unless its values fit too.
-            if values if match.column else len(values) == len(strays):
-                suggested[match.node] = Suggestion(match.node, name, values)
+        name = match.column if match.strays else columns.get(match.node)
+        if not name:
+            continue
+        states = network.node(match.node).domain
+        _, strays = place_values(data.column(name), states)
+        spellings = {state: (state,) for state in states}
+        values = _paired(strays, spellings, [_same, _same_answer, _is_initial])
+        # For the node's own column any value is a help. One of a like name must fit in all its values.
+        is_useful = bool(values) if match.column else len(values) == len(strays)
+        if is_useful:
+            suggested[match.node] = Suggestion(match.node, name, values)
     return suggested
 
 
@@ -55,8 +59,8 @@ def _paired(
     names: Sequence[str], known: Mapping[str, Iterable[str]], tests: Sequence[Callable[[str, str], bool]]
 ) -> dict[str, str]:
     """Each name with the key of `known` that it alone fits, under the strictest test that gives one."""
-    left = {name: _bare(name) for name in names[:_MOST_NAMES_TO_COMPARE_LOOSELY]}
-    free = {key: set(map(_bare, spellings)) for key, spellings in known.items()}
+    left = {name: _bare_spelling(name) for name in names[:_MOST_NAMES_TO_COMPARE_LOOSELY]}
+    free = {key: set(map(_bare_spelling, spellings)) for key, spellings in known.items()}
     pairs = {}
     for fits in tests:
         claims: dict[str, list[str]] = {}
@@ -72,7 +76,7 @@ def _paired(
     return pairs
 
 
-def _bare(name: str) -> str:
+def _bare_spelling(name: str) -> str:
     """Without case, blanks and the punctuation within words. That of “<5” or “-1.5” means something."""
     return re.sub(r"[\s_]|(?<=[^\W\d])[-.]", "", spelling_key(name))
 
@@ -95,5 +99,5 @@ def _abbreviates(one: str, other: str, least: int = 3) -> bool:
     )
 
 
-def _initial(one: str, other: str) -> bool:
+def _is_initial(one: str, other: str) -> bool:
     return _abbreviates(one, other, least=1)

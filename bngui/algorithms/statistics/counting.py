@@ -1,4 +1,22 @@
-"""Contingency tables of any columns, counted on bit sets."""
+"""Contingency tables of any columns, counted on bit sets.
+
+Every score, test and estimate depends on the data only through counts, such as how many rows have smoke = yes
+and lung = no. A search asks for very many such tables, so this is where learning spends its time.
+
+Keep, for each state of each column, one bit for each row: 1 if the row has that state. The rows in a cell are
+then the AND of one bit set from each column, and the processor counts 64 rows in one instruction. A gap has
+no bit in any of its column's sets, so it drops out by itself.
+
+Examples
+--------
+The last row has a gap in the second column, so only a table without that column counts it:
+
+>>> counter = Counter(np.array([[0, 0, 1, 1], [0, 1, 1, -1]]), [2, 2])
+>>> counter.table([0, 1]).tolist()
+[[1.0, 1.0], [0.0, 1.0]]
+>>> counter.table([0]).tolist()
+[2.0, 2.0]
+"""
 
 from __future__ import annotations
 
@@ -18,12 +36,26 @@ _MOST_BIT_STATES = 64  # on average; past this the bit sets outgrow the rows and
 class Counter:
     """Counts over coded columns, which are named by their index. Build it once, and ask it often.
 
-    Each state of each column is a bit set over the rows, so a cell is an AND and a population count.
-    Unequal weights and very wide families are counted row by row instead. A table counts the rows
-    that have no gap in *its* columns. Any number of threads may share a counter.
+    Unequal weights and very wide families are counted row by row instead of on bit sets. A table counts the
+    rows that have no gap in *its* columns. Any number of threads may share a counter.
 
-    For kernels: state s of column c is ``bits[starts[c] + s]``; `bits` is empty where rows are counted
-    one by one; `weights` has one entry if all rows weigh the same; `gappy` marks the columns with gaps.
+    Parameters
+    ----------
+    codes
+        One row of the array for each column, with -1 for a gap.
+    cardinalities
+        How many states each column has.
+    weights
+        How many cases each row stands for. It is kept as one entry if all rows weigh the same.
+
+    Attributes
+    ----------
+    bits, starts
+        State s of column c is ``bits[starts[c] + s]``. `bits` is empty where rows are counted one by one.
+    gappy
+        For each column, whether it has a gap.
+    arrays
+        What every counting kernel takes first.
     """
 
     def __init__(self, codes: Codes, cardinalities: Sequence[int], weights: Floats | None = None) -> None:
@@ -37,7 +69,9 @@ class Counter:
         self.total_weight = float(self.codes.shape[1] if weights is None else weights.sum())
         if weights is None or not len(weights):
             weights = np.ones(1)
-        self.weights = np.array(weights[:1] if (weights == weights[0]).all() else weights, dtype=np.float64)
+        if (weights == weights[0]).all():
+            weights = weights[:1]
+        self.weights = np.array(weights, dtype=np.float64)
         if len(self.weights) == 1 and self.starts[-1] <= _MOST_BIT_STATES * len(self.codes):
             self.bits = counting_kernel.pack(self.codes, self.starts)
         else:

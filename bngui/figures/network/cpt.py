@@ -28,11 +28,24 @@ class Beside(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class CptContent:
-    """The table of `node` in `network`. The other arrays are shaped like it.
+    """A node's table, with what is shown beside its numbers. Each array is shaped like the table.
 
-    `counts` are the cases behind it, `truth` a second table to compare with, and `before` the table that it
-    has just replaced; `beside` says which of them is written in the cells. Rows that fit the `findings` are
-    highlighted, and nodes are called as in `drawing`.
+    Attributes
+    ----------
+    network, node
+        Whose table it is.
+    counts
+        The cases behind it.
+    truth
+        A second table to compare with.
+    before
+        The table that it has just replaced.
+    beside
+        Which of those three is written in the cells.
+    findings
+        Rows that fit them are highlighted.
+    drawing
+        Gives the labels of the nodes.
     """
 
     network: Network

@@ -1,4 +1,24 @@
-"""Layered layout: parents above children, with few crossings, and room for each node's size."""
+"""Layered layout: parents above children, with few crossings, and room for each node's size.
+
+This is Sugiyama's method. Put each node in a layer below its parents. Give an arc a bend in every layer that
+it passes, so that all pieces join neighbouring layers. Reorder each layer to lessen the crossings. The
+library `fast_sugiyama` does that much.
+
+Our nodes differ in width, so the places along a layer are found here. Each node wants to stand at the mean of
+its neighbours, but must keep its order and its distance. Once the least distances are subtracted, that asks
+for the nearest sequence that never falls, which is isotonic regression.
+
+Examples
+--------
+>>> centres = layered_layout({"rain": (80, 40), "wet": (80, 40)}, [("rain", "wet")])
+>>> centres["rain"][1] < centres["wet"][1]
+True
+
+References
+----------
+Sugiyama, K., Tagawa, S. and Toda, M. (1981). Methods for visual understanding of hierarchical system
+structures. *IEEE Transactions on Systems, Man, and Cybernetics* 11, 109–125.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -26,9 +46,8 @@ def layered_layout(sizes: Mapping[str, Size], arcs: Sequence[Arc]) -> dict[str, 
     names = list(sizes)
     index = {name: i for i, name in enumerate(names)}
     # The library aborts the process on a self-loop, and is repeatable only with integer ids.
-    links = list(
-        {frozenset(arc): (index[arc[0]], index[arc[1]]) for arc in arcs if arc[0] != arc[1]}.values()
-    )
+    by_pair = {frozenset((tail, head)): (index[tail], index[head]) for tail, head in arcs if tail != head}
+    links = list(by_pair.values())
     size_of = dict(enumerate(sizes.values()))
     parts = [_spaced(layers, edges, size_of) for layers, edges in _ordered_layers(links, len(names))]
     linked = {i for link in links for i in link}
@@ -111,14 +130,14 @@ def _spaced(
     def room(i: int) -> float:
         return sizes[i][0] + _GAP_ACROSS if i in sizes else 14.0
 
+    # How far each node lies from the first of its layer when they stand as close as they may.
     offsets = [[0.0, *accumulate((room(a) + room(b)) / 2 for a, b in pairwise(layer))] for layer in layers]
-    x = {
-        i: o - row[-1] / 2
-        for layer, row in zip(layers, offsets, strict=True)
-        for i, o in zip(layer, row, strict=True)
-    }
-    half_width = max(row[-1] for row in offsets) / 2 + 60
     rows = list(zip(layers, offsets, strict=True))
+    x = {}
+    for layer, row in rows:
+        for i, offset in zip(layer, row, strict=True):
+            x[i] = offset - row[-1] / 2  # each layer starts out centred
+    half_width = max(row[-1] for row in offsets) / 2 + 60
     for sweep in range(_SWEEPS):
         checkpoint()
         for layer, row in rows if sweep % 2 else reversed(rows):
@@ -130,14 +149,18 @@ def _spaced(
     # A very wide graph gets more room between its layers, or its arcs would lie almost flat.
     gap = min(max(_GAP_DOWN, (2 * half_width / 2.6 - sum(heights)) / len(layers)), 900)
     ys = [0.0, *accumulate((above + below) / 2 + gap for above, below in pairwise(heights))]
-    stretch = min(
-        max(ys[-1] / (2 * half_width), 1), 1.35
-    )  # and a tall one uses the width that it leaves free
+    # A tall one uses the width that it leaves free.
+    tallness = ys[-1] / (2 * half_width)
+    stretch = min(max(tallness, 1), 1.35)
     return {i: (x[i] * stretch, y) for layer, y in zip(layers, ys, strict=True) for i in layer if i in sizes}
 
 
 def _isotonic(values: list[float]) -> list[float]:
-    """The nearest sequence that never falls, by pooling adjacent violators."""
+    """The nearest sequence that never falls, by pooling adjacent violators.
+
+    >>> _isotonic([1.0, 4.0, 2.0, 5.0])
+    [1.0, 3.0, 3.0, 5.0]
+    """
     pools: list[tuple[float, int]] = []
     for value in values:
         total, count = value, 1

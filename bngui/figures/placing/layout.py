@@ -37,16 +37,10 @@ def placed(graph: MixedGraph, drawing: Drawing | None = None, states: States | N
         return laid_out(graph, drawing, states)
     positions = {node: drawing.positions[node] for node in graph.nodes if node in drawing.positions}
     for node in new:
-        wishes = [
-            (positions[a][0], positions[a][1] + _STEP[1])
-            for a, b in graph.edges
-            if b == node and a in positions
-        ]
-        wishes += [
-            (positions[b][0], positions[b][1] - _STEP[1])
-            for a, b in graph.edges
-            if a == node and b in positions
-        ]
+        parents = [positions[tail] for tail, head in graph.edges if head == node and tail in positions]
+        children = [positions[head] for tail, head in graph.edges if tail == node and head in positions]
+        # It would like to lie a step below each parent, and a step above each child.
+        wishes = [(x, y + _STEP[1]) for x, y in parents] + [(x, y - _STEP[1]) for x, y in children]
         xs, ys = zip(*(wishes or positions.values()), strict=True)
         positions[node] = free_spot((fmean(xs), fmean(ys)), positions.values())
     return drawing.moved(positions)
@@ -67,8 +61,11 @@ def free_spot(wish: Point, taken: Iterable[Point]) -> Point:
 def free_shift(group: Iterable[Point], wish: Point, taken: Iterable[Point]) -> Point:
     """The shift nearest to `wish` that takes a group of cards clear of the others."""
     ours, theirs = np.array(list(group)).reshape(-1, 2), np.array(list(taken)).reshape(-1, 2)
-    centre, reach = (ours.max(axis=0) + ours.min(axis=0)) / 2, np.ptp(ours, axis=0) / 2
-    clearance, stride = reach + np.multiply(_STEP, (0.85, 0.75)), _STEP + reach / 2
+    centre = (ours.max(axis=0) + ours.min(axis=0)) / 2
+    reach = np.ptp(ours, axis=0) / 2
+    clearance = reach + np.multiply(_STEP, (0.85, 0.75))
+    stride = _STEP + reach / 2
+    # Try the points of a grid, in ever larger square rings round the wish.
     for ring in itertools.count():
         steps = range(-ring, ring + 1)
         around = [(i, j) for i in steps for j in steps if max(abs(i), abs(j)) == ring]

@@ -24,10 +24,10 @@ def ring_if_tall(drawing: Drawing, nodes: Mapping[str, Sequence[str]]) -> Drawin
     shapes = [card_shape(drawing.label(node), len(states)) for node, states in nodes.items()]
     gap = max(math.hypot(shape.width / _WIDER, shape.height) for shape in shapes) + 16
     step = math.tau / len(nodes)
-    radius, order = gap / step, sorted(zip(bearings, nodes, strict=True))
-    return drawing.moved(
-        {
-            node: (-_WIDER * radius * math.cos(place * step), -radius * math.sin(place * step))
-            for place, (_, node) in enumerate(order)
-        }
-    )
+    radius = gap / step
+    positions = {}
+    # Going round in the order of their bearings from the centre is what keeps neighbours near.
+    for place, (_, node) in enumerate(sorted(zip(bearings, nodes, strict=True))):
+        angle = place * step
+        positions[node] = (-_WIDER * radius * math.cos(angle), -radius * math.sin(angle))
+    return drawing.moved(positions)

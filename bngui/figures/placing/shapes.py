@@ -21,7 +21,21 @@ _MOST_LINES = 4
 
 @dataclass(frozen=True)
 class Shape:
-    """`lines` are the wrapped label, set in `font` pixels within the top `header` pixels."""
+    """A node's rounded box, in pixels at full zoom.
+
+    Attributes
+    ----------
+    width, height
+        Of the whole box.
+    radius
+        Of its corners.
+    header
+        The height of the part at the top that holds the label.
+    lines
+        The label, wrapped.
+    font
+        The size of its letters.
+    """
 
     width: float
     height: float
@@ -61,8 +75,10 @@ def fitted(label: str, width: float, font: float, most_lines: int) -> tuple[tupl
     """Lines and the largest font, up to `font`, at which the label fits `width` with no word broken."""
     longest_word = max((text_width(word.strip(), 1) for word in _WORD.findall(label)), default=1)
     font = max(min(font, width / max(longest_word, 0.5) - 0.01), 11.0)
-    while len(lines := wrapped(label, width / font)) > most_lines and font > 11:
+    lines = wrapped(label, width / font)
+    while len(lines) > most_lines and font > 11:
         font *= 0.9
+        lines = wrapped(label, width / font)
     return lines, font
 
 
@@ -70,7 +86,9 @@ def wrapped(label: str, room: float) -> tuple[str, ...]:
     """Break between words, within `room` font sizes. A very long label is cut short."""
     lines = [""]
     for word in _WORD.findall(" ".join(label[:400].split())):
-        for piece in [word] if text_width(word.strip(), 1) <= room else word:
+        fits = text_width(word.strip(), 1) <= room
+        pieces = [word] if fits else list(word)  # a word longer than a line may break at any letter
+        for piece in pieces:
             if lines[-1] and text_width((lines[-1] + piece).strip(), 1) > room:
                 lines.append("")
             lines[-1] += piece
@@ -85,4 +103,6 @@ def _letter_width(letter: str) -> float:
         return 1.0
     if letter in " .,:;!|'ijlI":
         return 0.31
-    return 0.72 if letter.isupper() else 0.44 if letter in "frt()-_" else 0.62
+    if letter in "frt()-_":
+        return 0.44
+    return 0.72 if letter.isupper() else 0.62

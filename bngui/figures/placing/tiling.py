@@ -36,29 +36,26 @@ def tiled(figures: Sequence[Figure], caption: str = "", columns: int | None = No
         dx, dy = step[0] * (i % columns), step[1] * (i // columns)
         title = Annotation(figure.caption, (min(xs) + dx, min(ys) + dy - _TITLE_RISE), _TITLE_SIZE)
         parts.append(_copy(figure, prime * i, (dx, dy), title))
-    return Figure(
-        MixedGraph(
-            *(
-                sum((getattr(p.graph, name) for p in parts), ())
-                for name in ("nodes", "directed", "undirected")
-            )
-        ),
-        Drawing(
-            _joined(p.drawing.positions for p in parts),
-            _joined(p.drawing.labels for p in parts),
-            colours=_joined(p.drawing.colours for p in parts),
-            annotations=tuple(p.drawing.annotations[0] for p in parts),
-        ),
-        Overlay(
-            _joined(p.overlay.nodes for p in parts),
-            _joined(p.overlay.edges for p in parts),
-            _joined(p.overlay.extra_arcs for p in parts),
-            _joined(p.overlay.extra_links for p in parts),
-            _joined(p.overlay.bars for p in parts),
-            legend=_joined(figure.overlay.legend for figure in figures),
-        ),
-        caption,
+    graph = MixedGraph(
+        nodes=tuple(node for part in parts for node in part.graph.nodes),
+        directed=tuple(arc for part in parts for arc in part.graph.directed),
+        undirected=tuple(edge for part in parts for edge in part.graph.undirected),
     )
+    drawing = Drawing(
+        positions=_joined(part.drawing.positions for part in parts),
+        labels=_joined(part.drawing.labels for part in parts),
+        colours=_joined(part.drawing.colours for part in parts),
+        annotations=tuple(part.drawing.annotations[0] for part in parts),
+    )
+    overlay = Overlay(
+        nodes=_joined(part.overlay.nodes for part in parts),
+        edges=_joined(part.overlay.edges for part in parts),
+        extra_arcs=_joined(part.overlay.extra_arcs for part in parts),
+        extra_links=_joined(part.overlay.extra_links for part in parts),
+        bars=_joined(part.overlay.bars for part in parts),
+        legend=_joined(figure.overlay.legend for figure in figures),
+    )
+    return Figure(graph, drawing, overlay, caption)
 
 
 def best_columns(count: int, tile: tuple[float, float], room: tuple[float, float]) -> int:

@@ -21,9 +21,20 @@ _ESCAPED = {None: "", "n": "\n", "t": "\t", '"': '"', "\\": "\\"}
 
 @dataclass
 class Block:
-    """`values` holds the raw text of each assignment; `entries` every other statement, with its place.
+    """What stands between a pair of braces.
 
-    `overridden` holds the assignments that a later one to the same key replaced.
+    Attributes
+    ----------
+    heading, place
+        The text before the opening brace, and where it stands.
+    values, places
+        By key, the raw text of each assignment, and where it stands.
+    overridden
+        The assignments that a later one to the same key replaced, each with its place.
+    entries
+        Every other statement, with its place.
+    blocks
+        Those inside it.
     """
 
     heading: str = ""

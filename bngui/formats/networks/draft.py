@@ -55,9 +55,26 @@ _PLACEHOLDER_TITLES = {
 
 @dataclass
 class DraftNode:
-    """`place` and `table_place` say where the node and its table are, as `Draft.line_of` takes them.
+    """What the file has said of one node so far. Nothing is checked yet.
 
-    `edges` are the bounds of its intervals, rising or falling, in a format that has a place for them.
+    Attributes
+    ----------
+    name, states, parents
+        As the file spells them.
+    place, table_place
+        Where the node and its table stand in the file, as `Draft.line_of` takes them.
+    table
+        Makes the table once its shape is known, for a file may give it before the parents' states.
+    position, label, note, colour
+        For the drawing.
+    finding
+        The state that is observed, or "".
+    latent
+        It cannot be observed.
+    edges
+        The bounds of its intervals, rising or falling, in a format that has a place for them.
+    own_properties
+        What bngui wrote into the format's free properties, such as a name that it had to change.
     """
 
     name: str
@@ -78,6 +95,20 @@ class DraftNode:
 
 @dataclass
 class Draft:
+    """A network file as it is being read. `document` checks it, and warns of what was left out.
+
+    Attributes
+    ----------
+    line_of
+        Turns the reader's idea of a place, such as an offset in the text, into a line for a message.
+    holds_tables
+        Whether the format has probabilities, so that a node without them deserves a warning.
+    title, description, question, annotations
+        For the document.
+    nodes
+        By name, in the order of the file.
+    """
+
     line_of: Callable[[int], int | None] = lambda line: line or None
     holds_tables: bool = True
     title: str = ""
@@ -111,10 +142,10 @@ class Draft:
 
     def add(self, name: str, place: int) -> DraftNode:
         checkpoint()
-        if not name.strip() or name in self.nodes:
-            raise self.error(
-                f"two nodes are called “{name}”." if name.strip() else "a node has no name.", place
-            )
+        if not name.strip():
+            raise self.error("a node has no name.", place)
+        if name in self.nodes:
+            raise self.error(f"two nodes are called “{name}”.", place)
         if len(self.nodes) == MAX_NODES:
             raise TooLargeError(f"The file has more than {MAX_NODES:,} nodes, which is the limit.")
         self.nodes[name] = DraftNode(name, place)
@@ -164,8 +195,10 @@ class Draft:
             warnings.warn(message.format(listing(dict.fromkeys(names))), BnguiWarning, stacklevel=2)
         nodes = self.nodes.values()
         positions = {n.name: n.position for n in nodes if n.position}
+        if len(nodes) > 1 and len(set(positions.values())) == 1:
+            positions = {}  # all on one spot is no layout
         drawing = Drawing(
-            positions=positions if len(set(positions.values())) > 1 or len(nodes) == 1 else {},
+            positions=positions,
             labels={n.name: n.label.strip() for n in nodes if n.label.strip() not in ("", n.name)},
             notes={n.name: n.note.strip() for n in nodes if n.note.strip()},
             colours={n.name: n.colour for n in nodes if n.colour},
@@ -203,7 +236,9 @@ class Draft:
                 rule = node.table(shapes[name]) if node.table else None
                 if isinstance(rule, Gate):
                     gates[name] = rule
-                elif (rows := self._rows(blank, name, rule)) is not None:
+                    continue
+                rows = self._rows(blank, name, rule)
+                if rows is not None:
                     tables[name] = blank.checked_cpt(name, rows)
                 elif self.holds_tables and node.table_place is None:
                     self.remark("The file gives no parents or probabilities for {}. Is it cut short?", name)
@@ -228,7 +263,9 @@ class Draft:
         self.remark("Blank or repeated states of {} were given numbers.", node.name)
         named: dict[str, None] = {}
         for i, state in enumerate(node.states):
-            named[state if state and state not in named else f"{state or 'state'}_{i}"] = None
+            is_usable = state and state not in named
+            name = state if is_usable else f"{state or 'state'}_{i}"
+            named[name] = None
         node.states = list(named)
 
     def _rows(self, blank: Network, name: str, values: Floats | None) -> Floats | None:
@@ -238,8 +275,11 @@ class Draft:
         shape = blank.table_shape(name)
         rows = sized(name, values, shape).reshape(-1, shape[-1])
         highest = rows.max(axis=1)
-        if not (unset := ~(highest > 0)).any():
-            return None if shape[-1] > 1 and rows.min() == 1 == highest.max() else rows
+        unset = ~(highest > 0)  # which, unlike <= 0, holds for NaN
+        if not unset.any():
+            is_all_ones = shape[-1] > 1 and rows.min() == 1 == highest.max()
+            return None if is_all_ones else rows
+        # Only these three stand for "not given". Any other such row is an error, which is reported later.
         unset &= (rows == 0).all(axis=1) | np.isnan(rows).all(axis=1) | (rows == -1).all(axis=1)
         if unset.all():
             return None
@@ -264,7 +304,10 @@ def point(text: str, y_upward: bool = False) -> Point | None:
     found = [float(number) for number in re.findall(NUMBER, text[:200])[:2]]
     if len(found) < 2 or max(map(abs, found)) > MAX_COORDINATE:
         return None
-    return found[0], 0.0 - found[1] if y_upward else found[1]
+    x, y = found
+    if y_upward:
+        y = 0.0 - y  # -y would turn 0.0 into -0.0
+    return x, y
 
 
 def interval_states(bounds: Sequence[str]) -> list[str]:

@@ -12,7 +12,21 @@ from bngui.formats.files import FilePath, format_suffix
 
 @dataclass(frozen=True)
 class Format:
-    """`signature` matches something near the start of such a file, once its comments are gone."""
+    """One format of network files.
+
+    Attributes
+    ----------
+    name
+        What a file dialog calls it.
+    module
+        The module of this package that handles it, imported on first use.
+    suffixes
+        The extensions of its files.
+    signature
+        A pattern that matches near the start of such a file, once its comments are gone.
+    writable
+        Whether the module has `write` as well as `read`.
+    """
 
     name: str
     module: str

@@ -111,8 +111,10 @@ def _submodels(model: Element) -> Iterator[Element]:
 
 def _read_layout(draft: Draft, genie: Element) -> None:
     for box in genie.all("textbox"):
-        if (corner := point(box.first("position").text)) and box.first("caption").text:
-            draft.annotations.append(Annotation(box.first("caption").text, corner))
+        corner = point(box.first("position").text)
+        caption = box.first("caption").text
+        if corner and caption:
+            draft.annotations.append(Annotation(caption, corner))
     sheets = []
     for model in _submodels(genie):
         sheet = {}
@@ -121,9 +123,14 @@ def _read_layout(draft: Draft, genie: Element) -> None:
                 node.label, node.note = element.first("name").text, element.first("comment").text
                 node.colour = colour_name(element.first("interior").get("color"))
                 sides = element.first("position").text.split()
-                if (a := point(" ".join(sides))) and (b := point(" ".join(sides[2:]))):
-                    sheet[node.name] = ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)
-        sheets += [sheet] if sheet else []
+                top_left = point(" ".join(sides))
+                bottom_right = point(" ".join(sides[2:]))
+                if top_left and bottom_right:
+                    left, top = top_left
+                    right, bottom = bottom_right
+                    sheet[node.name] = ((left + right) / 2, (top + bottom) / 2)
+        if sheet:
+            sheets.append(sheet)
     for name, position in _side_by_side(sheets):
         draft.nodes[name].position = position
 

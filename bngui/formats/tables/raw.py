@@ -16,9 +16,26 @@ Row = list[str]
 
 @dataclass
 class RawTable:
-    """`options` are as given, with the blanks filled in as the reader works them out.
+    """A table as a reader finds it, before any cell has been taken for a state.
 
-    A doubt says what was skipped or assumed. `ignored` gives, by column, the file's reason to leave it out.
+    Attributes
+    ----------
+    options
+        As given, with the blanks filled in as the reader works them out.
+    kind
+        The format, in words.
+    columns
+        The cells as written.
+    weights
+        How many cases each row stands for, if the format has a place for that.
+    target
+        The column that the file marks as the class, or "".
+    ignored
+        By column, the file's reason to leave it out.
+    doubts
+        Sentences that say what was skipped or assumed.
+    sheets
+        The names of all the sheets, for a workbook.
     """
 
     options: ReadingOptions

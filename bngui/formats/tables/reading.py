@@ -31,8 +31,23 @@ _NO_TABLE = re.compile(r"\s*(<\?xml|<!doctype|<html|<table|[\[{]\s*[\[{\"]|%PDF|
 
 @dataclass(frozen=True)
 class Table:
-    """`options` say how it was read, with nothing left to guess. Each of `doubts` names something that
-    was skipped, merged or assumed; `notes` are routine."""
+    """The rows of a file, and an account of how they were read.
+
+    Attributes
+    ----------
+    data
+        The rows, coded as states.
+    kind
+        The format, in words.
+    options
+        How it was read, with nothing left to guess.
+    doubts
+        Each names something that was skipped, merged or assumed.
+    notes
+        Routine remarks, which raise no warning.
+    sheets
+        The names of all the sheets, for a workbook.
+    """
 
     data: Dataset
     kind: str = ""

@@ -16,6 +16,8 @@ from bngui.views.canvas.pens import LEFT, RIGHT, Style, advance, fill, pen, writ
 
 
 class NodeLook(NamedTuple):
+    """All that decides how a node is painted. While it stays equal, the node needs no repainting."""
+
     label: str
     shape: Shape
     mark: NodeMark

@@ -23,8 +23,18 @@ _NO_PEN = QPen(Qt.PenStyle.NoPen)
 class Style:
     """How much to draw at some zoom.
 
-    `scale` enlarges pills and `line` thickens strokes, to keep them legible from afar. A `far` card shows a
-    large name and one stacked bar. When `tiny`, text is left out and lines are a pixel wide, for speed.
+    Attributes
+    ----------
+    colours
+        The light or the dark palette.
+    scale, line
+        Factors that enlarge pills and thicken strokes, to keep them legible from afar.
+    far
+        A card shows only a large name and one stacked bar.
+    tiny
+        Text is left out and lines are a pixel wide, for speed.
+    washed
+        A toned node is tinted. In print it stays white, because in greyscale a tint would read as observed.
     """
 
     colours: Colours
@@ -32,7 +42,7 @@ class Style:
     line: float = 1.0
     far: bool = False
     tiny: bool = False
-    washed: bool = True  # in print, a toned node stays white: in greyscale, its wash would read as observed
+    washed: bool = True
 
 
 @lru_cache(maxsize=1024)
@@ -78,9 +88,9 @@ def write(
     painter.setFont(font(size, bold))
     painter.setPen(pen(colour))
     # Placing the baseline ourselves is several times quicker than Qt's layout in a rectangle.
-    painter.drawText(
-        QPointF(left + _SHARE_TO_THE_LEFT[align] * (room - width), top + height / 2 + drop), text
-    )
+    start = left + _SHARE_TO_THE_LEFT[align] * (room - width)
+    baseline = top + height / 2 + drop
+    painter.drawText(QPointF(start, baseline), text)
 
 
 @lru_cache(maxsize=50_000)

@@ -33,7 +33,21 @@ _ROUTED_AT_ONCE = 80  # more edges than this are drawn straight, and routed on a
 
 
 class Hit(NamedTuple):
-    """What lies at a point. `rim` means on the outline of `node`, from where an arc may be drawn."""
+    """What lies at a point. On the bare canvas, every field has its default.
+
+    Attributes
+    ----------
+    node
+        The node there.
+    state
+        The state whose bar it is, within `node`.
+    rim
+        The point is on the outline of `node`, from where an arc may be drawn.
+    edge
+        The ends of the edge there.
+    annotation
+        The place of the text there among the drawing's annotations.
+    """
 
     node: str | None = None
     state: str | None = None
@@ -71,7 +85,7 @@ class FigureScene(QGraphicsScene):
         self._router = jobs.slot("", self)
         self._nodes: dict[str, tuple[PaintedItem, tuple[NodeLook, Style] | None]] = {}
         self._edge_items: dict[Arc, EdgeItems] = {}
-        self._loose: list[PaintedItem] = []
+        self._annotation_items: list[PaintedItem] = []
         self._tokens: list[PaintedItem] = []
         self._halos: dict[str, QGraphicsPathItem] = {}
         self._travel = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=380)
@@ -108,6 +122,7 @@ class FigureScene(QGraphicsScene):
             and abs(box.centre[1] - y) < box.shape.height / 2 + reach
         ]
         inside = [entry for entry in near if entry[0] <= 0]
+        # Where nodes overlap, the last lies on top.
         distance, node = inside[-1] if inside else min(near, default=(reach, ""))
         if distance < reach:
             return Hit(node, self._state_at(node, point), rim=distance > -min(4 * pixel, 5))
@@ -116,9 +131,8 @@ class FigureScene(QGraphicsScene):
                 return Hit(annotation=i)
         close = set(self.items(QRectF(x - reach, y - reach, 2 * reach, 2 * reach), _BY_BOUNDS))
         edges = [ends for ends, items in self._edge_items.items() if items.line in close]
-        distance, ends = min(
-            ((distance_to_route(self.routes[e], place), e) for e in edges), default=(reach, None)
-        )
+        distances = [(distance_to_route(self.routes[ends], place), ends) for ends in edges]
+        distance, ends = min(distances, default=(reach, None))
         return Hit(edge=ends if distance < reach else None)
 
     def halo(
@@ -153,10 +167,11 @@ class FigureScene(QGraphicsScene):
         bars, box = self.figure.overlay.bars.get(node), self.boxes[node]
         if bars is None or self.look.far or (bars.values is None and bars.message):
             return None
-        local, count = point - QPointF(*box.centre), len(bars.states)
-        return next(
-            (s for i, s in enumerate(bars.states) if state_area(box.shape, count, i).contains(local)), None
-        )
+        local = point - QPointF(*box.centre)
+        for place, state in enumerate(bars.states):
+            if state_area(box.shape, len(bars.states), place).contains(local):
+                return state
+        return None
 
     def _draw_nodes(self, old_boxes: dict[str, Box]) -> None:
         for node in self._nodes.keys() - self.boxes.keys():
@@ -172,16 +187,17 @@ class FigureScene(QGraphicsScene):
                 item.setPos(*box.centre)
 
     def _reroute(self, old_boxes: dict[str, Box], old_edges: dict[Arc, Edge]) -> None:
+        """Route a few edges at once. Many are drawn straight for now, until a worker has routed them."""
         boxes, ends, doubled = self.boxes, list(self.edges), doubled_edges(self.edges)
         moved = {node for node, box in boxes.items() if old_boxes.get(node) != box}
         changed = doubled ^ doubled_edges(old_edges)
         kept = {
-            e: r
-            for e, r in self.routes.items()
-            if e in self.edges and moved.isdisjoint(e) and e not in changed
+            edge: route
+            for edge, route in self.routes.items()
+            if edge in self.edges and moved.isdisjoint(edge) and edge not in changed
         }
         if moved and len(ends) <= _ROUTED_AT_ONCE:
-            kept = {}
+            kept = {}  # a node may have moved into, or out of, the way of any edge
         new = [each for each in ends if each not in kept]
         if len(new) <= _ROUTED_AT_ONCE:
             self.routes = kept | route_edges(boxes, new, doubled)
@@ -207,23 +223,21 @@ class FigureScene(QGraphicsScene):
 
     def _draw_annotations(self) -> None:
         annotations = self.figure.drawing.annotations
-        for item, annotation in zip(
-            self._pool(self._loose, len(annotations), LABEL_Z), annotations, strict=True
-        ):
-            item.draw(
-                annotation_area(annotation), partial(paint_annotation, annotation=annotation, style=self.look)
-            )
+        items = self._resized_pool(self._annotation_items, len(annotations), LABEL_Z)
+        for item, annotation in zip(items, annotations, strict=True):
+            paint = partial(paint_annotation, annotation=annotation, style=self.look)
+            item.draw(annotation_area(annotation), paint)
 
     def _place_tokens(self) -> None:
         tokens, style = self.figure.overlay.tokens, self.look
         progress = float(self._travel.currentValue())
-        for item, token in zip(self._pool(self._tokens, len(tokens), TOP_Z), tokens, strict=True):
+        items = self._resized_pool(self._tokens, len(tokens), TOP_Z)
+        for item, token in zip(items, tokens, strict=True):
             area = token_area(token_route(token, self.boxes, self.routes), progress, style)
-            item.draw(
-                area.adjusted(-2, -2, 2, 2), partial(paint_token, area=area, tone=token.tone, style=style)
-            )
+            paint = partial(paint_token, area=area, tone=token.tone, style=style)
+            item.draw(area.adjusted(-2, -2, 2, 2), paint)
 
-    def _pool(self, items: list[PaintedItem], count: int, z: float) -> list[PaintedItem]:
+    def _resized_pool(self, items: list[PaintedItem], count: int, z: float) -> list[PaintedItem]:
         while len(items) > count:
             self.removeItem(items.pop())
         items += [PaintedItem(self, z) for _ in range(count - len(items))]

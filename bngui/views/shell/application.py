@@ -8,7 +8,7 @@ from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from bngui.algorithms.warm_up import WarmUp
-from bngui.models.garbage_collection import keep_smooth
+from bngui.models.garbage_collection import tune_interpreter
 from bngui.views.shell.crash_dialog import show_exception
 from bngui.views.shell.recovery_offer import offer_recovery
 from bngui.views.shell.window import MainWindow
@@ -23,7 +23,7 @@ def run(app: QApplication, source: str | None) -> int:
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(str(QSettings().value("look", "system"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.excepthook = show_exception
-    keep_smooth(app)
+    tune_interpreter(app)
     cache = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.CacheLocation))
     warm_up = WarmUp(cache / "kernels-compiled")
     window = MainWindow.another()
