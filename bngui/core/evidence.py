@@ -132,7 +132,8 @@ def likelihoods(network: Network, node: str, finding: GivenFinding) -> Floats:
 def _follow(change: Change, node: str, finding: Finding) -> Finding | None:
     if isinstance(finding, str):
         return change.state(node, finding)
-    if (new_node := change.node(node)) is None:
+    new_node = change.node(node)
+    if new_node is None:
         return None
     if isinstance(finding, int | float):
         if intervals := change.after.intervals(new_node):

@@ -48,7 +48,7 @@ def moments(intervals: Intervals, probabilities: Floats) -> Moments | None:
     10.00 ± 5.77
     """
     possible = [place for place in intervals.rising if probabilities[place] > 0]
-    within = np.array([_within(intervals, place) for place in possible])
+    within = np.array([_moments_within(intervals, place) for place in possible])
     if not possible or not np.isfinite(within).all():
         return None
     means, deviations = within.T
@@ -67,7 +67,7 @@ def assumption(intervals: Intervals) -> str:
     >>> assumption(Intervals.cut_at([40, 60], low=0))
     'Values are taken as spread evenly within each interval. The open interval “> 60” is taken to end at 80.'
     """
-    unseen = [place for place in intervals.rising if not _seen(intervals, place)]
+    unseen = [place for place in intervals.rising if not _data_moments(intervals, place)]
     if not unseen:
         sentences = ["Values are taken as spread within each interval as they were in the data."]
     elif len(unseen) == len(intervals.rising):
@@ -81,7 +81,8 @@ def assumption(intervals: Intervals) -> str:
             if math.isinf(bound) and math.isfinite(taken):
                 shown = number_text(float(f"{taken:.6g}"))
                 sentences.append(f"The open interval “{intervals[place]}” is taken to {verb} at {shown}.")
-    if others := [f"“{state}”" for place, state in enumerate(intervals) if place not in intervals.rising]:
+    others = [f"“{state}”" for place, state in enumerate(intervals) if place not in intervals.rising]
+    if others:
         sentences.append(f"Cases of {listing(others, 3)} are left out.")
     return " ".join(sentences)
 
@@ -100,13 +101,13 @@ def why_no_mean(intervals: Intervals, probabilities: Floats) -> str:
     return "Its open-ended intervals have no width to go by. Give it a lowest and a highest value."
 
 
-def _seen(intervals: Intervals, place: int) -> tuple[float, float] | None:
+def _data_moments(intervals: Intervals, place: int) -> tuple[float, float] | None:
     return intervals.data_moments[place] if intervals.data_moments else None
 
 
-def _within(intervals: Intervals, place: int) -> tuple[float, float]:
+def _moments_within(intervals: Intervals, place: int) -> tuple[float, float]:
     low, high = _extent(intervals, place)
-    return _seen(intervals, place) or (low / 2 + high / 2, (high - low) / math.sqrt(12))
+    return _data_moments(intervals, place) or (low / 2 + high / 2, (high - low) / math.sqrt(12))
 
 
 def _extent(intervals: Intervals, place: int) -> tuple[float, float]:

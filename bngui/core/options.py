@@ -116,7 +116,8 @@ class Option:
                 if isinstance(value, str):
                     return self._chosen(value)
             case "texts" | "nodes":
-                if (names := _names(value)) is not None:
+                names = _names(value)
+                if names is not None:
                     return tuple(map(self._chosen, names))
             case "value":
                 if value is None:

@@ -32,7 +32,8 @@ def columns_of_frame(frame: pd.DataFrame, options: ReadingOptions) -> tuple[list
         for place, (name, series) in enumerate(frame.items(), 1)
     ]
     weights = None
-    if (wanted := options.weight_column) is not None:
+    wanted = options.weight_column
+    if wanted is not None:
         names = [cells.name for cells in read]
         if wanted not in names:
             raise DataError(no_such("column", wanted, names))

@@ -148,7 +148,8 @@ def _match_values(column: Column, states: Sequence[str]) -> dict[str, str]:
                 equal = np.flatnonzero(named == numbers[place])
                 if len(equal) == 1:
                     matches[value] = states[equal[0]]
-    if days := {day: state for state, day in read_dates(states).items() if state not in column.states}:
+    days = {day: state for state, day in read_dates(states).items() if state not in column.states}
+    if days:
         dates = read_dates(column.states).items()
         matches |= {value: days[day] for value, day in dates if day in days}
     return matches
@@ -178,7 +179,8 @@ def _cells_that_spell_states(column: Column, states: Sequence[str]) -> Ints | No
     """The state of each cell that reading took for a gap or for another state, if there are any such."""
     lost = set(column.gap_marks).intersection(states) - column.options.chosen_marks
     for group in column.spellings:
-        if len(distinct := set(group).intersection(states)) > 1:
+        distinct = set(group).intersection(states)
+        if len(distinct) > 1:
             lost |= distinct
     if not lost:
         return None

@@ -26,7 +26,8 @@ class Renaming:
             truth=data.truth and self.of_network(data.truth),
             complete=data.complete and self.of_data(data.complete),
         )
-        if (old := match_names([self.column], data.names).get(self.column)) is None:
+        old = match_names([self.column], data.names).get(self.column)
+        if old is None:
             return data
         new = self.to if self.to and self.to not in data.names else old
         columns = (replace(self._of_column(c), name=new) if c.name == old else c for c in data.columns)

@@ -97,7 +97,8 @@ class Constraints:
     def allowed(self, nodes: Sequence[str]) -> Bools:
         """At [tail, head], whether that arc may be drawn. Raises if a name is not among `nodes`."""
         index = {node: i for i, node in enumerate(nodes)}
-        if unknown := [name for name in self.names if name not in index]:
+        unknown = [name for name in self.names if name not in index]
+        if unknown:
             raise SettingError("In the constraints: " + no_such("variable", unknown[0], nodes))
         allowed = ~np.eye(len(nodes), dtype=np.bool_)
         against_required = [(head, tail) for tail, head in self.required]

@@ -26,7 +26,8 @@ class NotNormalisedError(NetworkError):
 
 def copied(network: Network, node: str, rows: Ints, states: Sequence[int], labelled: bool, point: str) -> str:
     """Some `rows` and `states` of the table, with `point` as the decimal mark, and perhaps labels."""
-    values, parents = network.cpt(node), network.dag.parents(node) if labelled else ()
+    values = network.cpt(node)
+    parents = network.dag.parents(node) if labelled else ()
     if len(rows) * (len(states) + len(parents)) > MAX_CLIPBOARD_CELLS:
         raise TooLargeError(
             f"At most {MAX_CLIPBOARD_CELLS:,} cells can be copied. Filter the table by parent state first."
@@ -36,11 +37,9 @@ def copied(network: Network, node: str, rows: Ints, states: Sequence[int], label
     if labelled:
         writer.writerow(map(guarded, [*parents, *(network.states(node)[state] for state in states)]))
     names = [list(map(guarded, network.states(parent))) for parent in parents]
-    places = (
-        np.column_stack(np.unravel_index(rows, values.shape[:-1]))
-        if parents
-        else np.empty((len(rows), 0), int)
-    )
+    places = np.empty((len(rows), 0), int)  # for each row, the state of each parent
+    if parents:
+        places = np.column_stack(np.unravel_index(rows, values.shape[:-1]))
     numbers = values.reshape(-1, values.shape[-1])[rows][:, states]
     for place, row in zip(places.tolist(), numbers.tolist(), strict=True):
         checkpoint()
@@ -61,7 +60,8 @@ def pasted(
     """
     table = network.cpt(node)
     width, lines = table.shape[-1], _lines(text)
-    if labelled := _labelled(network, node, _relabelled(network, node, lines)):
+    labelled = _labelled(network, node, _relabelled(network, node, lines))
+    if labelled:
         targets, states, lines = labelled
         numbers = _numbers(lines)
     else:
@@ -93,11 +93,8 @@ def _lines(text: str) -> list[list[str]]:
             f"The clipboard is too long: at most {MAX_CLIPBOARD_CELLS:,} cells can be pasted."
         )
     try:
-        lines = [
-            line
-            for line in csv.reader(io.StringIO(text, newline=""), delimiter="\t")
-            if "".join(line).strip()
-        ]
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter="\t")
+        lines = [line for line in reader if "".join(line).strip()]
     except csv.Error:
         lines = []
     if not lines or len(set(map(len, lines))) > 1:
@@ -149,20 +146,19 @@ def _labelled(
     parents, states = network.dag.parents(node), network.states(node)
     count, header = len(parents), list(map(unguarded, lines[0]))
     named_parents, named_states = _places(header[:count], parents), _places(header[count:], states)
-    if (
-        len(lines) > 1
-        and len(set(named_parents)) == count
-        and 0 < len(set(named_states)) == len(header) - count
-    ):
+    names_every_parent = len(set(named_parents)) == count
+    rest_are_states = 0 < len(set(named_states)) == len(header) - count
+    if len(lines) > 1 and names_every_parent and rest_are_states:
         lines = lines[1:]
-    elif count and len(header) == count + len(states):
+    elif count and len(header) == count + len(states):  # no header, but each line starts with its labels
         named_parents, named_states = list(range(count)), list(range(len(states)))
     else:
         return None
     rows = np.zeros(len(lines), dtype=np.int64)
     for axis, parent in enumerate(parents):
         column = named_parents.index(axis)
-        if not (places := _places([unguarded(line[column]) for line in lines], network.states(parent))):
+        places = _places([unguarded(line[column]) for line in lines], network.states(parent))
+        if not places:
             raise NetworkError(f"Column {column + 1} of the clipboard must hold the states of {parent}.")
         rows = rows * len(network.states(parent)) + places
     if len(set(rows.tolist())) < len(rows):

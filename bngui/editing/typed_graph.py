@@ -99,6 +99,7 @@ def _rename(old: Dag, new: Dag) -> dict[str, str]:
 
 
 def _trails(dag: Dag) -> Iterator[str]:
+    """Lines such as ``A -> B <- C``, which together use each arc once."""
     unused: dict[str, dict[str, str]] = {node: {} for node in dag.nodes}
     for tail, head in dag.arcs:
         unused[tail][head] = "->"

@@ -166,7 +166,8 @@ def _row(bars: Bars, state: int, centre: Point, width: float) -> Iterator[str]:
     if bars.values and bars.values[state] and not chosen:
         length = max(width * bars.values[state], 1.5)
         yield _rectangle(Area((left + length / 2, y), length, height), _PAPER.tint(_PAPER.accent, 0.36), 3)
-    if (ghost := bars.ghost(state)) is not None:
+    ghost = bars.ghost(state)
+    if ghost is not None:
         start = (left + 1 + (width - 2) * ghost, y - height / 2 + 0.4)
         ticks = f"M{_points(start)}v2.2m0 {_number(height - 5.2)}v2.2"
         yield _element("path", d=ticks, **_stroke(_PAPER.surface if chosen else _PAPER.accent, 1.6))

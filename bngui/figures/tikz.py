@@ -136,7 +136,8 @@ class _Tikz:
             for share, colour in ((1, "bnshade!25"), (value, "bnaccent!36")):
                 corner = self._at((left + width * share, y + ROW_HEIGHT - 1))
                 yield rf"\fill[{colour}] {self._at((left, y + 1))} rectangle {corner};"
-            if (ghost := bars.ghost(state)) is not None:
+            ghost = bars.ghost(state)
+            if ghost is not None:
                 tick = self._at((left + width * ghost, y + 1))
                 length = 3 * self._page.zoom
                 yield rf"\draw[bnaccent, line width={self._size(1.6)}] {tick} -- ++(0,{length:.1f});"

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 
 from bngui.analyses.rows import Loaded
 from bngui.core.intervals import number_text
-from bngui.data.dataset import Column
+from bngui.data.dataset import Column, Dataset
 from bngui.document.data_source import CellEdit
 from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
@@ -43,13 +43,14 @@ class CaseTable(QAbstractTableModel):
         data, complete = loaded.data, loaded.data.complete
         names = complete.names if reveal and complete else data.names
         rows = min(data.n_rows, MOST_ROWS_SHOWN)
-        if reshaped := (names, rows) != (self.names, self._rows):
+        reshaped = (names, rows) != (self.names, self._rows)
+        if reshaped:
             self.beginResetModel()
         self.loaded, self.names, self._rows, self._reveal = loaded, names, rows, reveal
-        stages = [
-            {c.name: c for c in stage.columns} if stage else {} for stage in (data, loaded.unfilled, complete)
-        ]
-        self._versions = [_Versions(*(stage.get(name) for stage in stages)) for name in names]
+        now = _columns_by_name(data)
+        unfilled = _columns_by_name(loaded.unfilled)
+        truth = _columns_by_name(complete)
+        self._versions = [_Versions(now.get(name), unfilled.get(name), truth.get(name)) for name in names]
         if reshaped:
             self.endResetModel()
         return reshaped
@@ -91,7 +92,9 @@ class CaseTable(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags if not self.loaded or self.loaded.source.sample else flags | Qt.ItemFlag.ItemIsEditable
+        if self.loaded and not self.loaded.source.sample:
+            flags |= Qt.ItemFlag.ItemIsEditable
+        return flags
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         if self.loaded is None or value == self.data(index, role):
@@ -107,6 +110,10 @@ class CaseTable(QAbstractTableModel):
             return self.names[section]
         weights = self.loaded.data.weights
         return f"{section + 1:,}" + ("" if weights is None else f"  × {weights[section]:g}")
+
+
+def _columns_by_name(data: Dataset | None) -> dict[str, Column]:
+    return {column.name: column for column in data.columns} if data else {}
 
 
 def _text(column: Column | None, row: int) -> str:

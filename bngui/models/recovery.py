@@ -18,7 +18,7 @@ from bngui.formats.files import write_atomically
 from bngui.formats.networks import write_document
 from bngui.models.workbench import Workbench
 
-_DELAY = 2000  # milliseconds from an edit to its copy
+_DELAY_MILLISECONDS = 2000  # from an edit to its copy
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ class Recovery(QObject):
         self._lock = _lock_for(self.file)
         self._slot = bench.jobs.slot("", self)
         self._failed = False
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY)
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self.keep)
-        bench.model.changed.connect(self._soon)
+        bench.model.changed.connect(self._keep_soon)
         bench.model.file_changed.connect(self.keep)
 
     def keep(self, then: Callable[[], object] = lambda: None) -> None:
@@ -74,7 +74,7 @@ class Recovery(QObject):
         self._timer.stop()
         Leftover(self.file, self._lock).discard()
 
-    def _soon(self) -> None:
+    def _keep_soon(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
 
@@ -89,16 +89,15 @@ def take_leftover() -> Leftover | None:
     """The newest copy whose window is gone."""
     with suppress(OSError):
         for file in sorted(_folder().glob("*.bngui"), key=lambda file: -file.stat().st_mtime):
-            if (lock := _lock_for(file)).tryLock(0):
+            lock = _lock_for(file)
+            if lock.tryLock(0):
                 return Leftover(file, lock)
     return None
 
 
 def _folder() -> Path:
-    return (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
-        / "unsaved"
-    )
+    app_data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    return Path(app_data, "unsaved")
 
 
 def _lock_for(file: Path) -> QLockFile:

@@ -27,7 +27,8 @@ def coded(data: Dataset, name: str, coding: Coding) -> Column:
         column = replace(column, is_recoded=True)
         _check_state_count(column)
     elif coding.method:
-        if (numbers := column.as_numbers()) is None:
+        numbers = column.as_numbers()
+        if numbers is None:
             raise DataError(f"“{name}” does not hold numbers, so it cannot be cut into intervals.")
         column = replace(column, numbers=numbers, is_recoded=True)
         if coding.method == BY_HAND:

@@ -71,6 +71,7 @@ class Detour:
             raise SettingError("A detour needs a move, or an arc to forbid.")
 
     def text(self, label: Label = str) -> str:
+        """In words, with each node called as `label` says."""
         parts = [] if self.move is None else [self.move.text(label)]
         parts += [f"Forbid {label(tail)} → {label(head)}" for tail, head in self.forbid]
         return "; ".join(parts)

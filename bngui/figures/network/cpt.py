@@ -150,7 +150,8 @@ class CptContent:
         return f"{opening}{self.title} {outcome}.{self._support(place)}"
 
     def _support(self, place: tuple[int, ...]) -> str:
-        if (cases := self.cases(place)) is None:
+        cases = self.cases(place)
+        if cases is None:
             return ""
         if not cases:
             return " The row has 0 cases: it is no estimate."

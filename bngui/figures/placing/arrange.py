@@ -26,7 +26,7 @@ def moved_by(drawing: Drawing, nodes: Collection[str], annotations: Collection[i
 def aligned(positions: Mapping[str, Point], axis: int) -> dict[str, Point]:
     """All at their mean along `axis`: `DOWN` makes a row, and `ACROSS` a column."""
     middle = fmean(point[axis] for point in positions.values())
-    return {node: _with(point, axis, middle) for node, point in positions.items()}
+    return {node: _with_coordinate(point, axis, middle) for node, point in positions.items()}
 
 
 def distributed(positions: Mapping[str, Point], axis: int) -> dict[str, Point]:
@@ -34,12 +34,12 @@ def distributed(positions: Mapping[str, Point], axis: int) -> dict[str, Point]:
     order = sorted(positions, key=lambda node: positions[node][axis])
     first, last = positions[order[0]][axis], positions[order[-1]][axis]
     step = (last - first) / max(len(order) - 1, 1)
-    return {node: _with(positions[node], axis, first + i * step) for i, node in enumerate(order)}
+    return {node: _with_coordinate(positions[node], axis, first + i * step) for i, node in enumerate(order)}
 
 
 def snapped(positions: Mapping[str, Point]) -> dict[str, Point]:
     return {node: (round(x / GRID) * GRID, round(y / GRID) * GRID) for node, (x, y) in positions.items()}
 
 
-def _with(point: Point, axis: int, value: float) -> Point:
+def _with_coordinate(point: Point, axis: int, value: float) -> Point:
     return (value, point[1]) if axis == ACROSS else (point[0], value)

@@ -1,7 +1,7 @@
 """Where a figure's nodes lie, and the routes on which its edges pass round them."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,6 +37,7 @@ class Box(NamedTuple):
         reach = min((half_w + gap) / (abs(dx) or 1e-9), (half_h + gap) / (abs(dy) or 1e-9))
         corner_x, corner_y = half_w - self.shape.radius, half_h - self.shape.radius
         if abs(dx) * reach > corner_x and abs(dy) * reach > corner_y:
+            # The line leaves by a rounded corner, so meet it with that corner's circle instead.
             along = abs(dx) * corner_x + abs(dy) * corner_y
             across = corner_x**2 + corner_y**2 - along**2
             reach = along + math.sqrt(max((self.shape.radius + gap) ** 2 - across, 0))
@@ -53,24 +54,29 @@ class Box(NamedTuple):
 def node_boxes(figure: Figure, scale: float = 1.0) -> dict[str, Box]:
     """A card for each node that has bars, and a pill of `scale` for the others."""
     drawing, bars = figure.drawing, figure.overlay.bars
-    return {
-        node: Box(
-            drawing.positions[node],
-            card_shape(drawing.label(node), len(bars[node].states))
-            if node in bars
-            else pill_shape(drawing.label(node), scale),
-        )
-        for node in figure.graph.nodes
-    }
+    boxes = {}
+    for node in figure.graph.nodes:
+        label = drawing.label(node)
+        shape = card_shape(label, len(bars[node].states)) if node in bars else pill_shape(label, scale)
+        boxes[node] = Box(drawing.positions[node], shape)
+    return boxes
+
+
+def bounds(boxes: Collection[Box]) -> tuple[float, float, float, float]:
+    """The left, top, right and bottom of one or more boxes together."""
+    left = min(x - shape.width / 2 for (x, _), shape in boxes)
+    top = min(y - shape.height / 2 for (_, y), shape in boxes)
+    right = max(x + shape.width / 2 for (x, _), shape in boxes)
+    bottom = max(y + shape.height / 2 for (_, y), shape in boxes)
+    return left, top, right, bottom
 
 
 def legible_scale(figure: Figure, zoom: float, wanted_font: float = 12.5) -> float:
     """The pills' scale that brings labels nearest to `wanted_font` screen pixels without crowding them."""
     if figure.overlay.bars or not figure.graph.nodes:
         return 1.0
-    enough = next(
-        (scale for scale in PILL_SCALES if PILL_FONT * scale * zoom >= wanted_font), PILL_SCALES[-1]
-    )
+    legible = [scale for scale in PILL_SCALES if PILL_FONT * scale * zoom >= wanted_font]
+    enough = min(legible, default=PILL_SCALES[-1])
     if enough == 1:
         return 1.0
     boxes = node_boxes(figure, PILL_SCALES[-1]).values()
@@ -99,6 +105,8 @@ def crowding(boxes: Iterable[Box], gap: float = 6.0) -> int:
     """The number of pairs that lie closer than `gap`."""
     extents = _extents(boxes, gap / 2)
     left, top, right, bottom = extents[:, np.argsort(extents[0])]
+    # From left to right, a box can touch only those that start before it ends. So compare each with the
+    # next, then with the one after that, and so on, as far as the longest such run.
     ends = np.asarray(np.searchsorted(left, right))
     pairs = 0
     for step in range(1, int((ends - np.arange(len(ends))).max(initial=0))):
@@ -112,7 +120,9 @@ def crowding(boxes: Iterable[Box], gap: float = 6.0) -> int:
 def distance_to_route(route: Route, point: Point) -> float:
     def to_segment(a: Point, b: Point) -> float:
         dx, dy = b[0] - a[0], b[1] - a[1]
-        share = min(1, max(0, ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy or 1)))
+        along = (point[0] - a[0]) * dx + (point[1] - a[1]) * dy
+        share = along / (dx * dx + dy * dy or 1)  # where the point's projection lies: 0 at a, 1 at b
+        share = min(1, max(0, share))
         return math.dist(point, (a[0] + share * dx, a[1] + share * dy))
 
     return min(to_segment(a, b) for a, b in pairwise(route))
@@ -162,9 +172,9 @@ class _Router:
     def route(self, ends: Arc, bowed: bool) -> Route:
         start, end = self._boxes[ends[0]], self._boxes[ends[1]]
         points = [start.centre, end.centre]
-        if bowed and (length := math.dist(*points)):
+        if bowed and start.centre != end.centre:
             (ax, ay), (bx, by) = points
-            bow = min(26 / length, 0.2)
+            bow = min(26 / math.dist(*points), 0.2)
             points.insert(1, ((ax + bx) / 2 + (ay - by) * bow, (ay + by) / 2 + (bx - ax) * bow))
         i = 0
         while i < len(points) - 1 and len(points) < _MOST_CORNERS + 2:
@@ -175,18 +185,19 @@ class _Router:
                 points.insert(i + 1, corner)
         if len(points) == _MOST_CORNERS + 2:  # in a crowd, a straight line is clearer than a zigzag
             return straight_route(start, end)
-        for i in range(len(points) - 2, 0, -1):
+        for i in range(len(points) - 2, 0, -1):  # a later corner may have made an earlier one needless
             if len(points) > 3 and self._detour(points[i - 1], points[i + 1], ends) is None:
                 del points[i]
         return (start.rim(points[1]), *points[1:-1], end.rim(points[-2], gap=2))
 
     def _detour(self, a: Point, b: Point, ends: Arc) -> Point | None:
+        """The corner that takes the line from `a` to `b` round the box that it cuts deepest, if any."""
         length = math.dist(a, b)
         if length < 1:
             return None
         near = (self._left < max(a[0], b[0])) & (self._right > min(a[0], b[0]))
         near &= (self._top < max(a[1], b[1])) & (self._bottom > min(a[1], b[1]))
-        nx, ny = (a[1] - b[1]) / length, (b[0] - a[0]) / length
+        nx, ny = (a[1] - b[1]) / length, (b[0] - a[0]) / length  # the line's unit normal
         deepest, corner = 0.0, None
         for i in near.nonzero()[0].tolist():
             box = self._all[i]

@@ -36,7 +36,7 @@ def with_imported_places(document: Document) -> Document:
     scale = min(_roomy_scales(points, shapes), key=lambda scale: _cost(points, scale), default=None)
     if scale is None:
         return with_places(afresh)
-    positions = dict(zip(drawing.positions, map(_point, _apart(points * scale, shapes)), strict=True))
+    positions = dict(zip(drawing.positions, map(_point, _moved_apart(points * scale, shapes)), strict=True))
     notes = tuple(replace(n, position=_point((n.position - corner) * scale)) for n in drawing.annotations)
     return with_places(replace(document, drawing=replace(drawing, positions=positions, annotations=notes)))
 
@@ -58,7 +58,7 @@ def _cost(points: Floats, scale: Floats) -> float:
     return float((points * scale / _WINDOW).max() * (scale.max() / scale.min()) ** 0.2)
 
 
-def _apart(points: Floats, shapes: Sequence[Shape]) -> Floats:
+def _moved_apart(points: Floats, shapes: Sequence[Shape]) -> Floats:
     """Each card that is too close to another goes to the nearest free place."""
     reach = (np.array([(shape.width, shape.height) for shape in shapes]) + _GAP) / 2
     for i in range(len(points)):

@@ -10,7 +10,7 @@ from bngui.core.mixed_graph import MixedGraph
 from bngui.document.drawing import Annotation, Drawing
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Overlay
-from bngui.figures.placing.geometry import node_boxes
+from bngui.figures.placing.geometry import bounds, node_boxes
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -25,16 +25,15 @@ def tiled(figures: Sequence[Figure], caption: str = "", columns: int | None = No
     boxes = [box for figure in figures for box in node_boxes(figure).values()]
     if len(figures) == 1 or not boxes:
         return replace(figures[0], caption=caption)
-    xs = [x + side * shape.width / 2 for (x, _), shape in boxes for side in (-1, 1)]
-    ys = [y + side * shape.height / 2 for (_, y), shape in boxes for side in (-1, 1)]
-    step = max(max(xs) - min(xs), _NARROWEST) + _GAP[0], max(ys) - min(ys) + _GAP[1]
+    left, top, right, bottom = bounds(boxes)
+    step = max(right - left, _NARROWEST) + _GAP[0], bottom - top + _GAP[1]
     columns = columns or best_columns(len(figures), step, (1.6, 1))
     # Each copy of a node needs a name of its own, and is labelled as its original.
     prime = "′" * (1 + max(node.count("′") for figure in figures for node in figure.graph.nodes))
     parts = []
     for i, figure in enumerate(figures):
         dx, dy = step[0] * (i % columns), step[1] * (i // columns)
-        title = Annotation(figure.caption, (min(xs) + dx, min(ys) + dy - _TITLE_RISE), _TITLE_SIZE)
+        title = Annotation(figure.caption, (left + dx, top + dy - _TITLE_RISE), _TITLE_SIZE)
         parts.append(_copy(figure, prime * i, (dx, dy), title))
     graph = MixedGraph(
         nodes=tuple(node for part in parts for node in part.graph.nodes),

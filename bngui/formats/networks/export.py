@@ -64,7 +64,8 @@ def adapted(
     state_name: NameRule = str,
 ) -> Document:
     """The document under names that the format allows. `holds` names the parts that the writer keeps."""
-    if lost := [_WORDING.get(part, part) for part in _parts_in_use(document) if part not in holds]:
+    lost = [_WORDING.get(part, part) for part in _parts_in_use(document) if part not in holds]
+    if lost:
         warn(f"{format_name} cannot hold the {listing(lost, most=20)}. A .bngui file keeps everything.")
     network = document.network
     nodes = _renames(network.nodes, node_name)

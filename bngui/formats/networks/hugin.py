@@ -83,7 +83,8 @@ def _read_node(draft: Draft, block: Block) -> None:
 
 
 def _table(draft: Draft, name: str, data: str, shape: tuple[int, ...]) -> Floats | None:
-    if not (values := numbers(data)).size:
+    values = numbers(data)
+    if not values.size:
         return None
     rows = sized(name, values, shape)
     sums = rows.sum(axis=-1, keepdims=True)

@@ -77,7 +77,8 @@ class KeyedRows:
 
     def add_whole(self, text: str) -> None:
         """A flat list: every row's first entry, then every row's second, and so on."""
-        if not (values := numbers(text)).size:
+        values = numbers(text)
+        if not values.size:
             return
         rows = sized(self._name, values, self._rows.shape[::-1]).T
         if not _sum_to_one(rows) and _sum_to_one(values.reshape(rows.shape)):

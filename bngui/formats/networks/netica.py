@@ -146,7 +146,8 @@ def _state_index(node: DraftNode, block: Block, word: str) -> int | None:
 def _table(node: DraftNode, block: Block, shape: tuple[int, ...]) -> Floats | None:
     if "probs" in block.values:
         return _probabilities(node, block, shape)
-    if not (words := block.items("functable")):
+    words = block.items("functable")
+    if not words:
         return None
     indices = {word: _state_index(node, block, word) for word in dict.fromkeys(words)}
     for word, index in indices.items():

@@ -32,7 +32,8 @@ class PlainIntervals(_Plain):
 
     def named(self, states: tuple[str, ...]) -> Intervals:
         bounds = tuple(
-            (_or(pair[0], -math.inf), _or(pair[1], math.inf)) if pair else None for pair in self.bounds
+            (_bound_or(pair[0], -math.inf), _bound_or(pair[1], math.inf)) if pair else None
+            for pair in self.bounds
         )
         return Intervals(states, bounds, self.closed, self.data_range, self.data_moments)
 
@@ -115,5 +116,5 @@ def _finite(bound: float) -> float | None:
     return bound if math.isfinite(bound) else None
 
 
-def _or(bound: float | None, open_end: float) -> float:
+def _bound_or(bound: float | None, open_end: float) -> float:
     return open_end if bound is None else bound

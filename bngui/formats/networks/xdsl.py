@@ -87,7 +87,8 @@ def _table(draft: Draft, node: DraftNode, element: Element, shape: tuple[int, ..
         return None
     index = {state: i for i, state in enumerate(node.states)}
     results = element.first("resultingstates").text.split()
-    if unknown := [state for state in results if state not in index]:
+    unknown = [state for state in results if state not in index]
+    if unknown:
         raise NetworkError(no_such(f"state of {node.name} called", unknown[0], index))
     return certain_rows(node.name, [index[state] for state in results], shape)
 
@@ -155,9 +156,11 @@ def write(document: Document) -> str:
     document = adapted(document, "XDSL", holds, node_name=name, state_name=partial(name, prefix="s"))
     own = own_properties(original, document.network)
     network, of_gates = in_genies_order(document.network)
-    if lacking := [node for node in network.nodes if not network.has_cpt(node)]:
+    lacking = [node for node in network.nodes if not network.has_cpt(node)]
+    if lacking:
         warn(f"XDSL needs every table, so uniform ones were written for {listing(lacking)}.")
-    if constant := [node for node in network.nodes if len(network.states(node)) == 1]:
+    constant = [node for node in network.nodes if len(network.states(node)) == 1]
+    if constant:
         warn(f"GeNIe will refuse this file, because it needs a second state in {listing(constant)}.")
     lines = [DECLARATION, '<smile version="1.0" id="Network" numsamples="10000">', "  <nodes>"]
     for node in network.dag.order:  # GeNIe must meet a parent before its children

@@ -64,7 +64,8 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
         if number % 5000 == 0:
             checkpoint()
-        if (line := line.strip()) and not line.startswith("%"):
+        line = line.strip()
+        if line and not line.startswith("%"):
             yield number, line
 
 
@@ -108,7 +109,8 @@ def _attributes(lines: Iterator[tuple[int, str]]) -> tuple[list[tuple[str, tuple
             )
         name, kind = _unquoted(tokens[0]), tokens[1].lower()
         while kind == "{" and "}" not in tokens:
-            if (more := next(lines, None)) is None or more[1].startswith("@"):
+            more = next(lines, None)
+            if more is None or more[1].startswith("@"):
                 raise FormatError(f"the values of “{name}” have no closing brace.", number)
             tokens += _tokens(more[1])
         if kind not in ("{", "string", "date", *_NUMERIC):

@@ -171,7 +171,8 @@ def _parts(body: memoryview) -> Iterator[memoryview]:
 def _joined(pieces: Sequence[Cells | Numbers]) -> Cells | Numbers:
     if len(pieces) == 1:
         return pieces[0]
-    if numbers := [piece.values for piece in pieces if isinstance(piece, Numbers)]:
+    numbers = [piece.values for piece in pieces if isinstance(piece, Numbers)]
+    if numbers:
         return Numbers("", np.concatenate(numbers))
     cells = [piece for piece in pieces if isinstance(piece, Cells)]
     together = Cells.of("", [text for piece in cells for text in piece.texts])

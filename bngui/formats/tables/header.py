@@ -37,7 +37,7 @@ def find_header(head: Sequence[Row], options: ReadingOptions) -> Header:
     row = _first_full_row(head)
     row += _comment_count(head[row:])
     for later in range(row + 1, min(row + _LONGEST_PREAMBLE, len(head))):
-        if _outranks(head, later, row) and _foreign(head, later, gaps) * 2 >= _filled(head[later]):
+        if _outranks(head, later, row) and _signs_of_no_case(head, later, gaps) * 2 >= _filled(head[later]):
             row = later
             break
     doubts = []
@@ -58,7 +58,7 @@ def find_header(head: Sequence[Row], options: ReadingOptions) -> Header:
     if row + 2 < len(head) and head[row + 2][0].startswith('{"ImportId"'):
         doubts.append(f"Rows {row + 2} and {row + 3} hold Qualtrics' questions and codes, and were skipped.")
         return Header(row, row + 3, tuple(doubts))
-    if _foreign(head, row + 1, gaps) >= 3:
+    if _signs_of_no_case(head, row + 1, gaps) >= 3:
         doubts.append(
             f"Row {row + 2} (“{row_text(head[row + 1])}”) looks like units or descriptions, and was skipped. "
             f"If it is a case, set the header row to {row + 1} (--header-row)."
@@ -82,7 +82,8 @@ def _is_number(cell: str) -> bool:
 def _first_full_row(head: Sequence[Row]) -> int:
     # A stray note beside the table fills one cell of its column, and a real column fills more.
     used = sum(len(column) - column.count("") > 1 for column in zip(*head, strict=True))
-    needed = min(0.6 * used, max(map(_filled, head)) - 0.5)
+    fullest = max(map(_filled, head))
+    needed = min(0.6 * used, fullest - 0.5)  # so that the fullest row always counts as full
     for i, row in enumerate(head):
         unnamed_index = not row[0] and _filled(row) == used - 1 > 0
         remark = row[0].startswith(("# ", "```")) and _filled(row) < used
@@ -113,7 +114,7 @@ def _outranks(head: Sequence[Row], later: int, first: int) -> bool:
     return len(names) > len(rival) or len(set(rival)) < len(rival) or not any(head[later - 1])
 
 
-def _foreign(head: Sequence[Row], row: int, gaps: set[str]) -> int:
+def _signs_of_no_case(head: Sequence[Row], row: int, gaps: set[str]) -> int:
     """The evidence that a row is no case: none if a cell fits its column, most from words over numbers."""
     evidence = 0
     for place, cell in enumerate(head[row] if row < len(head) else ()):
@@ -122,10 +123,13 @@ def _foreign(head: Sequence[Row], row: int, gaps: set[str]) -> int:
         below = [other[place].casefold() for other in head[row + 1 :] if other[place] not in gaps]
         if _is_number(cell) or (cell != "-" and cell.casefold() in below):
             return 0
-        if len(below) >= 2 and all(map(_is_number, below[:20])) and len(set(below)) > min(12, len(below) / 2):
+        distinct = len(set(below))
+        is_numeric = len(below) >= 2 and all(map(_is_number, below[:20]))
+        if is_numeric and distinct > min(12, len(below) / 2):  # a word above measurements
             evidence += 0 if _holds_digit_word(cell) else 3
-        elif len(below) >= 4 * len(set(below)) > 0:
-            evidence += 3 if cell[0] + cell[-1] in ("()", "[]") and not below[0].startswith(cell[0]) else 1
+        elif len(below) >= 4 * distinct > 0:  # a word of its own above states that repeat
+            is_bracketed = cell[0] + cell[-1] in ("()", "[]")
+            evidence += 3 if is_bracketed and not below[0].startswith(cell[0]) else 1
     return evidence
 
 
@@ -135,6 +139,7 @@ def _holds_digit_word(cell: str) -> bool:
 
 
 def _is_a_case(head: Sequence[Row], row: int, gaps: set[str]) -> bool:
+    """Whether most of the row's cells fit the columns below them, so that it is no header."""
     cells = head[row]
     others = [other for other in head[row + 1 :] if any(other)]
     if others.count(cells) <= max(len(others) > 3, len(others) // 10):

@@ -75,7 +75,7 @@ def table_in(
     """The table in the bytes of a file."""
     options = options or ReadingOptions()
     usual = usual or ReadingOptions()
-    with _naming(name):
+    with _naming_the_file(name):
         if is_workbook(content):
             from bngui.formats.tables.workbook import read_workbook
 
@@ -87,13 +87,13 @@ def table_in(
 
 def parse_table(text: str, options: ReadingOptions | None = None, name: str = "") -> Table:
     """Read text, such as pasted cells. `name` is for messages, and its extension is a hint."""
-    with _naming(name):
+    with _naming_the_file(name):
         return _coded(_read_text(text, options or ReadingOptions(), name))
 
 
 def table_text(content: bytes, name: str, options: ReadingOptions) -> str:
     """Text that `parse_table` reads as `table_in` reads the bytes: of a workbook, just the one sheet."""
-    with _naming(name):
+    with _naming_the_file(name):
         if not is_workbook(content):
             return decoded(content, options.encoding)[0]
         from bngui.formats.tables.workbook import sheet_rows
@@ -115,7 +115,7 @@ def _read_text(text: str, options: ReadingOptions, name: str) -> RawTable:
 
 
 @contextmanager
-def _naming(source: str) -> Iterator[None]:
+def _naming_the_file(source: str) -> Iterator[None]:
     try:
         yield
     except FormatError as error:
@@ -135,7 +135,9 @@ def _coded(raw: RawTable, usual_decimal: str | None = None) -> Table:
     for cells in raw.columns:
         checkpoint()
         column = column_of(cells, by_mark[marks[cells.name]], raw.weights)
-        if isinstance(cells, Cells) and (strays := cells.declared and column.states[len(cells.declared) :]):
+        declared = cells.declared if isinstance(cells, Cells) else ()
+        strays = column.states[len(declared) :]
+        if declared and strays:
             raw.doubts.append(f"“{cells.name}” does not declare {quoted(strays)}; added to its states.")
         columns.append(replace(column, excluded=raw.ignored.get(column.name, column.excluded)))
     if row_names:
@@ -168,7 +170,8 @@ def _take_weights(raw: RawTable, marks: dict[str, str]) -> str:
     if wanted == "" or (wanted is None and WEIGHT_COLUMN not in marks):
         return ""
     wanted = wanted or WEIGHT_COLUMN
-    if (name := match_names([wanted], list(marks)).get(wanted)) is None:
+    name = match_names([wanted], list(marks)).get(wanted)
+    if name is None:
         raise FormatError(no_such("column", wanted, marks))
     raw.weights = weights_of_cells(raw.columns.pop(list(marks).index(name)), marks.pop(name))
     if not raw.columns:

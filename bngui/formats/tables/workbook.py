@@ -80,8 +80,10 @@ def _chosen_sheet(book: CalamineWorkbook, table: RawTable, merges: bool) -> Cala
     worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     load = partial(book.get_sheet_by_name, load_merged_cells=merges)
     table.sheets = tuple(sheet.name for sheet in worksheets)
-    if (wanted := table.options.sheet) is not None:
-        if not (match := match_names([wanted], table.sheets)):
+    wanted = table.options.sheet
+    if wanted is not None:
+        match = match_names([wanted], table.sheets)
+        if not match:
             raise FormatError(no_such("sheet", wanted, table.sheets))
         return load(match[wanted])
     visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]

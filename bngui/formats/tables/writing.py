@@ -26,7 +26,8 @@ _CELLS_A_BLOCK = 500_000
 
 
 def table_suffix(path: FilePath) -> str:
-    if (suffix := format_suffix(path)) not in (".arff", *_SEPARATORS):
+    suffix = format_suffix(path)
+    if suffix not in (".arff", *_SEPARATORS):
         raise FormatError("a table is written as .csv, .tsv or .arff. End the name so.", source=str(path))
     return suffix
 

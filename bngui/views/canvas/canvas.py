@@ -139,11 +139,9 @@ class Canvas(Viewport):
             self._hover(self.hit_at(place), place)
             return
         start, hit = self._pressed
-        if (
-            self._gesture is None
-            and (place - start).manhattanLength() >= QApplication.startDragDistance() / 2
-        ):
-            self._hover(Hit(), QPoint(-99, -99))
+        is_a_drag = (place - start).manhattanLength() >= QApplication.startDragDistance() / 2
+        if is_a_drag and self._gesture is None:
+            self._end_hover()
             middle = event.buttons() & Qt.MouseButton.MiddleButton
             self._gesture = Pan(self, start) if middle else self.gesture_for(hit, start, event)
         if self._gesture is not None:
@@ -159,13 +157,15 @@ class Canvas(Viewport):
             self.click(pressed[1], event.modifiers())
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._hover(Hit(), QPoint(-99, -99))
+        self._end_hover()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, node = event.key(), self.bench.selection.node
         bars = self.figure.overlay.bars.get(node or "")
-        if key == Qt.Key.Key_Escape and (self._gesture or not self.bench.selection.empty):
-            self.abandon_gesture() if self._gesture else self.bench.selection.select()
+        if key == Qt.Key.Key_Escape and self._gesture:
+            self.abandon_gesture()
+        elif key == Qt.Key.Key_Escape and not self.bench.selection.empty:
+            self.bench.selection.select()
         elif key in DIRECTIONS and self.figure_scene.boxes:
             self._select_towards(DIRECTIONS[key], bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         elif key == Qt.Key.Key_Space and node in self.figure_scene.boxes:
@@ -220,19 +220,25 @@ class Canvas(Viewport):
         if hit.edge != before.edge:
             self.edge_hovered.emit(hit.edge)
 
+    def _end_hover(self) -> None:
+        self._hover(Hit(), QPoint(-99, -99))  # a place that is near no node's buttons
+
     def _select_towards(self, direction: tuple[int, int], adding: bool) -> None:
         boxes, selection = self.figure_scene.boxes, self.bench.selection
         if selection.node not in boxes:
-            nearest = min(boxes, key=lambda node: boxes[node].centre[::-1])
+            nearest = min(boxes, key=lambda node: boxes[node].centre[::-1])  # the topmost
         else:
             x, y = boxes[str(selection.node)].centre
             costs = {}
             for node, ((other_x, other_y), _) in boxes.items():
                 dx, dy = other_x - x, other_y - y
-                if (ahead := dx * direction[0] + dy * direction[1]) > 1:
-                    costs[node] = math.hypot(ahead, 2 * (dx * direction[1] - dy * direction[0]))
+                ahead = dx * direction[0] + dy * direction[1]
+                if ahead > 1:
+                    aside = dx * direction[1] - dy * direction[0]
+                    costs[node] = math.hypot(ahead, 2 * aside)  # so that straight ahead is preferred
             nearest = min(costs, key=costs.__getitem__, default=str(selection.node))
-        selection.select([*(node for node in selection.nodes if adding and node != nearest), nearest])
+        kept = [node for node in selection.nodes if node != nearest] if adding else []
+        selection.select([*kept, nearest])
         self.reveal(nearest)
 
     def _after_redraw(self) -> None:
@@ -241,7 +247,7 @@ class Canvas(Viewport):
         if self._pressed is not None and not self._exists(self._pressed[1]):
             self.abandon_gesture()
         if not self._exists(self.hover):
-            self._hover(Hit(), QPoint(-99, -99))
+            self._end_hover()
         if self.node_buttons is not None and self.node_buttons.node not in boxes:
             self.node_buttons.hide()
         self._draw_halos()

@@ -149,7 +149,8 @@ class DocumentCanvas(Canvas):
             self._select(hit, adding=False)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if len(nodes := self.editor.nodes) == 1:
+        nodes = self.editor.nodes
+        if len(nodes) == 1:
             self.node_menu_opening.emit(menu, nodes[0])
         self.edit_actions.fill(menu, (point.x(), point.y()))
         menu.popup(event.globalPos())

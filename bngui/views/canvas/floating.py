@@ -56,7 +56,7 @@ class Minimap(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
-    def _whole(self) -> QRectF:
+    def _figure_bounds(self) -> QRectF:
         if self._bounds is None:
             scene = self._view.figure_scene
             self._bounds = figure_bounds(scene.figure, 1)
@@ -64,7 +64,7 @@ class Minimap(QWidget):
         return self._bounds
 
     def _to_map(self) -> QTransform:
-        whole = self._whole()
+        whole = self._figure_bounds()
         scale = min((self.width() - 10) / whole.width(), (self.height() - 10) / whole.height())
         centred = QTransform.fromTranslate(self.width() / 2, self.height() / 2).scale(scale, scale)
         return centred.translate(-whole.center().x(), -whole.center().y())
@@ -76,7 +76,7 @@ class Minimap(QWidget):
     def _follow(self) -> None:
         view = self._view
         wanted = not view.fitted and len(view.figure.graph.nodes) >= _MANY_NODES and view.width() > 420
-        self.setVisible(wanted and not view.visible_area.contains(self._whole()))
+        self.setVisible(wanted and not view.visible_area.contains(self._figure_bounds()))
         self.move(10, view.viewport().height() - self.height() - 10)
         self.update()
 

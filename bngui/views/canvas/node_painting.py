@@ -104,7 +104,8 @@ def paint_state_row(painter: QPainter, area: QRectF, bars: Bars, state: int, sty
     if value and not chosen:
         bar = QRectF(track.left(), track.top(), max(track.width() * value, 1.5), track.height())
         fill(painter, bar, colours.tint(colours.accent, 0.36), 3)
-    if (ghost := bars.ghost(state)) is not None:
+    ghost = bars.ghost(state)
+    if ghost is not None:
         x = track.left() + 1 + (track.width() - 2) * ghost
         painter.setPen(pen(colours.surface if chosen else colours.accent, 1.6))
         painter.drawLine(QPointF(x, track.bottom() - 2.6), QPointF(x, track.bottom() - 0.4))
@@ -151,7 +152,8 @@ def _paint_far_card(painter: QPainter, look: NodeLook, bars: Bars, style: Style)
         return
     left = strip.left()
     for state, value in enumerate(bars.values):
-        if (width := strip.width() * value) > 0.3:
+        width = strip.width() * value
+        if width > 0.3:
             strength = 1 if bars.chosen else (0.85, 0.3, 0.58)[state % 3]
             painter.fillRect(
                 QRectF(left, strip.top(), width, 12), QColor(colours.tint(colours.accent, strength))

@@ -97,7 +97,8 @@ def write(
 def _fitted(text: str, size: int, bold: bool, room: float) -> tuple[str, int, float, float]:
     """The text and size that fit, their width, and how far the baseline lies below the middle."""
     text = " ".join(text.splitlines())
-    if (width := advance(text, size, bold)) > room:
+    width = advance(text, size, bold)
+    if width > room:
         size = max(int(size * room / (width or 1)), round(0.8 * size))
     metrics = QFontMetricsF(font(size, bold))
     if advance(text, size, bold) > room:

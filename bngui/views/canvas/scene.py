@@ -13,6 +13,7 @@ from bngui.figures.figure import Edge, Figure
 from bngui.figures.placing.geometry import (
     Box,
     Route,
+    bounds,
     distance_to_route,
     doubled_edges,
     node_boxes,
@@ -60,12 +61,9 @@ def figure_bounds(figure: Figure, scale: float) -> QRectF:
     """Around the nodes and annotations, with room for badges and tags whether or not they are drawn."""
     area, boxes = QRectF(), node_boxes(figure, scale)
     if boxes:
-        xs = [x + side * shape.width / 2 for (x, _), shape in boxes.values() for side in (-1, 1)]
-        ys = [y + side * shape.height / 2 for (_, y), shape in boxes.values() for side in (-1, 1)]
+        left, top, right, bottom = bounds(boxes.values())
         room = 12 * min(scale, 2)
-        area = QRectF(
-            QPointF(min(xs) - room, min(ys) - 1.7 * room), QPointF(max(xs) + room, max(ys) + 1.6 * room)
-        )
+        area = QRectF(QPointF(left - room, top - 1.7 * room), QPointF(right + room, bottom + 1.6 * room))
     for annotation in figure.drawing.annotations:
         area |= annotation_area(annotation)
     return area
@@ -150,7 +148,8 @@ class FigureScene(QGraphicsScene):
                 radius = self.boxes[node].shape.radius
                 path.addRoundedRect(self.node_area(node), radius, radius)
         for a, b in edges:
-            if route := self.routes.get((a, b)) or self.routes.get((b, a)):
+            route = self.routes.get((a, b)) or self.routes.get((b, a))
+            if route:
                 path.addPath(route_path(route))
         for i in annotations:
             if i < len(notes):

@@ -47,8 +47,8 @@ class Viewport(QGraphicsView):
         self.largest_fit = 1.35
         self._legend_room = 0
         self._legend = LegendStrip(self)
-        self._settle = QTimer(self, singleShot=True, interval=120)
-        self._settle.timeout.connect(self._restyle)
+        self._restyle_timer = QTimer(self, singleShot=True, interval=120)
+        self._restyle_timer.timeout.connect(self._restyle)
         self.setScene(self.figure_scene)
         self.setSceneRect(_WORLD)
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
@@ -95,16 +95,17 @@ class Viewport(QGraphicsView):
             astray = any(not area.contains(*figure.drawing.positions[node]) for node in added)
             self.fitted = astray and self.shows_all
         if figure.overlay.legend != self._legend.legend or not same_places:
-            self._legend_room *= same_places or not self.fitted
+            if self.fitted and not same_places:
+                self._legend_room = 0  # the picture is fitted afresh, so the strip may shrink
             self._legend.legend = figure.overlay.legend
             self._legend.update()
             self._place_legend()
         if self.fitted and not same_shapes:
             self._fit(figure)
+        elif same_shapes:
+            self._draw(figure, self.figure_scene.look)
         else:
-            self._draw(
-                figure, self.figure_scene.look if same_shapes else self._style(figure, keep_scale=True)
-            )
+            self._draw(figure, self._style(figure, keep_scale=True))
 
     def fit(self) -> None:
         self.fitted = True
@@ -146,7 +147,7 @@ class Viewport(QGraphicsView):
         self.fitted = False
         if zoom is not None and zoom != self.zoom:
             self.setTransform(QTransform.fromScale(zoom, zoom))
-            self._settle.start()
+            self._restyle_timer.start()
         self.centerOn(centre)
         self.view_changed.emit()
 

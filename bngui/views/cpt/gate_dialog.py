@@ -70,12 +70,12 @@ class GateDialog(QDialog):
             )
         )
         self.resize(760, 460)
-        self.strengths.cpt.edited.connect(self._take)
+        self.strengths.cpt.edited.connect(self._use_rows)
         self.strengths.cpt.refused.connect(self._refuse)
-        self.direction.changed.connect(self._turn)
+        self.direction.changed.connect(self._change_ranking)
         self._show()
 
-    def _take(self, rows: Floats) -> None:
+    def _use_rows(self, rows: Floats) -> None:
         *causes, leak = np.split(rows, np.cumsum([len(cause) for cause in self.gate.causes]))
         self.gate = NoisyMax(causes, leak[0], self.gate.levels)
         self._show()
@@ -83,7 +83,7 @@ class GateDialog(QDialog):
     def _refuse(self, error: BnguiError) -> None:
         self.note.say(str(error), Tone.BAD)
 
-    def _turn(self) -> None:
+    def _change_ranking(self) -> None:
         self.gate = with_levels(self.gate, self._rankings[self.direction.value])
         self._show()
 

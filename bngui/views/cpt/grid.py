@@ -59,7 +59,7 @@ class CptGrid(QTableView):
         self.parents.viewport().installEventFilter(self)
         self.names.clicked.connect(self._offer_states)
         self.cpt.modelReset.connect(self._reset)
-        self.cpt.refused.connect(self._stay)
+        self.cpt.refused.connect(self._note_refusal)
         self.cpt.dataChanged.connect(self._repaint_headers)
         self.horizontalScrollBar().valueChanged.connect(self._repaint_headers)
         self.verticalScrollBar().rangeChanged.connect(self._fit)
@@ -71,7 +71,8 @@ class CptGrid(QTableView):
     def selected(self) -> tuple[Ints, range]:
         """The selected lines and states; all of them if nothing is selected."""
         width = len(self.cpt.content.states)
-        if (selection := self.selectionModel().selection()).isEmpty():
+        selection = self.selectionModel().selection()
+        if selection.isEmpty():
             return self.everything()
         ranges = [selection.at(i) for i in range(selection.count())]
         lines = np.arange(min(r.top() for r in ranges), max(r.bottom() for r in ranges) + 1)
@@ -165,7 +166,7 @@ class CptGrid(QTableView):
             if onward.isValid():
                 self.setCurrentIndex(onward)
 
-    def _stay(self) -> None:
+    def _note_refusal(self) -> None:
         self._refused = True
 
     def _adjustable(self, index: QModelIndex) -> bool:

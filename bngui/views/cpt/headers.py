@@ -110,15 +110,19 @@ class StateHeader(QHeaderView):
         return max(map(measure, self._model.content.states[:_MEASURED_STATES])) + 2
 
     def needed_height(self) -> int:
-        return min(self.needed() + 2 * _MARGIN + _LINE, _TALLEST_HEADING) if self._on_end() else _HEADING
+        return (
+            min(self.needed() + 2 * _MARGIN + _LINE, _TALLEST_HEADING)
+            if self._is_text_vertical()
+            else _HEADING
+        )
 
-    def _on_end(self) -> bool:
+    def _is_text_vertical(self) -> bool:
         return self.defaultSectionSize() < min(self.needed(), _TALLEST_HEADING - _LINE)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.count():
             return
-        content, colours, on_end = self._model.content, theme.colours, self._on_end()
+        content, colours, on_end = self._model.content, theme.colours, self._is_text_vertical()
         top = self.height() - (self.needed_height() - _LINE + 1)
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours.surface))
@@ -130,11 +134,12 @@ class StateHeader(QHeaderView):
             painter.setPen(QColor(colours.text))
             painter.setFont(self._plain)
             for section in range(max(self.logicalIndexAt(0), 0), self.count()):
-                if (left := self.sectionViewportPosition(section)) > self.width():
+                left = self.sectionViewportPosition(section)
+                if left > self.width():
                     break
                 name = self._model.headerData(section, Qt.Orientation.Horizontal)
                 area = QRect(left, top, self.sectionSize(section), self.height() - top - 2)
-                (_draw_on_end if on_end else _draw_centred)(painter, area, name)
+                (_draw_vertical if on_end else _draw_centred)(painter, area, name)
 
 
 class ParentNames(QWidget):
@@ -148,17 +153,17 @@ class ParentNames(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def needed_height(self) -> int:
-        if not self._on_end():
+        if not self._is_text_vertical():
             return _HEADING
         longest = max(map(QFontMetrics(self._header.bold).horizontalAdvance, self._model.content.titles))
         return min(max(longest + 2 * _MARGIN, _HEADING), _TALLEST_HEADING)
 
-    def _on_end(self) -> bool:
+    def _is_text_vertical(self) -> bool:
         widths = zip(self._model.content.titles, self._header.widths, strict=True)
         return any(_two_line_width(self._header.bold, title) + _MARGIN > width for title, width in widths)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, on_end = theme.colours, self._on_end()
+        colours, on_end = theme.colours, self._is_text_vertical()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.surface))
             painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(colours.border))
@@ -167,7 +172,7 @@ class ParentNames(QWidget):
                 name = self._model.content.titles[axis]
                 painter.setPen(QColor(colours.accent if axis in self._model.chosen else colours.muted))
                 if on_end:
-                    _draw_on_end(painter, QRect(left, 0, min(width, 24), self.height()), name)
+                    _draw_vertical(painter, QRect(left, 0, min(width, 24), self.height()), name)
                 else:
                     marked = f"{name}\N{NO-BREAK SPACE}▾"
                     roomy = _two_line_width(painter.font(), marked) + _MARGIN <= width
@@ -202,7 +207,7 @@ def _draw_centred(painter: QPainter, rect: QRect, name: str) -> None:
     )
 
 
-def _draw_on_end(painter: QPainter, rect: QRect, name: str) -> None:
+def _draw_vertical(painter: QPainter, rect: QRect, name: str) -> None:
     painter.translate(rect.left(), rect.top() + rect.height())
     painter.rotate(-90)
     _draw_name(painter, QRect(0, 0, rect.height(), rect.width()), name)

@@ -57,7 +57,7 @@ class CptView(QFrame):
         self.setContentsMargins(12, 10, 10, 2)
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._offer_more)
-        self.grid.pointed.connect(self._point)
+        self.grid.pointed.connect(self._point_at_row)
         self.grid.selectionModel().currentChanged.connect(self._follow_keys)
         self.cpt.modelReset.connect(self._describe)
         self.cpt.refused.connect(bench.report)
@@ -87,9 +87,9 @@ class CptView(QFrame):
         self.filter.setEnabled(bool(content.parents))
         self.unfilter.setEnabled(bool(cpt.chosen))
         self._unfilter_button.setVisible(bool(cpt.chosen))
-        self._read()
+        self._show_reading()
 
-    def _read(self, line: int = -1) -> None:
+    def _show_reading(self, line: int = -1) -> None:
         if line < 0:
             line = self.grid.cells.hovered
         if line < 0 and self.grid.selectionModel().hasSelection():
@@ -99,13 +99,13 @@ class CptView(QFrame):
         self.sentence.setToolTip(tip(text))
         set_tone(self.sentence, Tone.PLAIN if line >= 0 else Tone.MUTED)
 
-    def _point(self, line: int) -> None:
-        self._read(line)
+    def _point_at_row(self, line: int) -> None:
+        self._show_reading(line)
         self.parents_lit.emit(self.cpt.content.parents if line >= 0 else ())
 
     def _follow_keys(self, current: QModelIndex) -> None:
         if current.isValid():
-            self._read(current.row())
+            self._show_reading(current.row())
 
     def _follow_heat(self) -> None:
         self.grid.cells.heat = self.heat.isChecked()

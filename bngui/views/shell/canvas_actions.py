@@ -43,7 +43,8 @@ class CanvasActions(QObject):
         return max(shown, key=lambda c: (c is focus, c.underMouse(), c.width() * c.height()), default=None)
 
     def _on_canvas(self, perform: Callable[[Canvas], object]) -> None:
-        if (canvas := self.current()) is not None and canvas.figure.graph.nodes:
+        canvas = self.current()
+        if canvas is not None and canvas.figure.graph.nodes:
             perform(canvas)
         else:
             self._bench.notify("No graph is in sight on this page.")

@@ -13,7 +13,8 @@ from bngui.views.shell.window import MainWindow
 
 def offer_recovery(window: MainWindow, window_for_it: Callable[[], MainWindow]) -> None:
     """Ask about the newest leftover. Any others are offered after it, each for a window of its own."""
-    if (leftover := take_leftover()) is None:
+    leftover = take_leftover()
+    if leftover is None:
         return
     name, _ = leftover.origin()
     box = QMessageBox(window, textFormat=Qt.TextFormat.PlainText)

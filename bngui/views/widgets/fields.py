@@ -191,7 +191,7 @@ class SliderField(QWidget):
         number.setFixedWidth(72)
         self.setLayout(row((self.slider, 1), number))
         self.set_value(number.value())
-        self.slider.valueChanged.connect(self._slid)
+        self.slider.valueChanged.connect(self._follow_slider)
         number.changed.connect(self._typed)
 
     @property
@@ -207,7 +207,7 @@ class SliderField(QWidget):
     def _scale(self, value: float) -> float:
         return math.log(value) if self._logarithmic else value
 
-    def _slid(self, notch: int) -> None:
+    def _follow_slider(self, notch: int) -> None:
         low, high = self._scale(self.number.minimum()), self._scale(self.number.maximum())
         place, before = low + (high - low) * notch / self._NOTCHES, self.value
         rounded = float(f"{math.exp(place):.2g}") if self._logarithmic else place

@@ -95,8 +95,10 @@ class Plot(QWidget):
             self._redraw()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (point := self._point(event.position())):
-            self.pressed.emit(point)
+        if event.button() == Qt.MouseButton.LeftButton:
+            point = self._point(event.position())
+            if point:
+                self.pressed.emit(point)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = self._point(event.position())

@@ -61,7 +61,8 @@ class Transport(QFrame):
         for forward in (self.step, self.end):
             forward.setEnabled(stepper.ready and not stepper.at_end)
         self.play.setEnabled(stepper.ready)
-        if self.play.text() != (text := "Pause" if stepper.moving else "Play"):
+        text = "Pause" if stepper.moving else "Play"
+        if self.play.text() != text:
             self.play.setText(text)
             self.play.setIcon(icon(text.lower()))
         with QSignalBlocker(self.slider):
