@@ -92,7 +92,7 @@ def _column_of_texts(cells: Cells, options: ReadingOptions, weights: Floats | No
         keys = [(numbers[i], texts[i]) for i in used]
     else:
         keys = numbers[used].tolist()
-    key_of = dict(zip(used, keys, strict=True))
+    key_of: dict[int, _Key] = dict(zip(used, keys, strict=True))
     column = _grouped(cells, texts, key_of, counts, in_key_order=bool(dates) or not words)
     is_mostly_numbers = many and len(words) * 2 < len(used)
     strays = [texts[i] for i in words] if is_mostly_numbers else []
