@@ -18,7 +18,7 @@ def rows(full: bool) -> Iterator[Row]:
         for name, source, limit in (("asia", "example:asia", 0.1), ("alarm", repository_file("alarm"), 0.5)):
             page = ui.open(source, "Compare/Side by side")
             ui.bench.shared(DataModel).sample(1000, seed=7)
-            page.model.choose(scores=CONTENDERS)
+            page.model.choose(scores=CONTENDERS, seed=1)
             ui.settle()
             for title, slider, values in (
                 ("sample size", page.sample_size.slider, SIZES),

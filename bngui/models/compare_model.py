@@ -2,21 +2,44 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from bngui.algorithms.structure.comparison.compare import CriteriaComparison
 from bngui.algorithms.structure.comparison.contest import name_of
-from bngui.analyses.comparison.pictures import Tile, tile
+from bngui.analyses.comparison.pictures import Tile, contender_figure, tile
 from bngui.analyses.comparison.side_by_side import Compare
 from bngui.analyses.result import Result
+from bngui.document.drawing import Drawing
+from bngui.figures.figure import Figure
 from bngui.models.learning_model import LearningModel
 from bngui.models.workbench import Workbench
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TiledResult(Result[CriteriaComparison]):
-    """`tiles` go by the contenders' bare names, so that each keeps its key while its slider moves."""
+    """A comparison with a picture of each graph, by its spec, all drawn on `places`."""
 
-    tiles: dict[str, Tile]
+    places: Drawing
+    figures: dict[str, Figure]
+
+    @cached_property
+    def tiles(self) -> dict[str, Tile]:
+        """By the contenders' bare names, so that each keeps its key while its slider moves."""
+        uses = Counter(map(name_of, self.figures))
+        return {
+            name_of(spec) if uses[name_of(spec)] == 1 else spec: tile(self.step, spec, figure)
+            for spec, figure in self.figures.items()
+        }
+
+    def still_right(self, step: CriteriaComparison, places: Drawing) -> dict[str, Figure]:
+        """The pictures that would come out the same. With no truth, each depends on all the graphs."""
+        if step.contest.truth is None or places != self.places:
+            return {}
+        return {
+            spec: self.figures[spec]
+            for spec, entry in step.results.items()
+            if spec in self.figures and entry.learned is self.step.results[spec].learned
+        }
 
 
 class CompareModel(LearningModel[Compare, CriteriaComparison]):
@@ -29,11 +52,12 @@ class CompareModel(LearningModel[Compare, CriteriaComparison]):
         assert isinstance(analysis, Compare)
         inputs = replace(result.inputs, layout=result.inputs.layout or self.layout.worked_out(result.inputs))
         places = analysis.layout(inputs)
-        uses = Counter(map(name_of, result.step.results))
-        tiles = {
-            name_of(spec) if uses[name_of(spec)] == 1 else spec: tile(result.step, spec, places)
+        shown = self.result
+        kept = shown.still_right(result.step, places) if isinstance(shown, TiledResult) else {}
+        figures = {
+            spec: kept.get(spec) or contender_figure(result.step, spec, places)
             for spec in result.step.results
         }
-        tiled = TiledResult(analysis, inputs, result.step, tiles)
-        _ = tiled.verdict, tiled.reasons, tiled.tables
+        tiled = TiledResult(analysis, inputs, result.step, places, figures)
+        _ = tiled.verdict, tiled.reasons, tiled.tables, tiled.tiles
         return tiled

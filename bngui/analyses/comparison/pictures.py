@@ -51,7 +51,8 @@ class Tile(NamedTuple):
     errors: Mapping[str, int]
 
 
-def tile(comparison: CriteriaComparison, spec: str, drawing: Drawing) -> Tile:
+def tile(comparison: CriteriaComparison, spec: str, figure: Figure) -> Tile:
+    """`figure` is the contender's own, from `contender_figure`."""
     result = comparison.results[spec]
     facts = counted(result.arcs, "arc")
     errors = {}
@@ -59,7 +60,7 @@ def tile(comparison: CriteriaComparison, spec: str, drawing: Drawing) -> Tile:
         facts += f" · SHD {result.errors.distance}" + " ★" * (spec in leaders(comparison, "shd"))
         errors = {kind: len(getattr(result.errors, kind)) for kind in MARKS}
     title = short_labels(comparison.results)[spec]
-    return Tile(title, facts, contender_figure(comparison, spec, drawing), errors)
+    return Tile(title, facts, figure, errors)
 
 
 def trial_figure(quality: Quality, truth: Dag | None, drawing: Drawing) -> Figure:

@@ -55,6 +55,7 @@ class TileView(Pane):
         self.setParent(parent)
         self.setProperty("role", "card")
         self.key = ""
+        self._shown: tuple[Tile, bool] | None = None
         self.canvas.setMinimumSize(40, 30)
         self.enlarge = QToolButton()
         self.enlarge.setIconSize(QSize(15, 15))
@@ -68,6 +69,9 @@ class TileView(Pane):
 
     def show_tile(self, key: str, tile: Tile, alone: bool) -> None:
         self.key = key
+        if (tile, alone) == self._shown:
+            return
+        self._shown = (tile, alone)
         self.title.setText(tile.title)
         self.strip.show_counts(tile.errors)
         self.enlarge.setIcon(icon("arrow-collapse" if alone else "arrow-expand"))
