@@ -75,12 +75,16 @@ class Costs:
             raise SettingError("The priors are all zero. Give at least one class a prior above zero.")
 
     def loss(self, true: str, chosen: str) -> float:
+        """What it costs to decide for the class `chosen` when the case belongs to `true`."""
         return self.losses.get(true, {}).get(chosen, float(true != chosen))
 
     def with_loss(self, true: str, chosen: str, loss: float) -> Costs:
+        """With that one entry of the loss matrix changed."""
         return replace(self, losses={**self.losses, true: {**self.losses.get(true, {}), chosen: loss}})
 
     def renamed(self, names: Mapping[str, str]) -> Costs:
+        """The same costs, where `names` gives the new name of each class that changes."""
+
         def keyed(values: Mapping[str, float]) -> dict[str, float]:
             return {names.get(state, state): value for state, value in values.items()}
 
@@ -102,7 +106,8 @@ class Trained:
         before, after = change.before.dag.renamed(change.nodes), change.after.dag
         if (set(before.nodes), set(before.arcs)) != (set(after.nodes), set(after.arcs)):
             return None
-        gaps = {node: new for node, state in self.gaps.items() if (new := change.state(node, state))}
+        renamed = {node: change.state(node, state) for node, state in self.gaps.items()}
+        gaps = {node: state for node, state in renamed.items() if state}
         return Trained(change.node(self.target) or "", change.names(self.features), change.keys(gaps))
 
 

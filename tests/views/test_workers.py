@@ -19,7 +19,7 @@ from tests.views.monkey import PAGES
 from tests.views.workers import watching_workers
 
 
-def test_the_watch_catches_an_enum_and_a_method_but_not_an_errand(ui, monkeypatch):
+def test_the_watch_catches_an_enum_and_a_method_but_not_a_gui_call(ui, monkeypatch):
     monkeypatch.setattr(workers, "_PRODUCT", __file__)
     point = QPointF()
     for touch, caught in (
@@ -72,7 +72,7 @@ def test_no_page_and_none_of_its_exports_touches_qt_on_a_worker(ui, tmp_path, mo
     assert not places
 
 
-def test_an_errand_runs_on_the_gui_thread_and_its_error_reaches_the_worker(ui):
+def test_a_gui_call_runs_on_the_gui_thread_and_its_error_reaches_the_worker(ui):
     results = []
 
     def refuse():

@@ -82,6 +82,17 @@ class BayesClassifier:
     seed: int | None = StudySettings.seed
 
     def fit(self, X: pd.DataFrame | ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn the graph and its tables from labelled rows, and return this classifier.
+
+        Parameters
+        ----------
+        X
+            One row for each case, and one column for each feature. Cells may be missing.
+        y
+            The class of each row. A row that has none is left out.
+        sample_weight
+            How much each row counts. One of weight 0 is left out.
+        """
         import pandas as pd
 
         frame = _frame(X)
@@ -133,6 +144,7 @@ class BayesClassifier:
         return self.model_.posteriors(Dataset.from_frame(frame))
 
     def predict_log_proba(self, X: pd.DataFrame | ArrayLike) -> Floats:
+        """The natural logarithm of `predict_proba`, with −∞ for a class that is ruled out."""
         with np.errstate(divide="ignore"):
             return np.log(self.predict_proba(X))
 
@@ -149,9 +161,11 @@ class BayesClassifier:
         return float(np.average(self.predict(X) == np.asarray(y).ravel(), weights=weights))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The constructor's arguments, by which scikit-learn clones an estimator. `deep` changes nothing."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def set_params(self, **parameters: Any) -> Self:
+        """Change some of the constructor's arguments in place, as a grid search does. Then `fit` again."""
         for name, value in parameters.items():
             if name not in self.get_params():
                 raise SettingError(no_such("parameter", name, self.get_params()))
