@@ -24,7 +24,7 @@ import math
 import reprlib
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from numbers import Real
 from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack, get_origin
 
@@ -291,6 +291,17 @@ def _options(kind: type) -> dict[str, Option]:
 def options_of(kind: type[Settings]) -> Mapping[str, Option]:
     """The declarations of a class's fields, by name."""
     return _options(kind)  # type: ignore[arg-type]
+
+
+def unusual_fields(value: Any) -> dict[str, Any]:
+    """The fields of any dataclass that differ from their defaults."""
+    found = {}
+    for each in fields(value):
+        default = each.default if each.default_factory is MISSING else each.default_factory()
+        given = getattr(value, each.name)
+        if isinstance(given, np.ndarray) or given != default:
+            found[each.name] = given
+    return found
 
 
 def takes(kind: type[Settings]) -> Callable[[_Function], _Function]:

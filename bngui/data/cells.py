@@ -33,7 +33,7 @@ _SCALES = (
 _NO_NUMBER = re.compile(r"[-–—.*]+|[-+]?(?i:inf|infinity|∞|nan|n/?a|null)")
 # No measurement starts with a zero, as a postcode may, or has more whole digits than a float can hold.
 _CODE = re.compile(r"^(?:0\d+(?:\.\d+)?|\d{16,})$", re.ASCII | re.MULTILINE)
-_WITH_DECIMALS = re.compile(r"\d+[.,]\d+")
+_DIAGNOSIS = re.compile(r"\d{3}[.,]\d\d?")  # the form of an ICD-9 code
 
 
 def column_of(cells: Cells | Numbers, options: ReadingOptions, weights: Floats | None = None) -> Column:
@@ -100,12 +100,12 @@ def _column_of_texts(cells: Cells, options: ReadingOptions, weights: Floats | No
 
 
 def _differ_in_last_zeros(texts: list[str], numbers: Floats) -> bool:
-    """Whether the column has both "250.0" and "250.00". Codes do that, as of diagnoses and of versions.
+    """Whether the column has both "250.0" and "250.00", which are different diagnoses.
 
-    A program that writes numbers gives one number the same decimals each time, or none at all.
+    In any other form, such as "0.5" and "0.50", it is far likelier that people typed one number in two ways.
     """
     spelled = {
-        text: number for text, number in zip(texts, numbers, strict=True) if _WITH_DECIMALS.fullmatch(text)
+        text: number for text, number in zip(texts, numbers, strict=True) if _DIAGNOSIS.fullmatch(text)
     }
     return len(set(spelled.values())) < len(spelled)
 

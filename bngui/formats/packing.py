@@ -5,6 +5,7 @@ the types that the caller names, so it never runs code.
 """
 
 import base64
+import dataclasses
 import hashlib
 from typing import Any, get_origin
 
@@ -12,6 +13,7 @@ import msgspec
 import numpy as np
 
 from bngui.core.errors import BnguiError, FormatError
+from bngui.core.options import unusual_fields
 from bngui.formats.networks.native import from_plain, plain
 
 
@@ -40,7 +42,18 @@ def unpacked(text: str, kind: Any) -> Any:
 
 def fingerprint(value: object) -> str:
     """A short text that differs if anything in `value` does."""
-    return hashlib.sha256(msgspec.msgpack.encode(value, enc_hook=_digested)).hexdigest()[:32]
+    return hashlib.sha256(msgspec.msgpack.encode(_essence(value), enc_hook=_digested)).hexdigest()[:32]
+
+
+def _essence(value: Any) -> Any:
+    """Without the fields that are at their defaults, so that a class may gain one and saved results hold."""
+    if dataclasses.is_dataclass(value):
+        value = unusual_fields(value)
+    if isinstance(value, dict):
+        return {key: _essence(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_essence(item) for item in value]
+    return value
 
 
 def _encoded(value: object) -> object:

@@ -19,6 +19,8 @@ from bngui.formats.tables.raw import RawTable, Row, check_size
 from bngui.formats.tables.separators import find_separator, line_at, records
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\n])"?[^\w\n]*(?=\n)', re.IGNORECASE)
+# R's write.table puts a backslash before a quote. In ordinary CSV no word could follow such a quote.
+_ESCAPED_QUOTE = re.compile(r'\\" ?[^\W\d]')
 _FENCES = re.compile(r"\A\s*```\w*(?=\n)")
 
 
@@ -28,6 +30,8 @@ def read_delimited(text: str, options: ReadingOptions, suffix: str = "") -> RawT
             text = text.replace(old, new)
     if fence := _FENCES.match(text):  # copied from a web page or a chat
         text = text[fence.end() :].rstrip().removesuffix("```")
+    if text.startswith('"') and '\\"' in text and _ESCAPED_QUOTE.search(text):
+        text = text.replace('\\"', '""')
     separator = options.separator
     if announced := _SEPARATOR_LINE.match(text):
         separator, text = separator or announced[1], text[announced.end() :]

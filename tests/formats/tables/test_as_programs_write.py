@@ -19,11 +19,19 @@ def one_column(cells, name="x", **options):
 
 
 def test_codes_that_differ_in_their_last_zeros_stay_apart():
-    cells = ["3.10", "12", "3.1", "3.2"] * 5
+    cells = ["401.10", "428", "401.1", "401.2"] * 5
     table = one_column(cells)
-    assert (table.data.all_states["x"], table.doubts) == (("3.1", "3.10", "3.2", "12"), ())
+    assert (table.data.all_states["x"], table.doubts) == (("401.1", "401.10", "401.2", "428"), ())
     assert len(one_column(cells, plain_numbers=True).data.all_states["x"]) == 3
     assert len(one_column(["1", "1.0", "2"] * 5).data.all_states["x"]) == 2
+    assert one_column(["0.5", "0.5", "0.50", "2"] * 5).data.all_states["x"] == ("0.5", "2")
+
+
+def test_quotes_that_r_escapes_with_a_backslash_are_part_of_the_cell():
+    table = parse_table('"part" "kind"\n"5\\" pipe" "a"\n"the \\"big\\"" "b"\n', ReadingOptions())
+    assert table.data.all_states == {"part": ('5" pipe', 'the "big"'), "kind": ("a", "b")}
+    usual = parse_table('"folder","note"\n"C:\\","a\\""b"\n"D:\\","c"\n', ReadingOptions())
+    assert usual.data.all_states == {"folder": ("C:\\", "D:\\"), "note": ('a\\"b', "c")}
 
 
 def test_a_document_of_version_1_still_cuts_numbers_with_leading_zeros():
