@@ -9,6 +9,7 @@ from pathlib import Path
 import bngui
 from benchmarks.harness import Row, best_time, repository_file
 from benchmarks.window import window
+from bngui.document.exercises import ExerciseSettings
 from bngui.teaching.quiz.exercise import set_exercises
 from bngui.teaching.quiz.problems import set_problems
 from bngui.teaching.quiz.sheet import sheets
@@ -60,7 +61,7 @@ def _exports(scenes, path):
     seconds = best_time(partial(save_slides, slides, path, SLIDE_SIZES["4:3"]))
     yield Row(f"the lesson's {len(slides)} slides to PDF", seconds, limit=3)
     for count, limit in ((10, 0.5), (100, 5)):
-        both = sheets(set_exercises(count, 2, seed=1), 2, 1)
+        both = sheets(set_exercises(count, 2, seed=1), ExerciseSettings(seed=1))
         yield Row(
             f"{count} exercises and solutions to PDF",
             best_time(partial(save_sheets, both, path)),

@@ -17,6 +17,7 @@ from bngui.document.analyses import Provenance, SavedAnalysis
 from bngui.document.constraints import Constraints
 from bngui.document.data_source import DataSource
 from bngui.document.drawing import Drawing
+from bngui.document.exercises import ExerciseSettings
 from bngui.document.inquiry import Inquiry
 from bngui.document.lesson import Lesson
 from bngui.document.question import Question
@@ -40,6 +41,7 @@ class Document(Drawable):
     cases: Mapping[str, Evidence] = field(default_factory=dict)
     question: Question = field(default_factory=Question)
     lesson: Lesson = field(default_factory=Lesson)
+    exercises: ExerciseSettings = field(default_factory=ExerciseSettings)
     data: DataSource = field(default_factory=DataSource)
     constraints: Constraints = field(default_factory=Constraints)
     study: Study = field(default_factory=Study)

@@ -1,36 +1,33 @@
 """A quiz in progress: its exercises, the current one, and the replies so far."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from bngui.core.dag import Arc
-from bngui.core.errors import BnguiError
+from bngui.core.network import Network
+from bngui.core.options import options_of
 from bngui.document.document import Document
-from bngui.models.jobs import Jobs
+from bngui.document.exercises import ExerciseSettings
+from bngui.models.workbench import Workbench
 from bngui.teaching.quiz.exercise import Exercise, set_exercises
 from bngui.teaching.quiz.marking import Marked, Reply, mark
 
 
-@dataclass(frozen=True)
-class QuizSettings:
-    """`document` holds the graph to ask about; without one, graphs are generated."""
-
-    count: int
-    level: int
-    kinds: tuple[str, ...]
-    seed: int
-    document: Document | None
-
-
 class QuizModel(QObject):
+    """The settings live in the document, so they are saved and undone. The replies are not saved."""
+
     changed = Signal()
 
-    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+    def __init__(self, bench: Workbench, parent: QObject) -> None:
         super().__init__(parent)
-        self._setting, self._marking = jobs.slot("Setting the quiz", self), jobs.slot("Marking", self)
+        self._bench = bench
+        self._setting = bench.jobs.slot("Setting the quiz", self)
         self._setting.cancelled.connect(lambda: self._start([], "Stopped. Press “New quiz” to go on."))
-        self.settings: QuizSettings | None = None
+        self._marking = bench.jobs.slot("Marking", self)
+        self._under_way: object = None
+        self._awaits_graph = False
         self.exercises: list[Exercise] = []
         self.replies: dict[int, Reply] = {}
         self.marks: dict[int, Marked] = {}
@@ -58,19 +55,47 @@ class QuizModel(QObject):
     def finished(self) -> bool:
         return len(self.marks) == len(self.exercises)
 
-    def set_up(self, settings: QuizSettings) -> None:
-        """Start afresh, unless these are the settings of the quiz under way."""
-        if settings == self.settings:
+    @property
+    def settings(self) -> ExerciseSettings:
+        kept = self._bench.document.exercises
+        return replace(kept, source="open") if self._awaits_graph else kept
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the exercises are those of the present settings."""
+        return bool(self.exercises) and not self._setting.running
+
+    def choose(self, text: str = "", **changes: Any) -> None:
+        """Change one setting, as one undo step. Typing a title or a number is one step too."""
+        (name,) = changes
+        document = self._bench.document
+        chosen = replace(self.settings, **changes)
+        # Asking for the open graph before there is one is no edit, and holds for the graph that comes next.
+        self._awaits_graph = name == "source" and chosen.source == "open" and not document.network.nodes
+        if not self._awaits_graph and chosen != document.exercises:
+            option = options_of(ExerciseSettings)[name]
+            merge = ("exercises", name) if name in ("title", "count", "seed") and not text else None
+            self._bench.edit(text or f"Change “{option.label}”", replace(document, exercises=chosen), merge)
+        self.follow()
+
+    def follow(self) -> None:
+        """Start afresh if the questions would be others. The sheet's title and paper change none."""
+        settings = self.settings
+        document = self._bench.document
+        graph = None
+        if settings.source == "open":
+            graph = Document(network=Network(document.network.dag), drawing=document.drawing)
+        wanted = (settings.count, settings.level, settings.kinds, settings.seed, graph)
+        if wanted == self._under_way:
             return
-        self.settings = s = settings
+        self._under_way = wanted
 
         def set_them() -> list[Exercise]:
-            return set_exercises(s.count, s.level, kinds=s.kinds, document=s.document, seed=s.seed)
+            return set_exercises(
+                settings.count, settings.level, kinds=settings.kinds, document=graph, seed=settings.seed
+            )
 
-        def refuse(error: BnguiError) -> None:
-            self._start([], str(error))
-
-        self._setting.call(set_them, self._start, refuse)
+        self._setting.call(set_them, self._start, lambda error: self._start([], str(error)))
 
     def choices(self) -> list[str | Arc]:
         """The nodes or arcs from which the current reply is to be picked."""
@@ -93,8 +118,10 @@ class QuizModel(QObject):
     def submit(self, yes: bool) -> None:
         if not self.is_open:
             return
-        place, exercise = self.place, self.exercises[self.place]
-        reply = self.replies[place] = replace(self.reply, yes=yes)
+        place = self.place
+        exercise = self.exercises[place]
+        reply = replace(self.reply, yes=yes)
+        self.replies[place] = reply
 
         def keep(marked: Marked) -> None:
             self.marks[place] = marked
@@ -114,5 +141,9 @@ class QuizModel(QObject):
 
     def _start(self, exercises: list[Exercise], error: str = "") -> None:
         self._marking.cancel()
-        self.exercises, self.error, self.replies, self.marks, self.place = exercises, error, {}, {}, 0
+        self.exercises = exercises
+        self.error = error
+        self.replies = {}
+        self.marks = {}
+        self.place = 0
         self.changed.emit()

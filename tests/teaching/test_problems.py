@@ -5,7 +5,8 @@ import pytest
 
 import bngui
 from bngui import Dag, SettingError
-from bngui.teaching.quiz.problems import KINDS, LEVELS, set_problems
+from bngui.document.exercises import KINDS
+from bngui.teaching.quiz.problems import LEVELS, set_problems
 from bngui.teaching.quiz.traps import Trap, traps
 
 
@@ -65,7 +66,7 @@ def test_traps(text, given, expected):
     ("settings", "words"),
     [
         ({"count": 0}, "1 to 200"),
-        ({"level": 4}, "no level"),
+        ({"level": 4}, "“level” is a whole number from 1 to 3"),
         ({"kinds": ["blankets"]}, "Did you mean “blanket”"),
         ({"dag": Dag.parse("A -> B; C")}, "no path of two arcs"),
     ],

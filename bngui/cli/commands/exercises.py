@@ -1,14 +1,19 @@
 """`bngui exercises`: an exercise sheet and its worked solutions."""
 
+from dataclasses import replace
+from typing import Any
+
 import click
 
-from bngui.cli.options import ListCommand, Output, json_option, seed_option
+from bngui.cli.analysis_options import setting_options
+from bngui.cli.options import ListCommand, Output, json_option
 from bngui.cli.output import print_json
 from bngui.cli.qt import start_qt
+from bngui.document.document import Document
+from bngui.document.exercises import ExerciseSettings
 from bngui.formats.networks import read_document
 from bngui.teaching.quiz.exercise import set_exercises
-from bngui.teaching.quiz.problems import KINDS, LEVELS, MAX_PROBLEMS
-from bngui.teaching.quiz.sheet import PAPERS, TITLE, sheets
+from bngui.teaching.quiz.sheet import sheets
 
 
 def _check_suffix(path: str) -> None:
@@ -19,18 +24,7 @@ def _check_suffix(path: str) -> None:
 
 @click.command(cls=ListCommand)
 @click.argument("net", required=False)
-@click.option("--count", type=click.IntRange(1, MAX_PROBLEMS), default=10, show_default=True)
-@click.option(
-    "--level",
-    type=click.IntRange(min(LEVELS), max(LEVELS)),
-    default=2,
-    show_default=True,
-    help=" ".join(f"{key}: {level.summary}." for key, level in LEVELS.items()),
-)
-@click.option("--kinds", type=click.Choice(list(KINDS)), multiple=True, help="By default, all of them.")
-@seed_option
-@click.option("--title", default=TITLE, show_default=True)
-@click.option("--paper", type=click.Choice(list(PAPERS)), default="a4", show_default=True)
+@setting_options(ExerciseSettings)
 @click.option(
     "-o",
     "--output",
@@ -39,31 +33,30 @@ def _check_suffix(path: str) -> None:
     help="A .pdf or .tex file. The solutions go to FILE-solutions.",
 )
 @json_option
-def command(
-    net: str | None,
-    count: int,
-    level: int,
-    kinds: tuple[str, ...],
-    seed: int,
-    title: str,
-    paper: str,
-    output: str | None,
-    as_json: bool,
-) -> None:
+def command(net: str | None, settings: dict[str, Any], output: str | None, as_json: bool) -> None:
     """Make an exercise sheet and its worked solutions.
 
-    The questions are about NET, or each about a generated graph. PDF needs no LaTeX. With no --output, the
-    questions and their answers are only listed.
+    The questions are about NET, or each about a generated graph. A document brings the settings of its Quiz
+    page, and the options overrule them. PDF needs no LaTeX. With no --output, the questions and their
+    answers are only listed.
     """
+    document = read_document(net) if net else Document()
+    chosen = replace(document.exercises, **settings)
+    # A document that was saved from the Quiz page may hold settings and no graph.
+    is_generated = not document.network.nodes and chosen.source == "generated"
     exercises = set_exercises(
-        count, level, kinds=kinds, document=read_document(net) if net else None, seed=seed
+        chosen.count,
+        chosen.level,
+        kinds=chosen.kinds,
+        document=None if is_generated else document,
+        seed=chosen.seed,
     )
     written = []
     if output is not None:
         start_qt(display=False)
         from bngui.views.teaching.sheet_export import save_sheets
 
-        written = [str(path) for path in save_sheets(sheets(exercises, level, seed, title, paper), output)]
+        written = [str(path) for path in save_sheets(sheets(exercises, chosen), output)]
     if as_json:
         listed = [
             {
@@ -79,7 +72,6 @@ def command(
         click.echo(f"Wrote {written[0]} and {written[1]}.")
     else:
         for number, each in enumerate(exercises, 1):
-            graph = (
-                "" if net else "    " + ", ".join(map(each.asked.arrow, sorted(each.problem.dag.arcs))) + "\n"
-            )
+            arcs = ", ".join(map(each.asked.arrow, sorted(each.problem.dag.arcs)))
+            graph = f"    {arcs}\n" if is_generated else ""
             click.echo(f"{number:>2}. {each.prompt}\n{graph}    {each.solution().verdict}")

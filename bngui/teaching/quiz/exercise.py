@@ -14,6 +14,7 @@ from bngui.core.network import Network
 from bngui.core.wording import listing
 from bngui.document.document import Document
 from bngui.document.drawing import Drawing
+from bngui.document.exercises import ExerciseSettings
 from bngui.document.question import Question
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Tone
@@ -135,8 +136,8 @@ def _contrasted(paths: list[Item]) -> list[Item]:
 
 
 def set_exercises(
-    count: int = 10,
-    level: int = 2,
+    count: int = ExerciseSettings.count,
+    level: int = ExerciseSettings.level,
     *,
     kinds: Sequence[str] = (),
     document: Document | None = None,

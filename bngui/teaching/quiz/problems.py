@@ -18,18 +18,11 @@ from bngui.core.dag import Arc, Dag
 from bngui.core.errors import SettingError
 from bngui.core.progress import checkpoint
 from bngui.core.seeds import generator
-from bngui.core.wording import no_such
+from bngui.document.exercises import KINDS, ExerciseSettings
 from bngui.teaching.quiz.traps import Trap, traps
 
 _Thing = TypeVar("_Thing")
 
-KINDS = {
-    "separation": "Separated or not?",
-    "separator": "Find a separator",
-    "blanket": "Find the blanket",
-    "reversible": "Reversible arcs",
-}
-MAX_PROBLEMS = 200
 _TRIES = (24, 720)  # for each problem; the fewer, the larger the graph
 _TRIES_A_GRAPH = 12
 _MOST_ARCS_ASKED = 14
@@ -89,8 +82,8 @@ Candidate = tuple[Problem, tuple[bool, ...]]
 
 
 def set_problems(
-    count: int = 10,
-    level: int = 2,
+    count: int = ExerciseSettings.count,
+    level: int = ExerciseSettings.level,
     *,
     kinds: Sequence[str] = (),
     dag: Dag | None = None,
@@ -101,12 +94,7 @@ def set_problems(
     As far as the graph allows, yes and no are equally frequent, each classic trap has its turn, and no
     problem comes twice.
     """
-    if level not in LEVELS:
-        raise SettingError(no_such("level", level, map(str, LEVELS)))
-    if not 1 <= count <= MAX_PROBLEMS:
-        raise SettingError(f"A quiz or a sheet has 1 to {MAX_PROBLEMS} questions, not {count:,}.")
-    if unknown := [kind for kind in kinds if kind not in KINDS]:
-        raise SettingError(no_such("kind of question", unknown[0], KINDS))
+    ExerciseSettings(count, level, tuple(kinds))  # refuses what is out of range
     if dag is not None and not any(len(_neighbours(dag, node)) > 1 for node in dag.nodes):
         raise SettingError(
             "The graph has no path of two arcs to ask about. Draw more, or use generated graphs."
@@ -122,7 +110,9 @@ def set_problems(
 
 class _Setter:
     def __init__(self, level: Level, dag: Dag | None, rng: np.random.Generator) -> None:
-        self._level, self._dag, self._rng = level, dag, rng
+        self._level = level
+        self._dag = dag
+        self._rng = rng
         self._tries = max(_TRIES[0], _TRIES[1] * 20 // max(len(dag.arcs) if dag else 0, 20))
         self._set: set[tuple[object, ...]] = set()
         self._free_arcs = set(cpdag(dag).undirected) if dag else set()

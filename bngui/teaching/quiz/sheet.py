@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bngui.core.progress import checkpoint
+from bngui.document.exercises import ExerciseSettings
 from bngui.figures.figure import Figure
 from bngui.figures.latex import latex_text, letter_command, preamble
 from bngui.figures.tikz import tikz_picture
 from bngui.teaching.quiz.exercise import Exercise, Solution
 from bngui.teaching.quiz.problems import LEVELS
 
-TITLE = "Exercises on d-separation"
 PAPERS = {"a4": (794.0, 1123.0), "letter": (816.0, 1056.0)}
 """In pixels, at 96 to the inch, like the sizes below."""
 MARGIN = 76.0
@@ -48,21 +48,18 @@ class Sheet:
     paper: str = "a4"
 
 
-def sheets(
-    exercises: Sequence[Exercise], level: int, seed: int, title: str = "", paper: str = "a4"
-) -> tuple[Sheet, Sheet]:
+def sheets(exercises: Sequence[Exercise], settings: ExerciseSettings) -> tuple[Sheet, Sheet]:
     """The sheet to hand out, and its worked solutions. The subtitle tells which belongs to which."""
-    title = title.strip() or TITLE
-    subtitle = f"{LEVELS[level].label}, sheet {seed}. Shaded nodes are observed."
+    title = settings.title.strip() or ExerciseSettings.title
+    subtitle = f"{LEVELS[settings.level].label}, sheet {settings.seed}. Shaded nodes are observed."
     solved = []
     for exercise in exercises:
         checkpoint()
         solution = exercise.solution()
         solved.append(Entry(exercise.prompt, _untagged(solution.figure), solution))
     unsolved = tuple(Entry(each.prompt, _without_legend(each.figure)) for each in exercises)
-    return Sheet(title, subtitle, unsolved, paper), Sheet(
-        f"{title}: solutions", subtitle, tuple(solved), paper
-    )
+    handout = Sheet(title, subtitle, unsolved, settings.paper)
+    return handout, replace(handout, title=f"{title}: solutions", entries=tuple(solved))
 
 
 def solutions_path(path: Path) -> Path:

@@ -3,20 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QLocale, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from bngui.core.network import Network
-from bngui.document.document import Document
+from bngui.core.options import options_of
+from bngui.document.exercises import KINDS, ExerciseSettings
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import EdgeMark, NodeMark, Tone
-from bngui.models.quiz_model import QuizModel, QuizSettings
+from bngui.models.quiz_model import QuizModel
 from bngui.models.workbench import Workbench
 from bngui.teaching.quiz.exercise import Exercise
 from bngui.teaching.quiz.marking import Reply
-from bngui.teaching.quiz.problems import KINDS, LEVELS, MAX_PROBLEMS
-from bngui.teaching.quiz.sheet import TITLE, sheets
+from bngui.teaching.quiz.problems import LEVELS
+from bngui.teaching.quiz.sheet import sheets
 from bngui.views.canvas.canvas import Canvas
 from bngui.views.page import Page
 from bngui.views.teaching.quiz_panel import QuizPanel
@@ -26,11 +26,13 @@ from bngui.views.teaching.sheet_export import SHEET_FILTERS, save_sheets, sheet_
 from bngui.views.theme import theme
 from bngui.views.widgets.actions import add_action, add_separator, button, export_button
 from bngui.views.widgets.boxes import STRETCH, Disclosure, bar, column, form, frame, row, scrolling
+from bngui.views.widgets.declared import whole_field
 from bngui.views.widgets.dialogs import ask_save_path
-from bngui.views.widgets.fields import Choice, NumberField, Segments, seed_field
+from bngui.views.widgets.fields import Choice, Segments
 from bngui.views.widgets.messages import Hint, Stack
 from bngui.views.widgets.text import OneLine
 
+_OPTIONS = options_of(ExerciseSettings)
 _CHOSEN_NODE = NodeMark(Tone.WARN, shaded=True, badge="✓")
 _CHOSEN_ARC = EdgeMark(Tone.WARN, width=2.6, label="✓")
 _HOW = {
@@ -45,23 +47,17 @@ _FINISHED = "That was the last question. The score stays until you press New qui
 class QuizPage(Page):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.quiz = quiz = QuizModel(bench.jobs, self)
+        self.quiz = quiz = QuizModel(bench, self)
         self.level = Segments({str(key): (level.label, level.summary) for key, level in LEVELS.items()})
-        self.level.set_value("2")
-        self.kinds = Choice({"": "All kinds", **KINDS}, "The kinds of question")
-        self.source = Choice({"generated": "Generated graphs", "open": "The open graph"}, "What to ask about")
-        self.count, self.seed = (
-            NumberField(10, 1, MAX_PROBLEMS, tip="For the quiz and the sheet"),
-            seed_field(),
-        )
-        self.title = QLineEdit(placeholderText=TITLE)
-        self.paper = Segments({"a4": "A4", "letter": "Letter"})
-        self.paper.set_value(
-            "letter"
-            if QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
-            else "a4"
-        )
-        self.prompt, self.canvas, self.panel = _Prompt(), Canvas(bench), QuizPanel(quiz)
+        self.kinds = Choice(tip="The kinds of question")
+        self.source = Choice(_OPTIONS["source"].choices, _OPTIONS["source"].help)
+        self.count = whole_field(_OPTIONS["count"])
+        self.seed = whole_field(_OPTIONS["seed"])
+        self.title = QLineEdit(placeholderText=ExerciseSettings.title)
+        self.paper = Segments(_OPTIONS["paper"].choices)
+        self.prompt = _Prompt()
+        self.canvas = Canvas(bench)
+        self.panel = QuizPanel(quiz)
         self.canvas.largest_fit = 1.7
         self._shown: Exercise | None = None
         self._how = OneLine(role="muted")
@@ -88,8 +84,13 @@ class QuizPage(Page):
         )
         tools = bar(self.level, self.kinds, self.source, STRETCH)
         self.arrange(self._stack, inspector, top=tools)
-        for field in (self.level, self.kinds, self.source, self.count, self.seed):
-            field.changed.connect(self.invalidate)
+        self.level.changed.connect(lambda key: quiz.choose(level=int(key)))
+        self.kinds.changed.connect(lambda key: quiz.choose(kinds=key.split()))
+        self.source.changed.connect(lambda key: quiz.choose(source=key))
+        self.count.changed.connect(lambda: quiz.choose(count=self.count.whole))
+        self.seed.changed.connect(lambda: quiz.choose(seed=self.seed.whole))
+        self.title.textEdited.connect(lambda text: quiz.choose(title=text or ExerciseSettings.title))
+        self.paper.changed.connect(lambda key: quiz.choose(paper=key))
         self.canvas.node_clicked.connect(quiz.toggle)
         self.canvas.edge_clicked.connect(quiz.toggle)
         quiz.changed.connect(self._show)
@@ -97,13 +98,19 @@ class QuizPage(Page):
         self._show()
 
     def refresh(self) -> None:
-        document = self.bench.document
-        graph = Document(network=Network(document.network.dag), drawing=document.drawing)
-        kinds = (self.kinds.value,) if self.kinds.value else ()
-        asked_about = graph if self.source.value == "open" else None
-        self.quiz.set_up(
-            QuizSettings(self.count.whole, int(self.level.value), kinds, self.seed.whole, asked_about)
-        )
+        settings = self.quiz.settings
+        kinds = " ".join(settings.kinds)
+        several = {kinds: f"{len(settings.kinds)} kinds"} if len(settings.kinds) > 1 else {}
+        self.kinds.set_options({"": "All kinds", **KINDS, **several})
+        self.kinds.set_value(kinds)
+        self.level.set_value(str(settings.level))
+        self.source.set_value(settings.source)
+        self.count.set_value(settings.count)
+        self.seed.set_value(settings.seed)
+        self.paper.set_value(settings.paper)
+        if settings.title != (self.title.text() or ExerciseSettings.title):
+            self.title.setText("" if settings.title == ExerciseSettings.title else settings.title)
+        self.quiz.follow()
 
     def _add_actions(self) -> None:
         quiz = self.quiz
@@ -159,20 +166,20 @@ class QuizPage(Page):
         self.canvas.setFocus()
 
     def _new_quiz(self) -> None:
-        self.seed.setValue((self.seed.whole + 1) % self.seed.maximum())
+        self.quiz.choose("New quiz", seed=self.quiz.settings.seed + 1)
 
     def _use_generated(self) -> None:
-        self.source.set_value("generated")
+        self.quiz.choose(source="generated")
         self.refresh()
 
     def _export(self) -> None:
-        settings, exercises = self.quiz.settings, self.quiz.exercises
-        if (
-            settings is None
-            or (path := ask_save_path(self, "Export sheet", "exercises", SHEET_FILTERS)) is None
-        ):
+        if not self.quiz.is_ready:
+            self.bench.notify("The questions are still being set. Export them once they appear.", Tone.WARN)
             return
-        make = partial(sheets, exercises, settings.level, settings.seed, self.title.text(), self.paper.value)
+        make = partial(sheets, self.quiz.exercises, self.quiz.settings)
+        path = ask_save_path(self, "Export sheet", "exercises", SHEET_FILTERS)
+        if path is None:
+            return
         with self.bench.reporting():
             write_files(self.bench, self, path, sheet_paths(path), lambda: save_sheets(make(), path))
 

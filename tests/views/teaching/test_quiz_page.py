@@ -1,6 +1,8 @@
 from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
 
 import bngui
+from bngui.document.exercises import ExerciseSettings
 
 QUIZ = "Independence/Quiz"
 
@@ -77,3 +79,28 @@ def test_the_sheet_holds_the_questions_of_the_quiz(ui, tmp_path):
     assert page.quiz.exercise.prompt in (tmp_path / "s.tex").read_text(encoding="utf-8")
     ui.choose("Export exercise sheet", tmp_path / "s.pdf")
     assert (tmp_path / "s-solutions.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_settings_are_saved_and_the_command_makes_the_same_sheet(ui, command, tmp_path):
+    ui.open("example:asia", QUIZ)
+    page = ui.page
+    assert page.quiz.settings == ExerciseSettings()
+    choose(ui, page.source, "open")
+    choose(ui, page.kinds, "blanket")
+    ui.press("New quiz")
+    ui.choose("Export exercise sheet", tmp_path / "window.tex")
+    bngui.write_document(ui.document, tmp_path / "quiz.bngui")
+    assert command("exercises", tmp_path / "quiz.bngui", "-o", tmp_path / "command.tex")[0] == 0
+    assert (tmp_path / "command.tex").read_bytes() == (tmp_path / "window.tex").read_bytes()
+
+    ui.keys("Ctrl+Z", "Ctrl+Z")
+    assert (page.seed.whole, page.kinds.value, page.source.value) == (0, "", "open")
+    assert {each.problem.kind for each in page.quiz.exercises} != {"blanket"}
+
+
+def test_a_new_title_does_not_restart_the_quiz(ui):
+    page = ui.go(QUIZ)
+    answer_rightly(ui, page)
+    QTest.keyClicks(page.title, "Week 3")
+    ui.settle()
+    assert ui.document.exercises.title == "Week 3" and page.quiz.marks
