@@ -47,6 +47,13 @@ class Script:
             self._afterwards = []
             answer = f"# {each.title}\nresult = {each.python(self)}\nprint(result)"
             blocks.append("\n".join([answer, *self._afterwards]))
+        return self._around(blocks)
+
+    def rows_text(self) -> str:
+        """A script that leaves the document's rows in ``data``."""
+        return self._around([f"print({self.data()})"])
+
+    def _around(self, blocks: Iterable[str]) -> str:
         definitions = "\n".join(f"{name} = {value}" for name, value in self._definitions.items())
         return "\n\n".join(filter(None, ["import bngui", definitions, *blocks])) + "\n"
 

@@ -86,7 +86,9 @@ def _spelling(name: str, option: Option) -> Spelling | None:
         case "texts" | "nodes":
             shape = {"multiple": True, "metavar": "NAME..."}
     is_shown = option.default not in ("", (), None) and option.default is not False
-    made = click.Option([flag, name], default=option.default, show_default=is_shown, help=text, **shape)
+    made = click.Option(
+        [*flag.split(), name], default=option.default, show_default=is_shown, help=text, **shape
+    )
     return Spelling([made], lambda value: value)  # the setting itself checks its range
 
 

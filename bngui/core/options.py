@@ -71,7 +71,8 @@ class Option:
     of
         For a "state", the name of the field that holds its node.
     flag
-        Its spelling in the command, if that is not its name; `None` keeps it out of the command.
+        Its spelling in the command, if that is not its name, or several with blanks between them. `None`
+        keeps it out of the command.
     folded
         Whether the window keeps it one click away.
     part

@@ -11,12 +11,22 @@ from bngui.core.dag import Dag
 from bngui.core.evidence import Evidence
 from bngui.core.intervals import DEFAULT_INTERVALS, Closed, Intervals
 from bngui.core.network import Network
+from bngui.core.options import Settings, number, whole
 from bngui.data.forgetting import Forgetting
 from bngui.data.matching import match_names
 from bngui.data.reading_options import ReadingOptions
 from bngui.data.renaming import Renaming
 
 BY_HAND, AS_STATES = "by-hand", "states"
+
+
+@dataclass(frozen=True)
+class SampleSettings(Settings):
+    """The numbers of a sample, for the window's form and for ``bngui sample``."""
+
+    rows: int = whole(1000, "Rows", "How many cases to draw.", low=1, flag="--rows -n")
+    missing: float = number(0.0, "Missing", "The share of the cells to forget at random.", high=1)
+    seed: int = whole(0, "Seed", "The same seed gives the same cases.")
 
 
 @dataclass(frozen=True)
@@ -38,9 +48,9 @@ class Recipe:
     """
 
     network: Network = field(default_factory=lambda: Network(Dag()))
-    rows: int = 1000
-    missing: float = 0.0
-    seed: int = 0
+    rows: int = SampleSettings.rows
+    missing: float = SampleSettings.missing
+    seed: int = SampleSettings.seed
     evidence: Evidence = field(default_factory=Evidence)
 
 

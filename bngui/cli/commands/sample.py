@@ -1,15 +1,20 @@
 """`bngui sample`: cases drawn from a network."""
 
+from typing import Any
+
 import click
 
 from bngui.algorithms.data.sampling import sample
 from bngui.algorithms.inference.findings import parse_evidence
 from bngui.algorithms.parameters.typed_numbers import parse_probability
-from bngui.cli.options import ListCommand, Output, json_option, seed_option
+from bngui.cli.analysis_options import setting_options
+from bngui.cli.options import ListCommand, Output, json_option
 from bngui.cli.output import print_json
 from bngui.core.errors import BnguiError
+from bngui.core.options import options_of
 from bngui.core.wording import counted
 from bngui.data.forgetting import Forgetting, Way
+from bngui.document.data_source import SampleSettings
 from bngui.formats.networks import read_network
 from bngui.formats.tables import write_data
 from bngui.formats.tables.writing import delimited_text, table_suffix
@@ -24,11 +29,14 @@ def _share(text: str) -> float:
 
 @click.command(cls=ListCommand)
 @click.argument("net")
-@click.option("--rows", "-n", type=int, default=1000, show_default=True, help="How many cases to draw.")
+@setting_options(SampleSettings, skip=["missing"])
 @click.option(
-    "--missing", type=_share, default="0", metavar="SHARE", help="Forget this share of the cells: 0.3 or 30%."
+    "--missing",
+    type=_share,
+    default=str(SampleSettings.missing),
+    metavar="SHARE",
+    help=f"{options_of(SampleSettings)['missing'].help} Write 0.3 or 30%.",
 )
-@seed_option
 @click.option(
     "--evidence", multiple=True, metavar="A=a", help="Draw only cases that agree with these findings."
 )
@@ -58,9 +66,8 @@ def _share(text: str) -> float:
 @json_option
 def command(
     net: str,
-    rows: int,
+    settings: dict[str, Any],
     missing: float,
-    seed: int,
     evidence: tuple[str, ...],
     do: tuple[str, ...],
     hide: tuple[str, ...],
@@ -71,6 +78,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Draw cases from the network NET, with gaps if you like."""
+    chosen = SampleSettings(missing=missing, **settings)
+    rows = chosen.rows
+    seed = chosen.seed
     network = read_network(net)
     rules = [Forgetting(Way.HIDDEN, hide)] if hide else []
     if forget:

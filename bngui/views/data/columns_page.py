@@ -1,25 +1,23 @@
 """Every column at a glance, and one in detail."""
 
+from collections.abc import Callable
+
 from bngui.algorithms.classification.training import default_target
+from bngui.analyses.data_tables import columns_table, distributions_table
 from bngui.analyses.rows import Loaded
-from bngui.core.wording import share_text
-from bngui.data.dataset import Column
-from bngui.figures.cells import Cell
+from bngui.core.table import Table
 from bngui.figures.data.charts import MOST_CLASSES
-from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
 from bngui.views.data.coding_form import CodingForm
 from bngui.views.data.cut_editor import CutEditor
 from bngui.views.data.data_page import DataPage
 from bngui.views.data.states_form import StatesForm
-from bngui.views.widgets.actions import add_action, export_button
+from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame, scrolling, split
-from bngui.views.widgets.exporting import export_chart, export_table
+from bngui.views.widgets.exporting import export_chart, export_result_table
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import label
-
-_MOST_STATES_LISTED = 12
 
 
 class ColumnsPage(DataPage):
@@ -36,13 +34,20 @@ class ColumnsPage(DataPage):
         self.colour = Choice(tip="Split each bar by another column, to see what this one says about it")
         self._colour_chosen: str | None = None
         self.colour.changed.connect(self._colour_by)
-        exports = export_button(
+        exports = self.export_button(
             add_action(self.plot, "Export the figure…", self._export, menu="File"),
             add_action(
                 self.list,
                 "Export the list of columns…",
-                lambda: export_table(bench, self.list, "columns"),
+                lambda: self._export_table(columns_table, "columns"),
                 menu="File",
+            ),
+            add_action(
+                self.list,
+                "Export the distributions…",
+                lambda: self._export_table(distributions_table, "distributions"),
+                menu="File",
+                tip="The share of each state of each column",
             ),
         )
         tools = bar(label("Colour by", "muted", wrap=False), self.colour, STRETCH, exports)
@@ -55,9 +60,7 @@ class ColumnsPage(DataPage):
         data, name = loaded.data, self.data.column
         if loaded is not self._listed:
             self._listed = loaded
-            self.list.set_rows(
-                ["Column", "Kind", "States", "Missing"], [_line(c, loaded) for c in data.columns]
-            )
+            self.list.show_table(columns_table(loaded))
         self.list.selectRow(data.names.index(name))
         if self.data.loading:
             return  # the fields already show what the user chose
@@ -85,26 +88,10 @@ class ColumnsPage(DataPage):
         if self._listed is not None:
             self.data.choose_column(self._listed.data.names[place])
 
+    def _export_table(self, table_of: Callable[[Loaded], Table], name: str) -> None:
+        if self._listed is not None:
+            export_result_table(self.bench, self, table_of(self._listed), name)
+
     def _export(self) -> None:
         if self.plot.chart is not None:
             export_chart(self.bench, self, self.plot.chart, "distribution")
-
-
-def _line(column: Column, loaded: Loaded) -> list[Cell]:
-    profile = loaded.profiles[column.name]
-    shown = column.states[:_MOST_STATES_LISTED]
-    states = [
-        f"{state} ({share_text(share)})" for state, share in zip(shown, profile.shares, strict=False)
-    ] or shown
-    tone = Tone.MUTED if column.excluded else Tone.PLAIN
-    kind = column.excluded.partition(":")[0] or ("states" if column.numbers is None else "numbers")
-    return [
-        Cell(column.name, tone),
-        Cell(kind, Tone.WARN if column.excluded else Tone.MUTED, reason=column.excluded),
-        Cell(",  ".join(states) + (", …" if len(shown) < len(column.states) else ""), tone),
-        Cell(
-            share_text(profile.gap_share),
-            Tone.WARN if profile.gap_share else Tone.MUTED,
-            wash=profile.gap_share,
-        ),
-    ]

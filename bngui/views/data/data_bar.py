@@ -14,6 +14,7 @@ from bngui.core.wording import counted
 from bngui.figures.overlay import Tone
 from bngui.formats.tables import READ_FILTERS
 from bngui.models.data_model import DataModel
+from bngui.models.latest import Latest
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
 from bngui.views.data.sample_form import SampleForm
@@ -36,8 +37,8 @@ class DataBar(Panel):
         self.data = bench.shared(DataModel)
         self.follow(self.data.changed)
         self.follow(self.data.outdated_changed)
-        self._matching = bench.jobs.slot("", self)
-        self._matched: object = None
+        self._matches: Latest[list[Match]] = Latest(bench.jobs, self)
+        self.follow(self._matches.changed)
         self._remedy: Callable[[], object] | None = None
 
         self.form = SampleForm(bench, rows, missing)
@@ -104,8 +105,7 @@ class DataBar(Panel):
             self._say(summaries(data.loaded), "dice-multiple-outline" if source.sample else "table-large")
             self._check_match(data.loaded)
             return
-        self._matching.cancel()
-        self._matched = None
+        self._matches.clear()
 
     def ask_sample(self) -> None:
         self.form.refresh()
@@ -151,25 +151,21 @@ class DataBar(Panel):
 
     def _check_match(self, loaded: Loaded) -> None:
         network = self.bench.document.network
-
-        def show(found: list[Match]) -> None:
-            remarks = (*loaded.problems, *loaded.table.doubts)
-            if self.data.outdated:
-                self._offer(
-                    "Reload the changed table", "The file is no longer as it was read", self.data.reload
-                )
-            elif any(match.strays for match in found) or (found and not any(match.column for match in found)):
-                reason = "The table's names do not fit the network's"
-                self._offer("Mend a mismatch", reason, lambda: self.bench.show_page("Data/Match"))
-            elif remarks:
-                text = counted(len(remarks), "warning")
-                self._offer(text, for_window("\n".join(remarks)), lambda: self.bench.show_page("Data/Table"))
-            else:
-                self._offer()
-
-        if self._matched != (inputs := (loaded.data, loaded.problems, network.domains, self.data.outdated)):
-            self._matched = inputs
-            self._matching.call(lambda: matches(loaded.data, network), show)
+        self._matches.follow((loaded.data, network.domains), lambda: matches(loaded.data, network))
+        found = self._matches.value
+        if found is None or self._matches.pending:
+            return
+        remarks = (*loaded.problems, *loaded.table.doubts)
+        if self.data.outdated:
+            self._offer("Reload the changed table", "The file is no longer as it was read", self.data.reload)
+        elif any(match.strays for match in found) or (found and not any(match.column for match in found)):
+            reason = "The table's names do not fit the network's"
+            self._offer("Mend a mismatch", reason, lambda: self.bench.show_page("Data/Match"))
+        elif remarks:
+            text = counted(len(remarks), "warning")
+            self._offer(text, for_window("\n".join(remarks)), lambda: self.bench.show_page("Data/Table"))
+        else:
+            self._offer()
 
 
 def for_window(message: object) -> str:

@@ -1,13 +1,16 @@
 """What the pages of the Data workspace share."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from bngui.analyses.rows import Loaded
+from bngui.core.tone import Tone
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
 from bngui.views.data.data_bar import DataBar
 from bngui.views.data.no_rows import NoRows
 from bngui.views.page import Page
+from bngui.views.widgets.actions import add_action, export_button
 from bngui.views.widgets.messages import Stack
 
 
@@ -19,16 +22,29 @@ class DataPage(Page):
         self.data = bench.shared(DataModel)
         self.bar = DataBar(bench, missing=missing)
         self.no_rows = NoRows(self.bar, purpose)
+        self._scripting = bench.jobs.slot("Preparing the export", self)
+        self.copy_python = add_action(
+            self,
+            "Copy as Python",
+            self._copy_python,
+            icon="language-python",
+            tip="Copy a script that gives these rows again",
+        )
         self.follow(self.data.changed)
         self.follow(self.data.column_chosen)
 
+    def export_button(self, *own: QAction) -> QToolButton:
+        return export_button(*own, self.copy_python)
+
     def arrange_rows(self, content: QWidget, inspector: QWidget) -> None:
-        self._content, self._inspector = content, inspector
+        self._content = content
+        self._inspector = inspector
         self._stack = Stack(self.no_rows, content)
         self.arrange(self._stack, inspector, top=self.bar)
 
     def refresh(self) -> None:
         loaded = self.data.loaded
+        self.copy_python.setEnabled(self.data.dataset is not None)
         self._stack.setCurrentWidget(self._content if loaded else self.no_rows)
         if self._inspector.property("needed") != (needed := self.needs_inspector()):
             self._inspector.setProperty("needed", needed)  # only on a change, or F4 could not hide it
@@ -41,3 +57,20 @@ class DataPage(Page):
 
     def show_rows(self, loaded: Loaded) -> None:
         raise NotImplementedError
+
+    def _copy_python(self) -> None:
+        document = self.bench.document
+        files = self.bench.model
+        path = str(files.file.path) if files.file is not None and not files.has_unsaved_work else ""
+
+        def write() -> str:
+            from bngui.analyses.inputs import Inputs
+            from bngui.analyses.script import Script
+
+            return Script(Inputs(document), path).rows_text()
+
+        def copy(script: str) -> None:
+            QGuiApplication.clipboard().setText(script)
+            self.bench.notify("Copied a Python script that gives these rows again.", Tone.GOOD)
+
+        self._scripting.call(write, copy)

@@ -8,10 +8,11 @@ from bngui.data.dataset import Dataset
 from bngui.document.data_source import Imputation
 from bngui.figures.data.charts import distribution_chart, gap_map
 from bngui.figures.overlay import Tone
+from bngui.models.latest import Latest
 from bngui.models.workbench import Workbench
 from bngui.views.data.data_page import DataPage
 from bngui.views.data.forgetting_form import ForgettingForm
-from bngui.views.widgets.actions import add_action, export_button
+from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.boxes import STRETCH, bar, column, form, frame, scrolling, split
 from bngui.views.widgets.exporting import export_chart
 from bngui.views.widgets.fields import Choice
@@ -40,14 +41,15 @@ class GapsPage(DataPage):
         self.forgetting = ForgettingForm(bench)
         self.filling = Choice(_FILLINGS)
         self._explanation, self.verdict, self.problems = label("", "small"), Note(), Note()
-        self._judging = bench.jobs.slot("", self)
+        self._restored: Latest[float | None] = Latest(bench.jobs, self)
+        self._restored.changed.connect(self.invalidate)
         self._mapped: tuple[str, ...] = ()
         self._drawn: object = None
         self.order.changed.connect(self.refresh)
         self.column.changed.connect(self.data.choose_column)
         self.filling.changed.connect(self._fill)
         self.map.pressed.connect(self._choose)
-        exports = export_button(
+        exports = self.export_button(
             add_action(self.map, "Export the map…", lambda: self._export(self.map, "gaps"), menu="File"),
             add_action(
                 self.effect,
@@ -111,17 +113,14 @@ class GapsPage(DataPage):
 
     def _judge(self, loaded: Loaded) -> None:
         imputation = loaded.source.imputation
-        self._judging.cancel()
         if imputation is None or loaded.data is loaded.unfilled:
             self.verdict.say("")
         elif imputation.network not in (None, self.bench.document.network):
             stale = "The network has changed since it filled these gaps."
             self.verdict.say(stale, Tone.WARN, "Fill them again", lambda: self._fill(imputation.method))
         else:
-            self._judging.call(
-                lambda: share_restored(loaded.unfilled, loaded.data),
-                lambda share: self._report(share, loaded),
-            )
+            self._restored.follow(loaded.data, lambda: share_restored(loaded.unfilled, loaded.data))
+            self._report(None if self._restored.pending else self._restored.value, loaded)
 
     def _report(self, share: float | None, loaded: Loaded) -> None:
         parts = ["Learning now takes the filled values for observed ones."]

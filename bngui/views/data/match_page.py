@@ -5,25 +5,29 @@ from bngui.algorithms.data.suggestions import Suggestion, suggestions
 from bngui.analyses.rows import Loaded
 from bngui.core.intervals import Intervals
 from bngui.core.node import Node
+from bngui.core.table import Cell, Field, Table
 from bngui.core.wording import counted, listing
 from bngui.data.dataset import Column
 from bngui.data.matching import quoted
-from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
+from bngui.models.latest import Latest
 from bngui.models.workbench import Workbench
 from bngui.views.data.data_page import DataPage
 from bngui.views.data.match_form import MatchForm
 from bngui.views.widgets.actions import add_action
-from bngui.views.widgets.boxes import STRETCH, column, frame, scrolling
+from bngui.views.widgets.boxes import STRETCH, column, frame, row, scrolling
 from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.table import ResultTable
+
+_Matching = tuple[list[Match], dict[str, Suggestion], Loaded]
+_FIELDS = (Field("node", "Node", holds_nodes=True), Field("column", "Column"), Field("fit", "Fit"))
 
 
 class MatchPage(DataPage):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, "Columns and their values are matched to nodes and states by name.")
-        self._slot = bench.jobs.slot("Matching the columns", self)
-        self._inputs: object = None
+        self._matching: Latest[_Matching] = Latest(bench.jobs, self, "Matching the columns")
+        self._matching.changed.connect(self._take)
         self._matches: list[Match] = []
         self._suggested: dict[str, Suggestion] = {}
         self._spare: list[Column] = []
@@ -42,48 +46,58 @@ class MatchPage(DataPage):
         )
         self._no_network = Hint("graph-outline", "No network to match", text, self.add_action)
         self._views = Stack(self._found, self._no_network)
-        self.arrange_rows(self._views, scrolling(self.form, STRETCH))
+        self.arrange_rows(self._views, scrolling(self.form, STRETCH, row(self.export_button(), STRETCH)))
 
     def needs_inspector(self) -> bool:
         return super().needs_inspector() and bool(self.bench.document.network.nodes)
 
     def refresh(self) -> None:
-        if self.data.loaded is None:
-            self._inputs = None
-            self._slot.cancel()
+        if self.data.dataset is None:
+            self._matching.clear()
             self._withdraw()
         super().refresh()
 
     def show_rows(self, loaded: Loaded) -> None:
-        network, labels = self.bench.document.network, self.bench.document.drawing.labels
+        network = self.bench.document.network
+        labels = self.bench.document.drawing.labels
         self._views.setCurrentWidget(self._found if network.nodes else self._no_network)
 
-        def match() -> tuple[list[Match], dict[str, Suggestion]]:
+        def match() -> _Matching:
             found = matches(loaded.data, network)
-            return found, suggestions(loaded.data, network, labels, found)
+            return found, suggestions(loaded.data, network, labels, found), loaded
 
-        if self._inputs != (inputs := (loaded.data, network.domains, labels, self.data.loading)):
-            self._inputs = inputs
+        if not self.data.loading:
+            self._matching.follow((loaded.data, network.domains, labels), match)
+        if self._matching.pending:
             self._withdraw()
-            self._slot.cancel()
-            if not self.data.loading:
-                self._slot.call(match, lambda found: self._show(*found, loaded))
+
+    def _take(self) -> None:
+        if self._matching.error is not None:
+            self.bench.report(self._matching.error)
+        elif self._matching.value is not None and not self._matching.pending:
+            self._show(*self._matching.value)
 
     def _withdraw(self) -> None:
         """Nothing may be mended on the strength of matches that are out of date."""
-        self._matches, self._suggested, self._spare = [], {}, []
+        self._matches = []
+        self._suggested = {}
+        self._spare = []
         self.add_action.setEnabled(False)
         self.accept_action.setEnabled(False)
         self.form.withdraw()
 
     def _show(self, found: list[Match], suggested: dict[str, Suggestion], loaded: Loaded) -> None:
-        self._matches, self._suggested, self._loaded = found, suggested, loaded
+        self._matches = found
+        self._suggested = suggested
+        self._loaded = loaded
         taken = {match.column for match in found}
         self._spare = [each for each in loaded.data.usable().columns if each.name not in taken]
         self.add_action.setEnabled(bool(self._spare))
         self.accept_action.setEnabled(bool(suggested))
-        self.list.set_rows(["Node", "Column", "Fit"], [self._line(match) for match in found])
-        hidden, broken = [m.node for m in found if not m.column], [m.node for m in found if m.strays]
+        table = Table("Matches", _FIELDS, [self._line(match) for match in found])
+        self.list.show_table(table, self.bench.document.drawing.label)
+        hidden = [match.node for match in found if not match.column]
+        broken = [match.node for match in found if match.strays]
         offer = f"Accept {counted(len(suggested), 'suggestion')}" if suggested else ""
         self.verdict.say(*self._verdict(hidden, broken), offer, self.accept_action.trigger)
         names = listing((each.name for each in self._spare), 5)
@@ -110,7 +124,8 @@ class MatchPage(DataPage):
         return "Every node has its column, and every value is one of its states.", Tone.GOOD
 
     def _line(self, match: Match) -> list[str | Cell]:
-        node, written = self.bench.document.drawing.label(match.node), self._loaded.first_names
+        node = match.node
+        written = self._loaded.first_names
         if guess := self._suggested.get(match.node):
             values = ", ".join(f"{value} → {state}" for value, state in guess.values.items())
             fit = Cell(f"suggested: {values}" if values else "suggested", Tone.ACCENT)

@@ -7,13 +7,15 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from bngui.algorithms.inference.findings import describe_all
 from bngui.core.evidence import Evidence
 from bngui.core.network import Network
+from bngui.core.options import options_of
 from bngui.core.wording import shortened
-from bngui.document.data_source import Recipe
+from bngui.document.data_source import Recipe, SampleSettings
 from bngui.models.data_model import DataModel
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import column, form
-from bngui.views.widgets.fields import Choice, NumberField, seed_field
+from bngui.views.widgets.declared import whole_field
+from bngui.views.widgets.fields import Choice, NumberField
 from bngui.views.widgets.text import label
 
 
@@ -22,21 +24,21 @@ class SampleForm(QWidget):
 
     drawn = Signal()
 
-    def __init__(self, bench: Workbench, rows: int = 1000, missing: float = 0.0) -> None:
+    def __init__(
+        self, bench: Workbench, rows: int = SampleSettings.rows, missing: float = SampleSettings.missing
+    ) -> None:
         super().__init__()
-        self._bench, self._data = bench, bench.shared(DataModel)
+        self._bench = bench
+        self._data = bench.shared(DataModel)
         self._shown: Recipe | None = None
-        self.rows = NumberField(rows, 1, 10_000_000, step=1000, tip="How many cases to draw")
+        options = options_of(SampleSettings)
+        self.rows = whole_field(options["rows"], step=1000)
+        self.rows.set_value(rows)
+        share = options["missing"]
         self.missing = NumberField(
-            100 * missing,
-            0,
-            100,
-            decimals=1,
-            step=5,
-            suffix="%",
-            tip="The share of the cells to forget at random",
+            100 * missing, 100 * share.low, 100 * share.high, decimals=1, step=5, suffix="%", tip=share.help
         )
-        self.seed = seed_field()
+        self.seed = whole_field(options["seed"])
         self.origin = Choice(
             {
                 "document": ("This network", "It becomes the truth with which results are compared"),

@@ -21,7 +21,7 @@ from bngui.views.data.data_bar import for_window
 from bngui.views.data.data_page import DataPage
 from bngui.views.data.reading_form import ReadingForm
 from bngui.views.data.sample_form import SampleForm
-from bngui.views.widgets.actions import add_action, button, export_button, menu_button
+from bngui.views.widgets.actions import add_action, button, menu_button
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame, row, scrolling
 from bngui.views.widgets.exporting import export
 from bngui.views.widgets.messages import Note
@@ -51,7 +51,7 @@ class TablePage(DataPage):
         self.doubts, self.notes = Note(), Note()
         self._reveal = button(self.reveal_action)
         more = [self.embed_action, self.reload_action, self.bar.paste_action, self.remove_action]
-        tools = row(export_button(*self.export_actions), menu_button("More", more), STRETCH)
+        tools = row(self.export_button(*self.export_actions), menu_button("More", more), STRETCH)
         heading = column(self.title, self.storage, spacing=4)
         inspector = scrolling(
             heading, self.doubts, self.reading, self.sampling, self.notes, self._reveal, tools, STRETCH

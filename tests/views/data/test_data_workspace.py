@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
@@ -8,6 +9,7 @@ from PySide6.QtTest import QTest
 
 import bngui
 from bngui.algorithms.parameters.typed_numbers import parse_cuts
+from bngui.document.data_source import Imputation
 from bngui.editing.documents import save_document
 from bngui.models.data_model import DataModel
 from bngui.views.widgets.plot import PlotPoint
@@ -53,13 +55,13 @@ def test_from_nothing_to_an_exported_sample(ui, tmp_path):
     ui.keys("Tab")
     ui.type("30")
     ui.keys("Return")
-    expected = bngui.sample(bngui.example("asia"), 250, missing=0.3, seed=1)
+    expected = bngui.sample(bngui.example("asia"), 250, missing=0.3, seed=0)
     assert np.array_equal(rows(ui).codes, expected.codes)
     assert "250 rows" in page.bar.summary.text()
     ui.choose("Export the rows", tmp_path / "out.arff")
     assert np.array_equal(bngui.read_data(tmp_path / "out.arff").codes, expected.codes)
     ui.choose("Sample again")
-    assert ui.document.data.sample.seed == 2
+    assert ui.document.data.sample.seed == 1
     ui.keys("Ctrl+Z", "Ctrl+Z")
     assert rows(ui) is None
     assert page.no_rows.isVisible()
@@ -373,3 +375,30 @@ def test_a_latent_node_is_hidden_from_a_sample_until_its_rule_is_removed(ui):
     data.sample(50, seed=2)
     ui.settle()
     assert "smoke" in data.dataset.names
+
+
+@pytest.mark.parametrize("tab", ["Table", "Columns", "Gaps", "Match"])
+def test_the_script_gives_the_same_rows(ui, tab):
+    ui.open("example:asia", f"Data/{tab}")
+    ui.press("Sample 1,000 rows")
+    data = ui.page.data
+    for source in (data.source, replace(data.source, imputation=Imputation())):
+        data.use("Fill the gaps", source)
+        ui.settle()
+        ui.choose("Copy as Python")
+        names = {}
+        exec(QGuiApplication.clipboard().text(), names)
+        assert names["data"].to_frame().equals(data.dataset.to_frame())
+
+
+def test_the_columns_are_exported_as_numbers(ui, tmp_path):
+    ui.open("example:asia", "Data/Columns")
+    ui.page.data.sample(700, missing=0.1)
+    ui.settle()
+    rows = bngui.sample(bngui.example("asia"), 700, missing=0.1, seed=0).to_frame()
+    ui.choose("Export the list of columns", tmp_path / "columns.csv")
+    columns = pd.read_csv(tmp_path / "columns.csv", index_col="column")
+    assert columns["missing_share"].to_dict() == pytest.approx(rows.isna().mean().to_dict())
+    ui.choose("Export the distributions", tmp_path / "states.csv")
+    states = pd.read_csv(tmp_path / "states.csv", index_col=["column", "state"])
+    assert states.loc["smoke", "yes"]["share"] == pytest.approx((rows.smoke.dropna() == "yes").mean())
