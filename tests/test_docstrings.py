@@ -1,8 +1,10 @@
-"""Every example in a docstring runs, in an empty folder, and prints what it shows."""
+"""Every public name is documented, and every example runs, in an empty folder, and prints what it shows."""
 
 import doctest
 import importlib
+from functools import cached_property
 from pathlib import Path
+from types import FunctionType
 
 import pytest
 
@@ -27,3 +29,20 @@ def test_the_examples_run(name, tmp_path, monkeypatch):
         report=False,
     )
     assert results.failed == 0, "see the captured output"
+
+
+@pytest.mark.parametrize("name", bngui.__all__)
+def test_a_public_name_has_an_example(name):
+    assert ">>> " in (getattr(bngui, name).__doc__ or "")
+
+
+def test_every_method_and_property_of_a_public_class_has_a_docstring():
+    kinds = (FunctionType, property, cached_property, classmethod, staticmethod)
+    classes = [value for value in (getattr(bngui, name) for name in bngui.__all__) if isinstance(value, type)]
+    undocumented = [
+        f"{cls.__name__}.{name}"
+        for cls in classes
+        for name, member in vars(cls).items()
+        if isinstance(member, kinds) and not name.startswith("_") and not member.__doc__
+    ]
+    assert undocumented == []

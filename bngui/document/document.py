@@ -26,10 +26,50 @@ from bngui.document.study import Study
 
 @dataclass(frozen=True, repr=False)
 class Document(Drawable):
-    """The network and what sits beside it.
+    """A network and all that is saved beside it. It never changes, so undo just keeps the earlier ones.
 
-    The fields are the keys of the `.bngui` file, so renaming one needs a migration. A part that names
-    nodes or states has a `following` method, called from `with_network`.
+    Attributes
+    ----------
+    title, description, try_this
+        What it is about, and something for the reader to try.
+    network
+        The nodes, arcs and tables. Swap in an edited one with `with_network`.
+    drawing
+        Positions, labels, notes and colours.
+    evidence
+        The present findings and interventions.
+    cases
+        Other sets of evidence, kept by name.
+    question, inquiry
+        What is being asked of the graph, and of the probabilities.
+    lesson
+        The scenes of a lecture.
+    exercises
+        The settings of its quiz and its exercise sheet.
+    data
+        Where the rows come from, and what is done to them.
+    constraints
+        What a structure search must obey.
+    study
+        The class, the feature subsets and the costs, for classifying.
+    facts
+        Typed statements of independence, from which PC can work in place of data.
+    analyses
+        By name, the settings of each analysis, and its result if that was slow to get.
+    made_by
+        The analysis that made the network, if one did.
+
+    Examples
+    --------
+    >>> asia = bngui.example("asia")
+    >>> document = Document(title="Chest clinic", network=asia, evidence=Evidence({"xray": "yes"}))
+    >>> document
+    <Document “Chest clinic”: 8 nodes, 8 arcs>
+
+    Notes
+    -----
+    The fields are the keys of the `.bngui` file, so renaming one needs a migration. A part that names nodes
+    or states has a `following` method, called from `with_network`.
     """
 
     title: str = ""
@@ -56,7 +96,25 @@ class Document(Drawable):
         nodes: Mapping[str, str] | None = None,
         states: Mapping[str, Mapping[str, str]] | None = None,
     ) -> Document:
-        """Swap in an edited network. Renames of `nodes` and `states`, and removals, carry through."""
+        """Swap in an edited network. Renames of `nodes` and `states`, and removals, carry through.
+
+        Parameters
+        ----------
+        network
+            The network after the edit.
+        nodes
+            By old name, the new name of each renamed node. Any other node that is gone has been removed.
+        states
+            By a node's old name, the same for its states.
+
+        Examples
+        --------
+        >>> asia = bngui.example("asia")
+        >>> document = Document(network=asia, evidence=Evidence({"xray": "yes"}))
+        >>> names = {"xray": "X-ray"}
+        >>> document.with_network(asia.renamed(names), names).evidence.findings
+        {'X-ray': 'yes'}
+        """
         change = Change(self.network, network, nodes or {}, states or {})
         return replace(
             self,
