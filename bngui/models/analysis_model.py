@@ -141,6 +141,8 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
             return State.STALE
         if not attempt.finished and self.kind.pace != "stepped":
             return State.STOPPED
+        if attempt.step is None and self.stepper.ready and not self.stepper.computing:
+            return State.STOPPED  # a stepped run, before its first step
         return State.RUNNING if self.result is None else State.DONE
 
     @property

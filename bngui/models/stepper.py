@@ -81,6 +81,7 @@ class Stepper(QObject, Generic[Step]):
         self._slot = jobs.slot(title, self)
         self._slot.cancelled.connect(self._stop_here)
         self.most_steps = most_steps
+        self.announces_errors = True  # in the window's message bar; a page that shows `error` turns it off
         self._source: _Source[Step] | None = None
         self._timer = QTimer(self, interval=600)
         self._timer.timeout.connect(self._tick)
@@ -120,6 +121,10 @@ class Stepper(QObject, Generic[Step]):
     @property
     def ready(self) -> bool:
         return self._source is not None
+
+    @property
+    def computing(self) -> bool:
+        return self._slot.running
 
     @property
     def finished(self) -> bool:
@@ -226,4 +231,5 @@ class Stepper(QObject, Generic[Step]):
     def _fail(self, error: BnguiError) -> None:
         self.error = error
         self._stop_here()
-        self._jobs.failed.emit(error)
+        if self.announces_errors:
+            self._jobs.failed.emit(error)

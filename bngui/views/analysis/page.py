@@ -43,6 +43,7 @@ class AnalysisPage(Page, Generic[Kind, Step]):
         super().__init__(bench)
         kind = model.kind
         self.model = model
+        model.stepper.announces_errors = False
         self.tools = AnalysisTools(self, model)
         self.verdict = label(role="heading")
         self.reasons = label()
