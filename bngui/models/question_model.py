@@ -38,6 +38,11 @@ class QuestionModel(AnalysisModel[Kind, Step]):
         return self.kind.name in self.bench.document.analyses
 
     @property
+    def unadapted(self) -> Kind:
+        """The settings as they were chosen: the target is "" until the user has named one."""
+        return self._chosen()[0]
+
+    @property
     def answer(self) -> Answer[Step] | None:
         """The result, if it is of the present settings and inputs."""
         result = self.result

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QLineEdit
 from bngui.analyses.inference.comparing import NONE, PRESENT, SAVED, Cases, Pair, SeeingOrDoing
 from bngui.analyses.inference.question import evidence_text
 from bngui.analyses.inputs import Inputs
+from bngui.core.table import Field
 from bngui.core.tone import Tone
 from bngui.models.beliefs import Beliefs
+from bngui.models.question_model import Answer, Kind
 from bngui.models.workbench import Workbench
 from bngui.views.inference.question import TableQuestion
 from bngui.views.widgets.actions import add_action, button
@@ -17,7 +19,16 @@ from bngui.views.widgets.boxes import form, row
 from bngui.views.widgets.fields import Choice
 
 
-class CasesPanel(TableQuestion[Cases, Pair]):
+class _ComparisonPanel(TableQuestion[Kind, Pair]):
+    def present(self, answer: Answer[Pair]) -> None:
+        """A node and its state share one column, so that both probabilities stay in sight."""
+        table = answer.table()
+        label = answer.inputs.label
+        rows = [[f"{label(str(node))} = {state}", *sides] for node, state, *sides in table.rows]
+        self.table.show_table(replace(table, fields=[Field("event", ""), *table.fields[2:]], rows=rows))
+
+
+class CasesPanel(_ComparisonPanel[Cases]):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, Cases)
         self.name = QLineEdit(placeholderText="Name the present evidence", maxLength=80)
@@ -78,7 +89,7 @@ class CasesPanel(TableQuestion[Cases, Pair]):
         self.bench.edit("Delete case", self.model.analysis.adapted(Inputs(document)).stored_in(document))
 
 
-class SeeingOrDoingPanel(TableQuestion[SeeingOrDoing, Pair]):
+class SeeingOrDoingPanel(_ComparisonPanel[SeeingOrDoing]):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, SeeingOrDoing)
         enter = add_action(self.body, "Enter this intervention", self._enter)

@@ -138,7 +138,7 @@ class AskPanel(Panel):
         if isinstance(panel, QuestionPanel):
             document = panel.opened_in(document)
             if issubclass(panel.model.kind, AboutNode):
-                analysis = panel.model.kind.of(document)
+                analysis = panel.model.unadapted
                 clicked = self._clicked if self._clicked in document.network.dag else ""
                 target = clicked or analysis.target or self._selected_free_node()
                 state = analysis.state if isinstance(analysis, AboutState) else document.inquiry.state

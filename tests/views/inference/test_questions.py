@@ -4,7 +4,9 @@ from PySide6.QtGui import QGuiApplication
 
 import bngui
 from bngui import Dag, Document, Network
+from bngui.analyses.registry import analysis_named
 from bngui.analyses.running import analyses_in
+from bngui.document.analyses import SavedAnalysis
 from bngui.editing.documents import save_document
 from bngui.views.inference.panel import QUESTIONS
 from tests.views.inference.test_evidence import bars, observe, status
@@ -34,7 +36,7 @@ def test_cases_are_saved_compared_entered_and_deleted(ui, page):
     ui.keys("Return")
     assert "A and B are the same" in cases.note.text
     observe(ui, "smoke", "yes")
-    assert ["Lung cancer", "yes", "64.6%", "48.9%"] in rows(cases.table)
+    assert ["Lung cancer = yes", "64.6%", "48.9%"] in rows(cases.table)
     assert bars(ui, "lung").ghosts[0] == pytest.approx(0.4887, abs=1e-4)
     for action in ("Enter case A", "Delete case A"):
         cases.first.setFocus()
@@ -46,7 +48,7 @@ def test_cases_are_saved_compared_entered_and_deleted(ui, page):
 
 
 def test_seeing_beside_doing_is_drawn_only_while_asked(ui, page):
-    assert rows(ask(ui, "Seeing or doing").table)[0] == ["Smoker", "yes", "50.0%", "90.9%"]
+    assert rows(ask(ui, "Seeing or doing").table)[0] == ["Smoker = yes", "50.0%", "90.9%"]
     assert ("smoke", "lung") in page.canvas.figure.overlay.edges
     ui.choose("Show the Node tab")
     assert not page.canvas.figure.overlay.edges
@@ -138,6 +140,7 @@ def test_stepping_through_the_junction_tree(ui, page):
     assert ui.bench.selection.empty
     ui.start_with(Document(network=Network(Dag.parse("A -> B"))), "Network/Junction tree")
     assert tree.failure.text.text() == "No table yet for A and B."
+    assert "table" not in ui.notice
     ui.press("Start uniform")
     assert tree.verdict.text().startswith("1 clique of up to 2 nodes")
 
@@ -216,3 +219,18 @@ def test_glancing_at_questions_is_no_work_and_only_the_last_is_reported(ui, page
     ui.click(page.canvas, page.canvas.place_of("bronc"))
     assert bngui.analyse("informants", ui.document).finish().analysis.target == "bronc"
     assert bngui.analyse("working", ui.document).finish().analysis.target == "tub"
+
+
+def test_the_menu_calls_each_question_as_its_report_does():
+    for name, entry in QUESTIONS.items():
+        assert not name or entry.title == analysis_named(name).title
+
+
+def test_damaged_settings_take_neither_the_bars_nor_a_question_away(ui):
+    damaged = {
+        "posteriors": SavedAnalysis({"method": "magic"}),
+        "sensitivities": SavedAnalysis({"spread": 7}),
+    }
+    ui.start_with(Document(network=bngui.example("asia"), analyses=damaged))
+    assert bars(ui, "smoke").values == pytest.approx((0.5, 0.5))
+    assert ask(ui, "Most sensitive entries").answer is not None
