@@ -42,3 +42,10 @@ def test_a_sweep_of_a_table_scores_its_graph_on_the_rows_left_out(tmp_path):
     fitted = fit(trial.quality.learned.dag, random_rows(table, 20, seed), pseudo_count=0.5)
     cells = tuple(other_rows(table, 80, seed).codes_for(fitted))
     assert trial.quality.held_out == pytest.approx(np.log(full_joint(fitted)[cells]).mean())
+
+
+@pytest.mark.parametrize(("name", "setting"), [("compare", "use"), ("three-variables", "order_by")])
+def test_a_criterion_that_takes_no_part_cannot_be_singled_out(name, setting):
+    data = bngui.sample(bngui.example("sprinkler"), 50)
+    with pytest.raises(SettingError, match="qnml"):
+        bngui.analyse(name, data=data, **{setting: "qnml"})

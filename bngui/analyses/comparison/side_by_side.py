@@ -101,8 +101,8 @@ class Compare(Contested[CriteriaComparison], CompareSettings):
         rules = self.rules(inputs)
         chosen = f"that of {contender_label(self.use)}" if self.use else "the best at predicting new rows"
         sentences = [
-            f"A graph was learned from {rows_text(self, inputs)} under each of {self.contenders_text()}.",
-            words.rules_text(rules, inputs),
+            f"Graphs were learned from {rows_text(self, inputs)} under {self.contenders_text()}.",
+            words.rules_text(rules, self.scores, inputs),
             "Each graph's equivalence class was set against the true one by the structural Hamming distance "
             "(Tsamardinos, Brown and Aliferis, 2006)." * (rules.truth is not None),
             f"Predictions were judged by the mean log-likelihood of {Judge(inputs.data, rules).method}.",

@@ -124,7 +124,7 @@ class CriteriaSweep(Contested[Sweep], ContestSettings):
             f"{varied} was set to {listing(map(words.value_text, values), most=len(values))}, with "
             f"{counted(self.seeds, 'seed')} each, for {self.contenders_text()}.",
             supply.method(self.axis),
-            words.rules_text(self.rules(inputs), inputs),
+            words.rules_text(self.rules(inputs), self.contenders().values(), inputs),
             f"The graphs were measured by the {MEASURES[measure].noun}.",
             words.FITTING * (measure in ("kl", "held-out")),
             "Each mean was set against the best by a paired t-test at the 5% level, not corrected for the "

@@ -14,9 +14,10 @@ from bngui.analyses.comparison.contenders import Contested, rows_text
 from bngui.analyses.comparison.tables import triple_table
 from bngui.analyses.inputs import Inputs
 from bngui.core import options
+from bngui.core.errors import SettingError
 from bngui.core.run import Run
 from bngui.core.table import Table
-from bngui.core.wording import listing
+from bngui.core.wording import listing, no_such
 from bngui.figures.illustration import Illustration
 
 
@@ -40,7 +41,9 @@ class ThreeVariables(Contested[Triple], SubsetSettings):
         variables = self.variables
         if len(variables) != 3 or not set(variables) <= set(columns):
             variables = telling_triple(columns, inputs.network.dag)
-        return replace(fitting, variables=variables, scores=tuple(filter(is_scored, fitting.scores)))
+        scores = tuple(filter(is_scored, fitting.scores))
+        order_by = self.order_by if name_of(self.order_by) in map(name_of, scores) else ""
+        return replace(fitting, variables=variables, scores=scores, order_by=order_by)
 
     def first(self, specs: Sequence[str]) -> str:
         """The one of `specs` that orders the classes. It stays first while its slider moves."""
@@ -48,6 +51,8 @@ class ThreeVariables(Contested[Triple], SubsetSettings):
         return self.order_by if self.order_by in specs else [*alike, *specs][0]
 
     def steps(self, inputs: Inputs) -> Run[Triple]:
+        if self.order_by and name_of(self.order_by) not in map(name_of, self.scores):
+            raise SettingError(no_such("criterion in this comparison", self.order_by, self.scores))
         return Run(
             [rank_triple(self.subset(inputs.data), self.variables, self.scores, self.rules(inputs))], 1
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bngui.algorithms.parameters.fit import PSEUDO_COUNT
 from bngui.algorithms.structure.comparison.compare import CriteriaComparison
-from bngui.algorithms.structure.comparison.contest import STRONGEST, Contest, contender_label
+from bngui.algorithms.structure.comparison.contest import STRONGEST, Contest, contender_label, is_scored
 from bngui.algorithms.structure.comparison.quality import MEASURES
 from bngui.algorithms.structure.comparison.standings import Place, standings
 from bngui.algorithms.structure.comparison.sweep import AXES, ROWS, Sweep
@@ -42,14 +42,17 @@ def setting(comparison: CriteriaComparison) -> str:
     )
 
 
-def rules_text(contest: Contest, inputs: Inputs) -> str:
+def rules_text(contest: Contest, specs: Iterable[str], inputs: Inputs) -> str:
     """The search and its rules, for `methods`."""
+    constraints = constraints_text(contest.constraints, inputs.label)
+    if not any(map(is_scored, specs)):  # PC makes no search
+        return constraints
     data = inputs.data.usable()
     gaps = f"{data.gap_share:.1%} of the values were missing, and the searches by score used structural EM."
     sentences = [
         f"The search was “{SEARCHES[contest.search].label}”, with seed {contest.seed}.",
         "" if data.is_complete else gaps,
-        constraints_text(contest.constraints, inputs.label),
+        constraints,
     ]
     return " ".join(filter(None, sentences))
 
