@@ -78,6 +78,17 @@ def test_the_range_of_the_data_is_rounded_outward(numbers, expected):
     assert Intervals.cut_at([0]).describing(np.array(numbers, dtype=float)).data_range == expected
 
 
+def test_the_mean_outlives_a_change_of_the_closed_side_or_of_the_range():
+    numbers = np.repeat([20.0, 24, 27, 31, 33], 10)
+    intervals = Intervals.cut_at([25, 30]).describing(numbers)
+    shares = np.array([0.4, 0.2, 0.4])
+    for closed, low, high in [("left", -np.inf, np.inf), ("right", 0, 100)]:
+        edited, _ = with_bounds(intervals, [25, 30], closed, low, high)
+        assert moments(edited, shares) == pytest.approx((27, numbers.std()))
+    narrowed, _ = with_bounds(intervals, [25, 30], "right", 23, 100)
+    assert narrowed.data_moments == (None, (27, 0), (32, 1))
+
+
 def test_intervals_from_data_give_back_the_moments_of_a_skewed_column():
     rng = np.random.default_rng(1)
     numbers = rng.lognormal(10, 1, 1000)

@@ -49,8 +49,7 @@ def with_bounds(
     for rank, place in forebears.items():
         if not old.is_named_by_bounds(old[place]):
             names[rank] = old[place]
-        if old.data_moments and (old.bounds[place], old.closed) == (new.bounds[rank], closed):
-            seen[rank] = old.data_moments[place]
+        seen[rank] = _lasting_moments(old, place, new, rank)
     renames = {old[place]: names[rank] for rank, place in forebears.items()}
     new = replace(
         new, states=tuple(names), data_range=old.data_range, data_moments=tuple(seen) if any(seen) else ()
@@ -61,3 +60,15 @@ def with_bounds(
     if have_moved:
         new = new.in_order([renames.get(state, state) for state in old])
     return new, renames
+
+
+def _lasting_moments(old: Intervals, place: int, new: Intervals, rank: int) -> tuple[float, float] | None:
+    """What the data said of an interval holds until one of its cuts moves, or the range shuts its mean out.
+
+    The closed side makes no difference: the table stays as it was, and so describes the same cases.
+    """
+    seen = old.data_moments[place] if old.data_moments else None
+    low, high = new.rising[rank]
+    old_cuts = set(old.rising[place]).intersection(old.cuts)
+    new_cuts = {low, high}.intersection(new.cuts)
+    return seen if seen and old_cuts == new_cuts and low <= seen[0] <= high else None
