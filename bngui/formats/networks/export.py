@@ -74,14 +74,13 @@ def adapted(
     renames += [f"{old} → {new} (in {node})" for node in states for old, new in states[node].items()]
     if not renames:
         return document
-    changed = listing(renames, most=100)
     if "original names" in holds:
         warn(
             f"{format_name} cannot hold some names. bngui reads them back, "
-            f"but other programs will see: {changed}."
+            f"but other programs will see: {listing(renames, most=4)}."
         )
     else:
-        warn(f"{format_name} cannot hold some names, so they were changed: {changed}.")
+        warn(f"{format_name} cannot hold some names, so they were changed: {listing(renames, most=100)}.")
     renamed = network.renamed(nodes, states)
     labels = {**{old: old for old in nodes}, **document.drawing.labels}
     labelled = replace(document, drawing=replace(document.drawing, labels=labels))

@@ -41,6 +41,12 @@ def test_intervals_and_names_come_back(tmp_path, suffix):
     assert read_network(tmp_path / f"a.{suffix}") == NUMERIC
 
 
+def test_names_that_come_back_are_not_all_listed(tmp_path):
+    with pytest.warns(BnguiWarning) as warned:
+        write_network(NUMERIC, tmp_path / "a.bif")
+    assert [str(each.message).count("→") for each in warned if "will see" in str(each.message)] == [3]
+
+
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("suffix", ["bif", "bifxml", "net", "xdsl"])
 def test_other_programs_still_read_the_file(tmp_path, suffix):
