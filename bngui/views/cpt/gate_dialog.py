@@ -69,7 +69,7 @@ class GateDialog(QDialog):
                 margin=16,
             )
         )
-        self.resize(760, 460)
+        self.resize(920, 600)
         self.strengths.cpt.edited.connect(self._use_rows)
         self.strengths.cpt.refused.connect(self._refuse)
         self.direction.changed.connect(self._change_ranking)
@@ -111,4 +111,4 @@ class GateDialog(QDialog):
 
 def _ranking_text(states: tuple[str, ...], levels: Levels) -> str:
     rising = [states[levels.index(level)] for level in range(len(states))]
-    return " < ".join(map(shortened, rising if len(rising) <= 5 else [*rising[:2], "…", rising[-1]]))
+    return " → ".join(map(shortened, rising if len(rising) <= 5 else [*rising[:2], "…", rising[-1]]))
