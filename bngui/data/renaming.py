@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from bngui.core.intervals import Intervals, interval_bounds
 from bngui.core.network import Network
 from bngui.data.column import MISSING, Column
 from bngui.data.dataset import Dataset
@@ -44,6 +45,8 @@ class Renaming:
 
     def _of_column(self, column: Column) -> Column:
         changes = {state: self.values[old] for old, state in match_names(self.values, column.states).items()}
+        if column.intervals:
+            changes = self._by_bounds(column.intervals) | changes
         if not changes:
             return column
         new = [changes.get(state, state) for state in column.states]
@@ -54,3 +57,12 @@ class Renaming:
                 column, states=tuple(new), intervals=column.intervals.renamed(changes), cuts_fixed=True
             )
         return column.recoded(list(index), [index.get(state, MISSING) for state in new])
+
+    def _by_bounds(self, intervals: Intervals) -> dict[str, str]:
+        """A name that was given to "<= 25" holds for "< 25" too, once the other side is closed."""
+        names = {interval_bounds(old): new for old, new in self.values.items()}
+        return {
+            state: names[bounds]
+            for state, bounds in zip(intervals, intervals.bounds, strict=True)
+            if bounds in names and intervals.is_named_by_bounds(state)
+        }

@@ -166,7 +166,7 @@ class DataSource:
         return replace(self, codings=others if coding == Coding() else {**others, column: coding})
 
     def cut_like(self, node: str, intervals: Intervals) -> DataSource:
-        """If the user has cut the node's column, cut it as the node now is: the later choice holds."""
+        """If the user has cut the node's column, cut and name it like the node: the later choice holds."""
         column = node
         for renaming in reversed(self.renamings):
             if renaming.to == column:
@@ -175,9 +175,16 @@ class DataSource:
         coding = self.codings.get(column, Coding())
         if not coding.method:
             return self
-        return self.with_coding(
+        source = self.with_coding(
             column, replace(coding, method=BY_HAND, target="", cuts=intervals.cuts, closed=intervals.closed)
         )
+        spelled = Intervals.cut_at(intervals.cuts, closed=intervals.closed)
+        names = {
+            old: intervals[place]
+            for old, place in zip(spelled, intervals.rising, strict=True)
+            if not intervals.is_named_by_bounds(intervals[place])
+        }
+        return source.renamed(Renaming(node, values=names)) if names else source
 
     def renamed(self, renaming: Renaming) -> DataSource:
         imputation = self.imputation

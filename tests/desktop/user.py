@@ -79,7 +79,11 @@ class User:
         self._send("mousemove", x + 1, y, "mousemove", x, y, "click", "--delay", 0, 1)
 
     def click_until(self, thing, condition, report="state"):
-        """For a click that may be repeated: on a busy machine, one just after a popup may be lost."""
+        """For a click that may be repeated.
+
+        Qt drops a click that was made while a popup held the pointer, if the popup has closed by the time
+        that it reads the click. On a busy machine, that may be one just after Esc.
+        """
         clicked = 0.0
 
         def is_done(seen):

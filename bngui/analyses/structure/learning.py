@@ -175,7 +175,7 @@ class ScoreBased(SearchSettings, GraphLearning[Step]):
         sentences = [f"The search was {search}, on {counted(data.n_rows, 'row')}, with {seeds}."]
         if not data.is_complete:
             sentences.append(
-                f"{data.gap_share:.1%} of the values were missing, and structural EM (Friedman, 1997) "
+                f"Of the values, {data.gap_share:.1%} were missing, and structural EM (Friedman, 1997) "
                 f"kept every row, in at most {counted(self.rounds, 'round')}."
             )
         if self.resolved(inputs).start is not None:

@@ -1,6 +1,6 @@
 """The canvas on which the document's own network is shown and edited."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -50,6 +50,7 @@ class DocumentCanvas(Canvas):
         self._overlay = Overlay()
         self._graph: tuple[MixedGraph, Dag] | None = None
         self._caption = ""
+        self._states: Mapping[str, tuple[str, ...]] = {}
         self._preview: Drawing | None = None
         self._refusal: Overlay | None = None
         self._refusal_timer = QTimer(self, singleShot=True, interval=3500)
@@ -67,9 +68,20 @@ class DocumentCanvas(Canvas):
     def snapping(self) -> bool:
         return self.edit_actions.snap.isChecked()
 
-    def set_overlay(self, overlay: Overlay, graph: MixedGraph | None = None, caption: str = "") -> None:
-        """`graph`, over some or all of the nodes, is drawn instead of the network until that changes."""
-        self._overlay, self._caption = overlay, caption
+    def set_overlay(
+        self,
+        overlay: Overlay,
+        graph: MixedGraph | None = None,
+        caption: str = "",
+        states: Mapping[str, tuple[str, ...]] | None = None,
+    ) -> None:
+        """`graph`, over some or all of the nodes, is drawn instead of the network until that changes.
+
+        `states` stand in for the network's own, as when tables are learned from a column that was cut afresh.
+        """
+        self._overlay = overlay
+        self._caption = caption
+        self._states = states or {}
         self._graph = None if graph is None else (graph, self.bench.document.network.dag)
         self._redraw()
 
@@ -242,7 +254,7 @@ class DocumentCanvas(Canvas):
         graph = MixedGraph.of(dag)
         if self._graph is not None and self._graph[1] == dag and self._refusal is None:
             graph = self._graph[0]
-        overlay = self._overlay.within(graph.nodes, document.network.all_states)
+        overlay = self._overlay.within(graph.nodes, {**document.network.all_states, **self._states})
         if self._refusal is not None:
             overlay = replace(self._refusal, bars=overlay.bars, legend=overlay.legend)
         figure = Figure(graph, self._preview or document.drawing, overlay, self._caption)

@@ -111,7 +111,8 @@ class EmPage(AnalysisPage[Em, HalfStep]):
             self.rows.show_half(half)
         found = self.rows.found if is_by_row else None
         overlay = story.row_overlay(half, found) if found else story.learning_overlay(half)
-        self.canvas.set_overlay(overlay, caption=f"{result.verdict} EM: {half.step.settings}.")
+        caption = f"{result.verdict} EM: {half.step.settings}."
+        self.canvas.set_overlay(overlay, caption=caption, states=half.network.all_states)
         self.plot.setVisible(story.has_chart(half))
         self._draw_curves(half)
 

@@ -21,6 +21,7 @@ class NoticeBar(Note):
         self.setParent(pages)
         self.setProperty("floating", True)
         self._pages = pages
+        self._is_good_news = False
         self._timer = QTimer(self, singleShot=True, interval=5000)
         self._timer.timeout.connect(self.dismiss)
         self._same_turn = QTimer(self, singleShot=True, interval=0)
@@ -38,6 +39,7 @@ class NoticeBar(Note):
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES - 1 :] = [f"… and {len(lines) - _MOST_LINES + 1} more."]
         self._same_turn.start()
+        self._is_good_news = notice.tone is Tone.GOOD
         self.say("\n".join(lines)[:1500], notice.tone, notice.offer, partial(self._accepted, notice))
         self._place()
         self.raise_()
@@ -52,6 +54,11 @@ class NoticeBar(Note):
         """The user has gone on editing, so a standing message may fade too."""
         if self.isVisible() and not self._timer.isActive():
             self._timer.start()
+
+    def leave_page(self) -> None:
+        """Good news is about the page on which it came. A warning goes along to the next."""
+        if self._is_good_news:
+            self.outdate()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -66,6 +66,7 @@ class MainWindow(QMainWindow):
         bench.model.replaced.connect(self.notices.dismiss)
         bench.model.changed.connect(self.notices.outdate)
         self.pages.switched.connect(self._follow_page)
+        self.pages.switched.connect(self.notices.leave_page)
         self.files.opened.connect(self._show_opened)
         self.pages.show_other(self.gallery)
         self._follow_document()

@@ -129,6 +129,8 @@ def test_a_column_cut_afresh_is_told_of_and_taken_by_em(ui, learned):
     cut_column(ui, "54")
     assert len(ui.document.network.states("age")) == 4
     assert "old intervals of age" in ui.go("Data/Match").verdict.label.text()
+    bars = ui.go("Parameters").canvas.figure.overlay.bars["age"]
+    assert (bars.states, bars.values) == (("<= 54", "> 54"), pytest.approx([35 / 60, 25 / 60]))
     network = learn_again(ui)
     assert network.states("age") == ("<= 54", "> 54")
     assert network.cpt("ill").ravel() == pytest.approx([1, 0, 0, 1])
@@ -149,6 +151,34 @@ def test_names_and_bounds_given_to_the_node_outlast_learning(ui, learned):
     assert (network.states("age"), network.intervals("age").cuts) == (("young", "> 49"), (49,))
     assert network.cpt("age") == pytest.approx([0.5, 0.5])
     assert query(network).mean("age") == pytest.approx(49.5)
+
+
+def test_the_column_keeps_the_names_of_its_intervals_when_their_bounds_change(ui, learned):
+    def names():
+        ui.settle()
+        return ui.bench.shared(DataModel).dataset.column("age").states
+
+    cut_column(ui, "40; 60")
+    learn_again(ui)
+    panel = ui.go("Network").node
+    ui.bench.selection.select(["age"])
+    ui.keys("Alt+2")
+    for place, name in enumerate(["young", "middle"]):
+        panel.states.list.item(place).setText(name)
+        ui.settle()
+    retype(ui, panel.bounds.cuts, "45; 60")
+    assert names() == ("young", "middle", "> 60")
+    ui.go("Data/Columns").form.closed.setFocus()
+    ui.keys("Down")
+    assert names() == ("young", "middle", ">= 60")
+
+
+def test_the_offer_to_explore_a_learned_network_does_not_stay_over_it(ui, learned):
+    cut_column(ui, "54")
+    learn_again(ui)
+    assert "now the document's" in ui.window.notices.text
+    ui.go("Network")
+    ui.until(lambda: not ui.window.notices.text)
 
 
 def test_a_node_is_marked_latent_and_keeps_its_gate(ui):
