@@ -208,7 +208,7 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         self._restored.clear()
         shown = self.result
         self._running.stream(
-            lambda: _work(attempt, shown),
+            lambda: self.streamed(_work(attempt, shown)),
             lambda steps: self._take_steps(attempt, steps),
             lambda: self._finish(attempt),
             lambda error: self._fail(attempt, error),
@@ -238,6 +238,13 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         self._adopting.call(lambda: (result.network, result.provenance), lambda _: self._use(result, remark))
 
     # For a subclass.
+
+    needs_preparing = True
+    """If not, `prepared` is skipped, and a step is shown in the frame in which it arrives."""
+
+    def streamed(self, steps: Iterator[Step]) -> Iterator[Step]:
+        """The steps of a quick or slow run, on its worker. More may be worked out here at no extra wait."""
+        return steps
 
     def prepared(self, result: Result[Step]) -> Result[Step]:
         """Work out, on a worker, the parts of `result` that the views will read."""
@@ -335,7 +342,11 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
         result = Result(analysis, attempt.inputs, attempt.step)
         inputs = attempt.inputs
         looks = (inputs.document.drawing, inputs.layout, inputs.network)
-        self._described.follow((_Same(attempt.step), analysis, looks), lambda: self.prepared(result))
+        key = (_Same(attempt.step), analysis, looks)
+        if self.needs_preparing:
+            self._described.follow(key, lambda: self.prepared(result))
+        else:
+            self._described.put(key, result)
 
     def _save_result(self) -> None:
         """A result is no edit. It joins each version of the document that asks for it, with no undo step."""

@@ -1,6 +1,7 @@
 """The answer to a question of the graph, its lazy list of items, and the one that is shown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -9,7 +10,6 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, Signal
 from bngui.analyses.independence.answer import Answer, Item, Picture
 from bngui.analyses.independence.ask import Ask
 from bngui.analyses.independence.asked import Asked
-from bngui.analyses.result import Result
 from bngui.core.errors import BnguiError
 from bngui.core.run import Run
 from bngui.figures.overlay import Tone
@@ -19,19 +19,23 @@ from bngui.models.stepper import Stepper
 from bngui.models.workbench import Workbench
 
 _PAGE = 24
-_HOW_TO_GO_ON = "Change the question or the graph to ask again."
 WHOLE = -1
 
 
 class QuestionModel(AnalysisModel[Ask, Answer]):
     """The document's question, answered again whenever it or the graph changes."""
 
+    needs_preparing = False  # the page draws the answer itself
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, Ask)
 
-    def prepared(self, result: Result[Answer]) -> Result[Answer]:
-        """The page draws the answer itself, and fetches only the items that come into sight."""
-        return result
+    def streamed(self, steps: Iterator[Answer]) -> Iterator[Answer]:
+        """The verdict does not wait for its list. If that is quick, both arrive in the same frame."""
+        for answer in steps:
+            yield answer
+            if not answer.stepped:
+                yield replace(answer, first_items=tuple(islice(answer.items(), _PAGE + 1)))
 
 
 class AnswerModel(QAbstractListModel):
@@ -50,19 +54,18 @@ class AnswerModel(QAbstractListModel):
         jobs = questions.bench.jobs
         self._questions = questions
         questions.changed.connect(self._follow)
-        self._answering = jobs.slot("Answering", self)
-        self._answering.cancelled.connect(self._stopped)
+        self._listing = jobs.slot("Listing", self)
         self._drawing = jobs.slot("", self)
         self.stepper: Stepper[Item] = Stepper(jobs, "Stepping", self)
         self.stepper.set_interval(1500)
         self.stepper.changed.connect(self._stepped)
         self._outcome: Answer | BnguiError | State | None = None
+        self._received: Answer | None = None
         self.answer: Answer | None = None
         self.picture: Picture | None = None
         self.items: list[Item] = []
         self.row = WHOLE
         self.has_more = False
-        self._followed_title: str | None = None
 
     @property
     def item(self) -> Item | None:
@@ -76,7 +79,6 @@ class AnswerModel(QAbstractListModel):
         if self.stepped:
             self.stepper.go_to(row)
         elif WHOLE <= row < len(self.items) and row != self.row:
-            self._followed_title = None
             self._show(row)
             if row == len(self.items) - 1:
                 self.fetchMore()
@@ -99,61 +101,58 @@ class AnswerModel(QAbstractListModel):
         return item.title if role == Qt.ItemDataRole.DisplayRole else None
 
     def canFetchMore(self, parent: Index = QModelIndex()) -> bool:  # noqa: B008
-        return self.has_more and not self._answering.running
+        return self.has_more and not self._listing.running
 
     def fetchMore(self, parent: Index = QModelIndex()) -> None:  # noqa: B008
         # A cancelled job kills its generator, so each fetch starts afresh; doubling keeps that cheap.
         if self.answer is not None and self.canFetchMore():
             items = self.answer.items
             known = len(self.items)
-            self._list(lambda: islice(items(), known, 2 * known), 2 * known)
+            self._listing.stream(
+                lambda: islice(items(), known, 2 * known),
+                self._append,
+                lambda: self._end_list(2 * known),
+                self._failed,
+            )
 
     def _follow(self) -> None:
         """Take what the question has come to, if that is new."""
         questions = self._questions
         result = questions.result
-        outcome: Answer | BnguiError | State | None = questions.error or (result.step if result else None)
+        outcome: Answer | BnguiError | State | None = questions.error
         if questions.state is State.STOPPED:
             outcome = State.STOPPED
-        elif questions.state is State.RUNNING:  # the result in hand is of the last question
-            return
+        elif outcome is None and result is not None and result.step is not self._received:
+            outcome = result.step
+            self._received = outcome
         if outcome is None or outcome is self._outcome:
             return
         self._outcome = outcome
         if isinstance(outcome, Answer):
-            self._list_first(outcome)
+            self._receive(outcome)
         elif isinstance(outcome, BnguiError):
             self._failed(outcome)
         else:
-            self._give_up("Stopped", _HOW_TO_GO_ON)
+            self._give_up("Stopped", "Change the question or the graph to ask again.")
 
-    def _list_first(self, answer: Answer) -> None:
+    def _receive(self, answer: Answer) -> None:
         """The item being shown stays, if the new answer has it too."""
-
-        def produce() -> Iterator[Answer | Item]:
-            yield answer
-            if not answer.stepped:
-                yield from islice(answer.items(), _PAGE + 1)
-
-        same_kind = self.answer is not None and self.answer.asked.question.kind == answer.asked.question.kind
-        self._followed_title = self.item.title if self.item and same_kind else None
-        self._list(produce, _PAGE + 1)
-
-    def _list(self, produce: Callable[[], Iterator[Answer | Item]], wanted: int) -> None:
-        def done() -> None:
-            self.has_more = not self.stepped and len(self.items) == wanted
-            self.listed.emit()
-
-        self._answering.stream(produce, self._receive, done, self._failed)
-
-    def _receive(self, batch: list[Answer | Item]) -> None:
-        items = [each for each in batch if isinstance(each, Item)]
-        if isinstance(result := batch[0], Answer):
-            self._take(result, items)
-        else:
+        old = self.answer
+        items = list(answer.first_items or ())
+        if old is not None and old.asked is answer.asked:  # only its list is new
             self._append(items)
+        else:
+            same_kind = old is not None and old.asked.question.kind == answer.asked.question.kind
+            self._take(answer, items, self.item.title if self.item and same_kind else None)
+        if answer.stepped or answer.first_items is not None:
+            self._end_list(_PAGE + 1)
 
-    def _take(self, result: Answer, items: list[Item]) -> None:
+    def _end_list(self, wanted: int) -> None:
+        self.has_more = not self.stepped and len(self.items) == wanted
+        self.listed.emit()
+
+    def _take(self, result: Answer, items: list[Item], followed: str | None = None) -> None:
+        self._listing.cancel()
         self._drawing.cancel()
         self.beginResetModel()
         self.answer = result
@@ -165,7 +164,7 @@ class AnswerModel(QAbstractListModel):
         self.answered.emit()
         if not result.stepped:
             titles = [item.title for item in items]
-            self._show(titles.index(self._followed_title) if self._followed_title in titles else WHOLE)
+            self._show(titles.index(followed) if followed in titles else WHOLE)
 
     def _append(self, items: list[Item]) -> None:
         if items:
@@ -199,13 +198,8 @@ class AnswerModel(QAbstractListModel):
     def _failed(self, error: BnguiError) -> None:
         self._give_up("No answer", str(error))
 
-    def _stopped(self) -> None:
-        if self.answer is not self._outcome or not self.items:
-            self._give_up("Stopped", _HOW_TO_GO_ON)
-
     def _give_up(self, verdict: str, words: str) -> None:
         document = self._questions.bench.document
         asked = Asked(document.network, document.drawing, document.question)
-        self._answering.cancel()
         self._take(Answer(asked, "", verdict, words, Picture(asked.overlay()), tone=Tone.WARN), [])
         self.listed.emit()

@@ -41,6 +41,13 @@ class Latest(QObject, Generic[_Value]):
             self._waiting = work
             self._start()
 
+    def put(self, key: object, value: _Value) -> None:
+        """As `follow`, for a value that is in hand and needs no worker."""
+        if key != self._key:
+            self.clear()
+            self._key = key
+            self._arrive(value)
+
     def clear(self) -> None:
         """Forget the value, and any that is on its way. This is silent."""
         self._slot.cancel()

@@ -99,6 +99,8 @@ class Answer(Tabular):
         notation is the answer itself, and is given the room.
     heading, items
         The details. Each call starts the list afresh, and it may be vast: take only what is shown.
+    first_items
+        The start of that list, if the window has already fetched it.
     stepped
         Whether the items are the steps of an algorithm, to be played in order.
     measure
@@ -124,6 +126,7 @@ class Answer(Tabular):
     advice: str = ""
     posed: Picture | None = None
     measure: Field | None = None
+    first_items: tuple[Item, ...] | None = None
 
     @cached_property
     def numbers(self) -> Numbers | None:

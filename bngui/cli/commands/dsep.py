@@ -10,7 +10,6 @@ from bngui.analyses.independence.answer import Answer
 from bngui.analyses.independence.ask import Ask
 from bngui.analyses.independence.separation import asked_paths
 from bngui.analyses.inputs import Inputs
-from bngui.cli.analysis_command import run_analysis
 from bngui.cli.analysis_options import setting_options
 from bngui.cli.options import ListCommand, json_option
 from bngui.cli.output import print_json, print_table
@@ -43,11 +42,10 @@ def command(
     pair = {} if y is None else {"x": x, "y": y}
     # With no drawing there are no labels, so the nodes go by the names that were typed.
     inputs = Inputs(Document(network=document.network, question=own))
-    result = run_analysis(Ask, inputs, {"kind": "separation", "method": Ask.method} | pair | settings)
-    assert isinstance(result.analysis, Ask)
-    answer = result.step
+    ask = Ask(**Ask.completed({"kind": "separation"} | pair | settings, inputs))
+    answer = ask.steps(inputs).finish()
     question = answer.asked.question
-    limit = result.analysis.most_listed
+    limit = ask.most_listed
     separated = d_separated(document.network, question.x, question.y, question.given)
     figures = _numbers(answer) if numbers else None
     if as_json:

@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from bngui import Dag, Document, Network
 from bngui.analyses.independence.path_marks import BLOCKED, OPEN
 from bngui.analyses.independence.registry import KINDS
+from bngui.analyses.independence.separation import METHODS
 from bngui.document.question import Question
 from bngui.editing.roles import with_role
 from tests.algorithms.graph.test_paths import diamonds
@@ -283,3 +285,30 @@ def test_the_answer_is_exported_as_a_table_and_as_python(ui, page, tmp_path):
     ask(ui, "separators", "A", "E")
     ui.choose("Export a table", tmp_path / "sets.csv")
     assert "{D}" in (tmp_path / "sets.csv").read_text("utf-8-sig")
+
+
+def test_a_slow_list_does_not_hold_up_the_verdict(ui, page, monkeypatch):
+    release = threading.Event()
+    paths = METHODS["paths"]
+
+    def slow(asked):
+        release.wait(20)
+        return paths.items(asked)
+
+    monkeypatch.setitem(METHODS, "paths", paths._replace(items=slow))
+    question = Question(x=("B",), y=("C",), given=("A", "F"))
+    ui.bench.edit("Ask", replace(ui.document, question=question))
+    ui.until(lambda: page.answers.answer.asked.question == question)
+    assert page.banner.verdict.startswith("d-") and not page.answers.items
+    release.set()
+    ui.settle()
+    assert len(page.answers.items) == 2
+
+
+def test_a_question_that_fails_says_why_and_the_next_is_answered(ui, page):
+    ask(ui, "no-such-kind")
+    assert page.banner.verdict == "No answer" and "no-such-kind" in page.banner.words
+    ask(ui, "separators", "B", "C", "B")
+    assert page.banner.verdict == "No answer"
+    ask(ui, x="B", y="C")
+    assert page.banner.verdict == "d-connected"
