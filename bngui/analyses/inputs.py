@@ -76,9 +76,14 @@ def provenance_text(inputs: Inputs) -> str:
     sentences = [f"This network was learned from data. {made_by.method}"]
     if made_by.edited:
         sentences.append("It has been edited since.")
-    if made_by.rows and inputs.rows is not None and made_by.rows != inputs_fingerprint(inputs.rows):
+    if made_by.rows and inputs.rows is not None and made_by.rows != cases_fingerprint(inputs.rows):
         sentences.append("The rows have changed since.")
     return " ".join(sentences)
+
+
+def cases_fingerprint(rows: Dataset) -> str:
+    """A fingerprint of the cases alone. They are the same cases when a node or a state has a new name."""
+    return inputs_fingerprint([(each.codes, each.numbers) for each in rows.columns], rows.weights)
 
 
 def inputs_fingerprint(*parts: object) -> str:

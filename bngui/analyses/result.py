@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic
 
 from bngui.analyses.analysis import Analysis
-from bngui.analyses.inputs import Inputs, inputs_fingerprint
+from bngui.analyses.inputs import Inputs, cases_fingerprint
 from bngui.core.errors import BnguiWarning, SettingError
 from bngui.core.network import Network
 from bngui.core.run import Run, Step
@@ -68,7 +68,7 @@ class Result(Tabular, Generic[Step]):
 
     @cached_property
     def provenance(self) -> Provenance:
-        rows = inputs_fingerprint(self.inputs.rows) if self.inputs.rows is not None else ""
+        rows = cases_fingerprint(self.inputs.rows) if self.inputs.rows is not None else ""
         return Provenance(self.analysis.name, self.analysis.saved(), self.method, rows)
 
     def table(self, title: str | None = None) -> Table:

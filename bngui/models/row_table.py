@@ -17,16 +17,21 @@ def tip(text: str) -> str:
 
 
 class RowTable(QAbstractTableModel):
-    """Rows of text or `Cell`s. The rows are read only as they are shown, so they may be a lazy sequence."""
+    """Rows of text or `Cell`s. The rows are read only as they are shown, so they may be a lazy sequence.
+
+    `word_columns` hold names, which stand to the left even if one reads like a number, as "> 40" does.
+    """
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self.word_columns = {0}
         self.header: Sequence[str | Cell] = ()
         self.rows: Sequence[Sequence[str | Cell]] = ()
         self._numeric: set[int] = set()
 
     def set_rows(self, header: Sequence[str | Cell], rows: Sequence[Sequence[str | Cell]]) -> None:
-        self._numeric = {i for i, cell in enumerate(rows[0] if rows else ()) if i and is_number(str(cell))}
+        numeric = {i for i, cell in enumerate(rows[0] if rows else ()) if is_number(str(cell))}
+        self._numeric = numeric - self.word_columns
         if rows and header == self.header and len(rows) == len(self.rows):  # keeps selection and scrolling
             self.rows = rows
             self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(header) - 1))

@@ -3,12 +3,17 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from bngui import Constraints
 from bngui.analyses.registry import ANALYSES
+from bngui.core.table import Field, Table
 from bngui.models.analysis_model import State
+from bngui.models.editor import Editor
 from bngui.views.network.about_panel import AboutPanel
+from bngui.views.widgets.table import ResultTable
 
 
 @pytest.fixture
@@ -65,6 +70,29 @@ def test_the_copied_script_gives_the_same_numbers(ui, page):
     names = {}
     exec(script, names)
     assert names["result"].votes == page.model.result.step.votes
+
+
+def test_new_names_are_no_change_of_the_rows(ui, page):
+    ui.press("Use this network")
+    editor = ui.bench.shared(Editor)
+    editor.rename("smoke", "tobacco")
+    first, second = ui.document.network.states("lung")
+    editor.set_states("lung", ["other", second], {first: "other"})
+    about = ui.go("Network").findChild(AboutPanel)
+    assert about.made_by.text().endswith("It has been edited since.")
+
+
+def test_an_interval_stands_to_the_left_and_a_number_to_the_right(ui):
+    view = ResultTable()
+    fields = [Field("node", "Node"), Field("state", "State"), Field("p", "P", ".2f")]
+    view.show_table(Table("", fields, [("age", "> 40", 0.5)]))
+    for column, side in ((1, Qt.AlignmentFlag.AlignLeft), (2, Qt.AlignmentFlag.AlignRight)):
+        look = QStyleOptionViewItem()
+        view.itemDelegate().initStyleOption(look, view.table.index(0, column))
+        assert look.displayAlignment & side
+        assert (
+            view.table.headerData(column, Qt.Orientation.Horizontal, Qt.ItemDataRole.TextAlignmentRole) & side
+        )
 
 
 def test_the_document_knows_what_made_its_network(ui, page):

@@ -17,7 +17,7 @@ from bngui.analyses.classification.adoption import as_classifier, card_drawing
 from bngui.analyses.classification.graph import model_figure
 from bngui.analyses.classification.outcome import Outcome
 from bngui.analyses.classification.saving import SavedStudy
-from bngui.analyses.inputs import Inputs, inputs_fingerprint
+from bngui.analyses.inputs import Inputs, cases_fingerprint, inputs_fingerprint
 from bngui.analyses.rows import read_test_table
 from bngui.analyses.structure.results import adopted
 from bngui.core import options
@@ -235,7 +235,7 @@ class Classify(CostSettings, StudySettings, Analysis[Results]):
         """Where one model came from: it was trained in a `fold`, or else on all rows."""
         settings = replace(self, model=cell.name).saved()
         method = wording.training_line(experiment, cell, fold, inputs.label)
-        return Provenance(self.name, settings, method, inputs_fingerprint(inputs.rows))
+        return Provenance(self.name, settings, method, cases_fingerprint(inputs.data))
 
     def _own_network(self, inputs: Inputs) -> Network | None:
         """The given network, or else the document's if a classifier needs one."""

@@ -137,14 +137,14 @@ class MainWindow(QMainWindow):
             self,
             "Next tab",
             lambda: self.pages.turn(1),
-            keys=[Standard.NextChild, "Ctrl+PgDown"],
+            keys=["Ctrl+PgDown", Standard.NextChild],
             menu="View",
         )
         add_action(
             self,
             "Previous tab",
             lambda: self.pages.turn(-1),
-            keys=[Standard.PreviousChild, "Ctrl+PgUp"],
+            keys=["Ctrl+PgUp", Standard.PreviousChild],  # a menu would call the second “Backtab”
             menu="View",
         )
         return places

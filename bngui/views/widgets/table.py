@@ -58,6 +58,8 @@ class ResultTable(QTableView):
         """Show a table of results, with its nodes called by `label`."""
         self.source = table or Table("", (), ())
         header = [Cell(field.heading, reason=field.help) for field in self.source.fields]
+        first = self.source.row_values(0) if self.source.rows else []
+        self.table.word_columns = {0, *(place for place, value in enumerate(first) if isinstance(value, str))}
         self.set_rows(header, _ShownRows(self.source, label))
 
     def set_rows(self, header: Sequence[str | Cell], rows: Sequence[Sequence[str | Cell]]) -> None:
@@ -144,7 +146,7 @@ class _CellLook(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         cell = self._table.rows[index.row()][index.column()]
-        if index.column() > 0 and is_number(str(cell)):
+        if index.column() not in self._table.word_columns and is_number(str(cell)):
             option.displayAlignment = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if isinstance(cell, Cell):
             colours = theme.colours
