@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 
 from bngui.analyses.rows import Loaded
 from bngui.core.intervals import number_text
+from bngui.core.table import Cell
 from bngui.data.dataset import Column, Dataset
 from bngui.document.data_source import CellEdit
-from bngui.figures.cells import Cell
 from bngui.figures.overlay import Tone
 from bngui.models.row_table import Index, tip
 

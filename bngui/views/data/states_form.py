@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from bngui.analyses.rows import Loaded
+from bngui.core.table import Field, Table
 from bngui.data.dataset import Column
 from bngui.data.renaming import Renaming
 from bngui.models.data_model import DataModel
@@ -31,7 +32,8 @@ class StatesForm(QWidget):
 
     def show_column(self, loaded: Loaded, shown: Column) -> None:
         shares = dict(zip(shown.states, loaded.profiles[shown.name].shares, strict=False))
-        self.table.set_rows(["State", "Share"], [[state, f"{share:.1%}"] for state, share in shares.items()])
+        fields = [Field("state", "State"), Field("share", "Share", ".1%")]
+        self.table.show_table(Table("States", fields, list(shares.items())))
         self.table.fit_height(8)
         self.table.setVisible(bool(shares))
         self.value.set_options({state: state for state in shares})

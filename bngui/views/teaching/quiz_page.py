@@ -74,11 +74,10 @@ class QuizPage(Page):
         self._hint = Hint("help-circle-outline", "No questions", "", generated, self.example_action("asia"))
         self._asking = frame(column(self.prompt, (self.canvas, 1), replies, spacing=0))
         self._stack = Stack(self._asking, self._hint)
-        numbers = row(self.count, form(("Seed", self.seed)))
         sheet = Disclosure("Sheet options", form(("Title", self.title), ("Paper", self.paper)))
         inspector = scrolling(
             (self.panel, 1),
-            form(("Questions", numbers)),
+            form(("Questions", self.count), ("Seed", self.seed)),
             sheet,
             row(button(self.again), STRETCH, export_button(self.export)),
         )
