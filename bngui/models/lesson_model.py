@@ -80,7 +80,8 @@ class LessonModel(QObject):
 
     def retake(self, area: Area | None = None) -> None:
         """Give the current scene the open graph, question and evidence. Its words stay."""
-        old, new = self.scenes[self.place], scene_of(self._bench.document)
+        old = self.scenes[self.place]
+        new = scene_of(self._bench.document)
         words = {part: getattr(old, part) for part in ("title", "caption", "conclusion", "notes")}
         view = replace(old.view, area=area)
         if new.question != old.question and new.view.subject == "answer":  # or the change would not show

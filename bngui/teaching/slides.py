@@ -71,7 +71,8 @@ def scene_name(scene: Scene) -> str:
     """For a list of scenes. One with no words of its own goes by what it asks, for many share a graph."""
     if scene.title or scene.caption:
         return scene.title or scene.caption[:60]
-    question, kind = scene.question, kind_of(scene.question)
+    question = scene.question
+    kind = kind_of(scene.question)
     asked = Asked(scene.network, scene.drawing, question)
     if scene.view.subject != "answer":
         return f"{scene.view.subject.capitalize()}: {asked.symbols(asked.dag.nodes, most=3)}"
@@ -120,7 +121,9 @@ def _numbers(found: Answer) -> Numbers | None:
 
 def evidence_slides(scene: Scene) -> Iterator[Slide]:
     """The evidence comes in one piece at a time, and the last piece is the question."""
-    evidence, network, label = scene.evidence, scene.network, scene.drawing.label
+    evidence = scene.evidence
+    network = scene.network
+    label = scene.drawing.label
     pieces = {node: f"do({label(node)} = {state})" for node, state in evidence.interventions.items()}
     for node, finding in evidence.findings.items():
         pieces[node] = label(node) + describe(network, node, finding).removeprefix(node)

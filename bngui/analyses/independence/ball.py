@@ -17,9 +17,12 @@ _TONES = {"stops": Tone.BAD, "bounces": Tone.WARN, "arrives": Tone.GOOD}
 def ball_items(asked: Asked) -> Iterator[Item]:
     question = asked.question
     for step in bayes_ball(asked.dag, question.x, question.y, question.given):
-        start, end, status = asked.label(step.start), asked.label(step.end), step.outcome
+        start = asked.label(step.start)
+        end = asked.label(step.end)
+        status = step.outcome
         if step.separated:
-            title, status = "Nowhere left to go", "stops"
+            title = "Nowhere left to go"
+            status = "stops"
         elif step.start == step.end:
             title = f"Start at {end}"
         else:

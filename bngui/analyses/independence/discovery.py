@@ -38,7 +38,8 @@ _SHAPES = {
 
 def separator_rules(asked: Asked) -> Answer:
     """Which nodes can be in a locally minimal separator of X and Y, and which rule excludes each other."""
-    dag, question = asked.dag, asked.question
+    dag = asked.dag
+    question = asked.question
     prompt = (
         f"Which nodes can be in a locally minimal separator of {asked.names((*question.x, *question.y))}?"
     )
@@ -47,7 +48,9 @@ def separator_rules(asked: Asked) -> Answer:
         return Answer(asked, prompt, "Choose one pair", words, Picture(asked.overlay()))
     nodes = tuple(node for node in dag.nodes if node not in dag.latent)
     labels = [asked.label(node) for node in nodes]
-    known, x, y = KnownFromGraph(dag, nodes), nodes.index(question.x[0]), nodes.index(question.y[0])
+    known = KnownFromGraph(dag, nodes)
+    x = nodes.index(question.x[0])
+    y = nodes.index(question.y[0])
     others = [z for z in range(len(nodes)) if z not in (x, y)]
     excluded = exclusions(_rules(Effect.NO_MEMBER), known, x, y, mask_of(others))
     left = [z for z in others if z not in excluded]

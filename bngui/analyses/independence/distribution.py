@@ -44,17 +44,20 @@ def faithful(asked: Asked) -> Answer:
         return asked.statement([fact.x], [fact.y], fact.given)
 
     def item(form: Form) -> Item:
-        fact, lines = found.breaches.get(form), [Line(_MEANINGS[form])]
+        fact = found.breaches.get(form)
+        lines = [Line(_MEANINGS[form])]
         status, tone = ("holds", Tone.GOOD) if found.is_certain(form) else ("not refuted", Tone.PLAIN)
         if fact:
-            status, tone = "broken", Tone.BAD
+            status = "broken"
+            tone = Tone.BAD
             lines.append(Line(f"In the numbers {notation(fact)}, although a path is open.", Tone.BAD))
         return Item(f"{form} faithfulness", partial(draw, fact), status, tone, tuple(lines))
 
     first = found.breaches.get(Form.FULL)
     if first:
         broken = listing(form.lower() for form in Form if form in found.breaches)
-        verdict, words = "Unfaithful", f"These tables break {broken} faithfulness, so tests may mislead."
+        verdict = "Unfaithful"
+        words = f"These tables break {broken} faithfulness, so tests may mislead."
     else:
         verdict = "Faithful" if found.complete else "No breach found"
         words = "Every independence in the numbers is a d-separation in the graph."
@@ -87,7 +90,8 @@ def chow_liu_tree(asked: Asked) -> Answer:
         asked.overlay(edges=lost, legend={"lost": _LOST} if lost else {}), None, drawn, "Network"
     )
     if tree.divergence < 1e-10:
-        verdict, words = "Reconstructed", "The tree of greatest mutual information has the same distribution."
+        verdict = "Reconstructed"
+        words = "The tree of greatest mutual information has the same distribution."
     else:
         verdict = "Only reduced"
         words = "The best tree only approximates this network: " + (

@@ -21,7 +21,8 @@ COLLIDER = NodeMark(Tone.WARN, badge="V", tag="v-structure")
 
 
 def equivalence_class(asked: Asked) -> Answer:
-    dag, pattern = asked.dag, cpdag(asked.dag)
+    dag = asked.dag
+    pattern = cpdag(asked.dag)
     triples = list(v_structures(dag))
     colliding = {(end, middle): None for a, middle, b in triples for end in (a, b)}
     edges = dict.fromkeys(pattern.directed, FORCED) | dict.fromkeys(colliding, COLLIDING)

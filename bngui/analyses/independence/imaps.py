@@ -17,7 +17,9 @@ from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
 REVERSED = EdgeMark(Tone.ACCENT, width=2.6)
 UNMATCHED = EdgeMark(Tone.WARN, Stroke.DASHED, 2.2)
 _MEANINGS = {"reversed": REVERSED, "not in the other": UNMATCHED}
-_FIRST, _SECOND, _MINIMAL = "This graph", "The second graph", "The minimal I-map"
+_FIRST = "This graph"
+_SECOND = "The second graph"
+_MINIMAL = "The minimal I-map"
 
 
 def second_graph(dag: Dag, question: Question) -> Dag:
@@ -33,21 +35,25 @@ def full_ordering(dag: Dag, question: Question) -> tuple[str, ...]:
 
 def comparison(asked: Asked) -> Answer:
     second = _over(asked, second_graph(asked.dag, asked.question))
-    invented, lost = imap_witness(second.dag, asked.dag), imap_witness(asked.dag, second.dag)
+    invented = imap_witness(second.dag, asked.dag)
+    lost = imap_witness(asked.dag, second.dag)
     items = []
     if invented:
         items.append(_witness_item(asked, second, invented, holds_in_second=True))
-        verdict, notation = "Not an I-map", "I(second) ⊈ I(this)"
+        verdict = "Not an I-map"
+        notation = "I(second) ⊈ I(this)"
         words = f"The second graph states {asked.statement(*invented)}, which this graph does not."
         if not lost:
             words += " The other way round it holds: this graph is an I-map of the second."
     elif lost:
-        verdict, notation = "An I-map, not equivalent", "I(second) ⊂ I(this)"
+        verdict = "An I-map, not equivalent"
+        notation = "I(second) ⊂ I(this)"
         words = (
             f"All that the second graph states is true of this one, but it misses {asked.statement(*lost)}."
         )
     else:
-        verdict, notation = "Equivalent", "I(second) = I(this)"
+        verdict = "Equivalent"
+        notation = "I(second) = I(this)"
         words = "They have the same skeleton and v-structures, and so state the same independencies."
     if lost:
         items.append(_witness_item(asked, second, lost, holds_in_second=False))
@@ -83,7 +89,8 @@ def ordered_imap(asked: Asked) -> Answer:
 
     def items() -> Iterator[Item]:
         for place, node in enumerate(ordering):
-            parents, name = imap.dag.parents(node), asked.label(node)
+            parents = imap.dag.parents(node)
+            name = asked.label(node)
             rest = [other for other in ordering[:place] if other not in parents]
             if rest:
                 hence = "and no smaller set would do" if parents else "so it needs no parent"
@@ -130,7 +137,8 @@ def _differences(ours: Asked, theirs: Asked, mark_reversed: bool) -> Overlay:
 
 
 def _witness_item(first: Asked, second: Asked, witness: Independence, holds_in_second: bool) -> Item:
-    left, right = first.about(*witness), second.about(*witness)
+    left = first.about(*witness)
+    right = second.about(*witness)
     holder, denier = (_SECOND, _FIRST) if holds_in_second else (_FIRST, _SECOND)
     path = next(asked_paths(left if holds_in_second else right))
     return Item(

@@ -51,9 +51,11 @@ def local_independencies(asked: Asked) -> Answer:
 
 
 def factorisation(asked: Asked) -> Answer:
-    network, dag = asked.network, asked.dag
+    network = asked.network
+    dag = asked.dag
     counts = {node: network.parameter_count(node) for node in dag.order}
-    needed, joint = sum(counts.values()), math.prod(network.cardinalities) - 1
+    needed = sum(counts.values())
+    joint = math.prod(network.cardinalities) - 1
 
     def factor(node: str) -> str:
         parents = dag.parents(node)

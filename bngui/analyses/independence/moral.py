@@ -19,7 +19,8 @@ _LEGEND = {"married parents": MARRIED}
 
 
 def moral(asked: Asked) -> Answer:
-    graph, couples = moral_graph(asked.dag), marriages(asked.dag)
+    graph = moral_graph(asked.dag)
+    couples = marriages(asked.dag)
 
     def draw(couple: Arc) -> Picture:
         nodes = dict.fromkeys(couple, NodeMark(Tone.WARN, tag="parent"))
@@ -48,9 +49,11 @@ def moral_items(asked: Asked) -> Iterator[Item]:
     question = asked.question
     for number, step in enumerate(moralisation(asked.dag, question.x, question.y, question.given)):
         title, why = _words(asked, step)
-        status, tone = str(number or ""), Tone.PLAIN
+        status = str(number or "")
+        tone = Tone.PLAIN
         if step.stage == "look":
-            status, tone = "connected" if step.route else "separated", tone_of(bool(step.route))
+            status = "connected" if step.route else "separated"
+            tone = tone_of(bool(step.route))
         yield Item(title, partial(_stage_picture, asked, step), status, tone, (Line(why),))
 
 

@@ -19,7 +19,10 @@ from bngui.core.wording import no_such
 from bngui.document.drawing import Drawing
 from bngui.document.question import ROLES, Question, Role, holders
 
-PAIR, NODE, GRAPH, TWO_GRAPHS = "About X and Y", "About a node", "About the graph", "About two graphs"
+PAIR = "About X and Y"
+NODE = "About a node"
+GRAPH = "About the graph"
+TWO_GRAPHS = "About two graphs"
 
 KINDS: dict[str, Kind] = {
     "separation": Kind(

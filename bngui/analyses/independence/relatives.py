@@ -25,10 +25,13 @@ class Group(NamedTuple):
 
 
 def blanket(asked: Asked) -> Answer:
-    dag, x, given = asked.dag, set(asked.question.x), set(asked.question.given)
+    dag = asked.dag
+    x = set(asked.question.x)
+    given = set(asked.question.given)
     up = [(parent, node) for node in x for parent in dag.parents(node) if parent not in x]
     down = [(node, child) for node in x for child in dag.children(node) if child not in x]
-    parents, children = {tail for tail, _ in up}, {head for _, head in down}
+    parents = {tail for tail, _ in up}
+    children = {head for _, head in down}
     near = x | parents | children
     across = [(other, child) for child in children for other in dag.parents(child) if other not in near]
     groups = [
@@ -40,7 +43,8 @@ def blanket(asked: Asked) -> Answer:
               NodeMark(Tone.WARN, badge="+"), {tail for tail, _ in across}, across),
     ]  # fmt: skip
     members = {node for group in groups for node in group.nodes}
-    rest, name = set(dag.nodes) - members - x - given, asked.names(x)
+    rest = set(dag.nodes) - members - x - given
+    name = asked.names(x)
     inert = rest - connected_nodes(dag, x, given) if given else ()
     others = dict.fromkeys(rest, NodeMark()) | dict.fromkeys(inert, NodeMark(tag="inert", dimmed=True))
     if not members:
@@ -67,9 +71,12 @@ def blanket(asked: Asked) -> Answer:
 
 
 def ancestry(asked: Asked) -> Answer:
-    dag, x = asked.dag, set(asked.question.x)
-    above, below = dag.ancestors(x) - x, dag.descendants(x) - x
-    heads, tails = above | x, below | x
+    dag = asked.dag
+    x = set(asked.question.x)
+    above = dag.ancestors(x) - x
+    below = dag.descendants(x) - x
+    heads = above | x
+    tails = below | x
     groups = [
         Group("ancestor", "ancestors", "A directed path leads from each of them to X.",
               NodeMark(Tone.GOOD, badge="↑"), above, [arc for arc in dag.arcs if arc[1] in heads]),
@@ -129,6 +136,7 @@ def _picture(
 def _items(asked: Asked, groups: list[Group]) -> Iterator[Item]:
     for group in groups:
         if group.nodes:
-            title, draw = asked.symbols(group.nodes, most=40), partial(_picture, asked, [group])
+            title = asked.symbols(group.nodes, most=40)
+            draw = partial(_picture, asked, [group])
             status = agreeing(group.nodes, group.noun, group.plural)
             yield Item(title, draw, status, group.mark.tone, (Line(group.why),))

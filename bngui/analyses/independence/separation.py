@@ -51,10 +51,13 @@ def separation(asked: Asked) -> Answer:
         raise SettingError(no_such("method", question.method, METHODS))
     if not question.y:
         return _reachability(asked)
-    x, y, given = question.x, question.y, question.given
+    x = question.x
+    y = question.y
+    given = question.given
     separated = d_separated(asked.dag, x, y, given)
     first = list(islice(asked_paths(asked), MOST_DRAWN + 1))
-    condition, method = asked.condition(given), METHODS[question.method]
+    condition = asked.condition(given)
+    method = METHODS[question.method]
     if separated:
         meaning = f"{asked.names(x)} {agreeing(x)} independent of {asked.names(y)} {condition}"
         meaning += ", whatever the tables hold"
@@ -93,7 +96,8 @@ def _overview(asked: Asked, first: Sequence[Path]) -> Overlay:
 
 
 def _tally(first: Sequence[Path]) -> str:
-    count, opened = len(first), sum(path.is_open for path in first)
+    count = len(first)
+    opened = sum(path.is_open for path in first)
     if not first:
         return "No path joins them"
     if count > MOST_DRAWN and not opened:
@@ -108,7 +112,9 @@ def _tally(first: Sequence[Path]) -> str:
 
 
 def _reachability(asked: Asked) -> Answer:
-    dag, x, given = asked.dag, asked.question.x, asked.question.given
+    dag = asked.dag
+    x = asked.question.x
+    given = asked.question.given
     connected = connected_nodes(dag, x, given)
     separated = set(dag.nodes).difference(connected, x, given)
     marks = dict.fromkeys(connected, CONNECTED) | dict.fromkeys(separated, SEPARATED)
@@ -117,7 +123,8 @@ def _reachability(asked: Asked) -> Answer:
 
     def items() -> Iterator[Item]:
         for node in (*dag.in_order(connected), *dag.in_order(separated)):
-            pair, is_open = asked.about(x, [node], given), node in connected
+            pair = asked.about(x, [node], given)
+            is_open = node in connected
             lines = (Line(asked.statement(x, [node], given, not is_open)),)
             yield Item(asked.label(node), partial(overview, pair), marks[node].tag, tone_of(is_open), lines)
 

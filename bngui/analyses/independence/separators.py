@@ -27,7 +27,8 @@ class _Sets:
 
     def __init__(self, asked: Asked, graph: Dag, forbidden: Collection[str] = ()) -> None:
         x, y = asked.question.x, asked.question.y
-        self._asked, self._graph = asked, graph
+        self._asked = asked
+        self._graph = graph
         self._every = partial(minimal_separators, graph, x, y, hidden=forbidden)
         self.first = sorted(islice(self._every(), MOST_COUNTED + 1), key=len)
         self._complete = len(self.first) <= MOST_COUNTED
@@ -52,7 +53,9 @@ class _Sets:
         """Why no member can be spared. Each reason takes a search, so a long set gets the general one."""
         if len(members) > 4 or len(self._graph.nodes) > 100:
             return (Line("Without any one of these, a path is open."),)
-        asked, x, y = self._asked, self._asked.question.x, self._asked.question.y
+        asked = self._asked
+        x = self._asked.question.x
+        y = self._asked.question.y
         opened = {node: next(paths(self._graph, x, y, set(members) - {node})) for node in members}
         return tuple(
             Line(f"Without {asked.label(n)}, {p.text(asked.label)} is open.") for n, p in opened.items()
@@ -60,14 +63,18 @@ class _Sets:
 
 
 def separators(asked: Asked) -> Answer:
-    dag, question = asked.dag, asked.question
-    x, y, given = question.x, question.y, question.given
+    dag = asked.dag
+    question = asked.question
+    x = question.x
+    y = question.y
+    given = question.given
     sets = _Sets(asked, dag)
     prompt = f"Which sets separate {asked.names(x)} from {asked.names(y)}?"
     if not sets.first:
         words = _why_inseparable(asked, dag, "separates them")
         return Answer(asked, prompt, "No separator", words, overview(asked), tone=Tone.WARN)
-    smallest, picture = sets.first[0], overview(asked)
+    smallest = sets.first[0]
+    picture = overview(asked)
     tied = sum(len(some) == len(smallest) for some in sets.first) > 1
     words = f"{'One of the' if tied else 'The'} smallest is {asked.braced(smallest)}."
     if not smallest:
@@ -85,13 +92,16 @@ def separators(asked: Asked) -> Answer:
     def draw(members: Collection[str]) -> Picture:
         return overview(asked.about(x, y, members))
 
-    verdict, items = sets.tally("minimal separator"), partial(sets.items, draw)
+    verdict = sets.tally("minimal separator")
+    items = partial(sets.items, draw)
     return Answer(asked, prompt, verdict, words, picture, heading="Sets", items=items)
 
 
 def adjustment(asked: Asked) -> Answer:
     question = asked.question
-    x, y, given = question.x, question.y, question.given
+    x = question.x
+    y = question.y
+    given = question.given
     door = BackDoor(asked.dag, x, y)
     sets = _Sets(asked, door.graph, door.forbidden)
 
@@ -113,7 +123,8 @@ def adjustment(asked: Asked) -> Answer:
             asked, door.graph, f"closes every back door, so adjusting cannot give {effect}"
         )
         return Answer(asked, prompt, "No adjustment set", words, draw(given), tone=Tone.WARN)
-    smallest, valid = sets.first[0], door.is_closed_by(given)
+    smallest = sets.first[0]
+    valid = door.is_closed_by(given)
     remedy = f"Adjust for {asked.names(smallest)}." if smallest else "No adjustment is needed."
     if valid and given:
         words = f"Adjusting for {asked.names(given)} gives {effect}."
@@ -127,7 +138,8 @@ def adjustment(asked: Asked) -> Answer:
     else:
         words = f"A non-causal path is open {asked.condition(given)}, and biases {effect}. {remedy}"
     if not given:
-        verdict, tone = sets.tally("adjustment set") if smallest else "No adjustment needed", Tone.PLAIN
+        verdict = sets.tally("adjustment set") if smallest else "No adjustment needed"
+        tone = Tone.PLAIN
     else:
         verdict, tone = ("A valid adjustment", Tone.GOOD) if valid else ("Not a valid adjustment", Tone.BAD)
     formula, brief = ("", "") if given and not valid else _adjustment_formula(asked, given or smallest)

@@ -74,7 +74,8 @@ class Exercise:
 
     @property
     def prompt(self) -> str:
-        problem, label = self.problem, self.drawing.label
+        problem = self.problem
+        label = self.drawing.label
         if problem.kind == "separator":
             pair = f"{label(problem.x)} from {label(problem.y)}"
             nodes = "visible nodes" if problem.dag.latent else "nodes"
@@ -105,8 +106,12 @@ class Exercise:
         return {arc: reasons[arc] for arc in self.problem.arcs if arc in reasons}
 
     def solution(self) -> Solution:
-        found, kind, trap = self.answer, self.problem.kind, self.problem.trap
-        verdict, words, shown = found.notation or found.verdict, found.words, None
+        found = self.answer
+        kind = self.problem.kind
+        trap = self.problem.trap
+        verdict = found.notation or found.verdict
+        words = found.words
+        shown = None
         if kind == "reversible":
             items = list({item.title: item for item in self.fixed.values()}.values())
             verdict = listing(map(self.asked.arrow, self.reversible), most=20) or "None"
@@ -117,7 +122,8 @@ class Exercise:
             verdict = f"{'No' if found.tone is Tone.GOOD else 'Yes'}: {found.notation}"
             words += f" {trap.value}" if trap else ""
             if found.tone is Tone.GOOD:  # one open path settles it
-                shown, items = items[0], items[:1] if trap is not Trap.SECOND_PATH else _contrasted(items)
+                shown = items[0]
+                items = items[:1] if trap is not Trap.SECOND_PATH else _contrasted(items)
         elif kind == "separator" and items:
             shown = items[0]
             words = "Any set that blocks every path is right. These have no member to spare."

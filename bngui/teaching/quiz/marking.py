@@ -42,13 +42,17 @@ def mark(exercise: Exercise, reply: Reply) -> Marked:
 
 
 def _separation(exercise: Exercise, reply: Reply) -> Marked:
-    problem, solution = exercise.problem, exercise.solution()
+    problem = exercise.problem
+    solution = exercise.solution()
     separated = d_separated(problem.dag, [problem.x], [problem.y], problem.given)
     return Marked(reply.yes == separated, solution)
 
 
 def _separator(exercise: Exercise, reply: Reply) -> Marked:
-    dag, x, y, chosen = exercise.problem.dag, exercise.problem.x, exercise.problem.y, reply.nodes
+    dag = exercise.problem.dag
+    x = exercise.problem.x
+    y = exercise.problem.y
+    chosen = reply.nodes
     if not reply.yes:
         return Marked(next(minimal_separators(dag, [x], [y]), None) is None, exercise.solution())
     asked = exercise.asked
@@ -65,7 +69,8 @@ def _separator(exercise: Exercise, reply: Reply) -> Marked:
 
 
 def _blanket(exercise: Exercise, reply: Reply) -> Marked:
-    asked, name = exercise.asked, exercise.asked.label(exercise.problem.x)
+    asked = exercise.asked
+    name = exercise.asked.label(exercise.problem.x)
     blanket = markov_blanket(asked.dag, exercise.problem.x)
     if missed := blanket - reply.nodes:
         found = _tried(exercise, missed, reply.nodes)

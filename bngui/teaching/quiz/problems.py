@@ -178,7 +178,8 @@ class _Setter:
     def _separator(self, dag: Dag, turn: int) -> Candidate:
         x, *_, y = self._walk(dag)
         found = list(islice(minimal_separators(dag, [x], [y]), 4))
-        problem, least = Problem("separator", dag, x, y), min(map(len, found), default=-1)
+        problem = Problem("separator", dag, x, y)
+        least = min(map(len, found), default=-1)
         if turn % 6 in (2, 5):  # now and then, nothing need be observed, or nothing helps
             return problem, (True, least == (0 if turn % 6 == 2 else -1))
         everything_fails = not d_separated(dag, [x], [y], set(dag.nodes) - {x, y, *dag.latent})

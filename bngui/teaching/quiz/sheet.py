@@ -67,7 +67,8 @@ def solutions_path(path: Path) -> Path:
 
 
 def sheet_latex(sheet: Sheet) -> str:
-    title, subtitle = latex_text(sheet.title), latex_text(sheet.subtitle)
+    title = latex_text(sheet.title)
+    subtitle = latex_text(sheet.subtitle)
     heading = rf"{{\Large\bfseries {title}\par}}\smallskip {{\small {subtitle}\par}}"
     body = "\n\n".join([heading, *(_entry(number, entry) for number, entry in enumerate(sheet.entries, 1))])
     return "\n".join(
@@ -106,7 +107,8 @@ def _entry(number: int, entry: Entry) -> str:
             status = rf" \emph{{({latex_text(reason.status)})}}" if reason.status else ""
             parts.append(rf"\smallskip {latex_text(reason.title)}{status}\par")
             parts += [rf"{{\leftskip=1em\footnotesize {latex_text(line.text)}\par}}" for line in reason.lines]
-    text, picture = "\n".join(parts), tikz_picture(entry.figure, entry.room)
+    text = "\n".join(parts)
+    picture = tikz_picture(entry.figure, entry.room)
     if entry.is_wide:
         return f"\\bigskip\\filbreak{{\\raggedright\n{text}}}\n\\begin{{center}}\n{picture}\n\\end{{center}}"
     return (

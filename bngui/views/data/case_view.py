@@ -64,7 +64,9 @@ class _CellPainter(QStyledItemDelegate):
         self._table = table
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        cell, colours, area = self._table.cell(index.row(), index.column()), theme.colours, option.rect
+        cell = self._table.cell(index.row(), index.column())
+        colours = theme.colours
+        area = option.rect
         if option.state & QStyle.StateFlag.State_Selected:
             focused = option.state & QStyle.StateFlag.State_HasFocus
             painter.fillRect(area, QColor(colours.tint(colours.accent, 0.3 if focused else 0.2)))
@@ -85,7 +87,9 @@ class _Header(QHeaderView):
         return QSize(100, 72)
 
     def paintSection(self, painter: QPainter, area: QRect, place: int) -> None:
-        colours, name, column = theme.colours, self._table.names[place], self._table.column(place)
+        colours = theme.colours
+        name = self._table.names[place]
+        column = self._table.column(place)
         painter.fillRect(area, QColor(colours.window))
         painter.setPen(QColor(colours.border))
         painter.drawLine(area.bottomLeft(), area.bottomRight())

@@ -38,9 +38,12 @@ _DRAGGING = "On the histogram, drag a cut to move it, click to add one, and drop
 class CodingForm(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
-        self._bench, self._data = bench, bench.shared(DataModel)
+        self._bench = bench
+        self._data = bench.shared(DataModel)
         self._loaded: Loaded | None = None
-        self.title, self.facts, self.note = label("", "title"), label("", "muted"), Note()
+        self.title = label("", "title")
+        self.facts = label("", "muted")
+        self.note = Note()
         self.included = QCheckBox("Learn from this column")
         methods = {key: method.label for key, method in METHODS.items()}
         self.method = Choice(methods | {BY_HAND: "By hand", AS_STATES: "One state a number"})
@@ -70,7 +73,8 @@ class CodingForm(QWidget):
         self.cuts.returnPressed.connect(self.method.setFocus)  # or Ctrl+Z would undo just the typing
 
     def show_column(self, loaded: Loaded, shown: Column) -> None:
-        self._loaded, self._column = loaded, shown
+        self._loaded = loaded
+        self._column = shown
         self._first_name = loaded.first_names[shown.name]
         coding = self.coding
         gaps = loaded.profiles[shown.name].gap_share
@@ -142,7 +146,8 @@ class CodingForm(QWidget):
 
     def _apply_to_all(self) -> None:
         assert self._loaded is not None
-        source, chosen = self._data.source, self._chosen()
+        source = self._data.source
+        chosen = self._chosen()
         for each in self._loaded.data.columns:
             name = self._loaded.first_names[each.name]
             if each.numbers is not None and name != chosen["target"]:

@@ -57,7 +57,8 @@ class ColumnsPage(DataPage):
         )
 
     def show_rows(self, loaded: Loaded) -> None:
-        data, name = loaded.data, self.data.column
+        data = loaded.data
+        name = self.data.column
         if loaded is not self._listed:
             self._listed = loaded
             self.list.show_table(columns_table(loaded))

@@ -34,7 +34,8 @@ class CutEditor(Plot):
     def show_column(self, column: Column, weights: Floats | None, classes: Column | None) -> None:
         if self._shown and self._shown[0] is column and self._shown[2] is classes:
             return
-        self._shown, self._held = (column, weights, classes), None
+        self._shown = (column, weights, classes)
+        self._held = None
         if column.numbers is not None:
             self.show_chart(histogram_chart(column, column.cuts, weights, classes))
         elif not column.states:
@@ -87,7 +88,8 @@ class CutEditor(Plot):
         self.show_chart(histogram_chart(column, self._cuts(), weights, classes))
 
     def _release(self) -> None:
-        column, cuts = self._numeric(), self._cuts()
+        column = self._numeric()
+        cuts = self._cuts()
         if self._held is not None and column is not None and cuts != column.cuts:
             self.cuts_changed.emit(cuts)
         self._held = None

@@ -71,7 +71,8 @@ class DataBar(Panel):
         )
         self.paste_action = add_action(self, "Paste cells as the table", self.paste, icon="content-paste")
 
-        self.glyph, self.summary = Glyph(), SummaryLine()
+        self.glyph = Glyph()
+        self.summary = SummaryLine()
         self.remedy = QPushButton()
         self.remedy.clicked.connect(lambda: self._remedy and self._remedy())
         self._again, self._sample = (
@@ -84,7 +85,8 @@ class DataBar(Panel):
         self.setLayout(line)
 
     def refresh(self) -> None:
-        data, source = self.data, self.data.source
+        data = self.data
+        source = self.data.source
         self._again.setVisible(source.sample is not None)
         self.again_action.setEnabled(source.sample is not None)
         if data.error is not None:

@@ -30,11 +30,14 @@ _WAYS = {
 class ForgettingForm(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
-        self._bench, self._data = bench, bench.shared(DataModel)
+        self._bench = bench
+        self._data = bench.shared(DataModel)
         self._rows = Dataset(())
         self._listed: object = None
         self.way = Choice({way.value: texts for way, texts in _WAYS.items()})
-        self.column, self.cause, self.state = Choice(), Choice(), Choice()
+        self.column = Choice()
+        self.cause = Choice()
+        self.state = Choice()
         self.share = NumberField(
             30, 1, 100, step=5, suffix="%", tip="The chance that such a cell is forgotten"
         )
@@ -64,7 +67,8 @@ class ForgettingForm(QWidget):
         self.clear_action.setEnabled(bool(source.forgetting or missing))
         if self._listed == (source.forgetting, missing):
             return
-        self._listed, rules = (source.forgetting, missing), source.forgetting
+        self._listed = (source.forgetting, missing)
+        rules = source.forgetting
         lines = [(Forgetting(share=missing), rules, 0.0)] if missing else []
         lines += [(rule, rules[:i] + rules[i + 1 :], missing) for i, rule in enumerate(rules)]
         self.rules.hide()
@@ -82,7 +86,8 @@ class ForgettingForm(QWidget):
         return line
 
     def _offer(self) -> None:
-        way, names = Way(self.way.value), {name: name for name in self._rows.names}
+        way = Way(self.way.value)
+        names = {name: name for name in self._rows.names}
         every = {Way.RANDOM: {"": "Every column"}, Way.BY_OTHER: {"": "Every other column"}}.get(way, {})
         self.column.set_options(every | names)
         self.cause.set_options({name: name for name in names if name != self.column.value})
@@ -95,7 +100,8 @@ class ForgettingForm(QWidget):
 
     def _add(self) -> None:
         self.share.interpretText()
-        way, source = Way(self.way.value), self._data.source
+        way = Way(self.way.value)
+        source = self._data.source
         with self._bench.reporting():
             rule = Forgetting(
                 way,

@@ -35,12 +35,15 @@ _FILLINGS = {
 class GapsPage(DataPage):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, "See where values are missing, forget some on purpose, or fill them in.", 0.3)
-        self.map, self.effect = Plot(bench), Plot(bench, "This column is empty.")
+        self.map = Plot(bench)
+        self.effect = Plot(bench, "This column is empty.")
         self.order = Choice(tip="Ordering the rows by a column shows whether the gaps depend on it")
         self.column = Choice(tip="The column whose distribution is shown below")
         self.forgetting = ForgettingForm(bench)
         self.filling = Choice(_FILLINGS)
-        self._explanation, self.verdict, self.problems = label("", "small"), Note(), Note()
+        self._explanation = label("", "small")
+        self.verdict = Note()
+        self.problems = Note()
         self._restored: Latest[float | None] = Latest(bench.jobs, self)
         self._restored.changed.connect(self.invalidate)
         self._mapped: tuple[str, ...] = ()
@@ -82,7 +85,9 @@ class GapsPage(DataPage):
         )
 
     def show_rows(self, loaded: Loaded) -> None:
-        data, name, imputation = loaded.unfilled, self.data.column, self.data.source.imputation
+        data = loaded.unfilled
+        name = self.data.column
+        imputation = self.data.source.imputation
         whole = data.complete or data
         self.forgetting.show_rows(data)
         self.problems.say("\n\n".join(loaded.problems), Tone.WARN)

@@ -25,9 +25,11 @@ class MatchForm(QWidget):
 
     def __init__(self, bench: Workbench, owner: QWidget) -> None:
         super().__init__()
-        self._bench, self._data = bench, bench.shared(DataModel)
+        self._bench = bench
+        self._data = bench.shared(DataModel)
         self._shown: tuple[Match, Loaded] | None = None
-        self.title, self.states = label("", "title"), label("", "muted")
+        self.title = label("", "title")
+        self.states = label("", "muted")
         self.column = Choice(tip="With no column, the node is hidden")
         self.column.changed.connect(self._give_column)
         self.values: dict[str, Choice] = {}
@@ -95,7 +97,8 @@ class MatchForm(QWidget):
     def _give_column(self, name: str) -> None:
         if self._shown is None:
             return
-        source, (match, loaded) = self._data.source, self._shown
+        source = self._data.source
+        (match, loaded) = self._shown
         if match.column:
             first = loaded.first_names[match.column]
             source = source.renamed(
@@ -108,7 +111,8 @@ class MatchForm(QWidget):
     def _adopt_states(self) -> None:
         if self._shown is None:
             return
-        document, (match, loaded) = self._bench.document, self._shown
+        document = self._bench.document
+        (match, loaded) = self._shown
         old = document.network
         domain = loaded.data.domain_of(loaded.data.column(match.column))
         network = old.with_nodes([replace(old.node(match.node), domain=domain, rule=None)])

@@ -35,7 +35,9 @@ class MatchPage(DataPage):
         self.list = ResultTable(stretch_column=2)
         self.list.setAccessibleName("Nodes")
         self.list.row_chosen.connect(self._show_node)
-        self.verdict, self.spare, self.form = Note(), Note(), MatchForm(bench, self)
+        self.verdict = Note()
+        self.spare = Note()
+        self.form = MatchForm(bench, self)
         self._found = frame(
             column(column(self.verdict, self.spare, margin=10, spacing=6), (self.list, 1), spacing=0)
         )

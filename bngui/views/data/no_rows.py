@@ -12,7 +12,9 @@ class NoRows(Panel):
 
     def __init__(self, bar: DataBar, purpose: str, example: str = "asia") -> None:
         super().__init__(bar.bench)
-        self._bar, self._purpose, self._example = bar, purpose, example
+        self._bar = bar
+        self._purpose = purpose
+        self._example = example
         self.follow(bar.data.changed)
         self.first_step = add_action(self, "", lambda: self._step())
         self.open_action = add_action(self, "Open a table…", bar.ask_table)
@@ -23,27 +25,32 @@ class NoRows(Panel):
         self._step = bar.sample_now
 
     def refresh(self) -> None:
-        data, network = self._bar.data, self.bench.document.network
+        data = self._bar.data
+        network = self.bench.document.network
         if data.table_moved:
             self.hint.say("Where is the table?", f"{data.error} Your choices about it are kept.")
-            text, self._step = "Locate it…", self._bar.ask_location
+            text = "Locate it…"
+            self._step = self._bar.ask_location
         elif data.error:
             self.hint.say(
                 "No sample" if data.source.sample else "The table was not read", for_window(data.error)
             )
-            text, self._step = "Try again", data.reload
+            text = "Try again"
+            self._step = data.reload
         elif network.nodes and len(network.cpts) == len(network.nodes):
             missing = self._bar.form.missing.value()
             gaps = f" with {missing:g}% of the cells forgotten" if missing else ""
             self.hint.say(
                 "No rows yet", f"{self._purpose} Sample cases from this network{gaps}, or open a table."
             )
-            text, self._step = f"Sample {self._bar.form.rows.whole:,} rows", self._bar.sample_now
+            text = f"Sample {self._bar.form.rows.whole:,} rows"
+            self._step = self._bar.sample_now
         else:
             self.hint.say(
                 "No rows yet", f"{self._purpose} Open a table, or sample from a network that has its CPTs."
             )
-            text, self._step = "Try an example", self._try_example
+            text = "Try an example"
+            self._step = self._try_example
         if data.loading:
             self.hint.say("Sampling…" if data.source.sample else f"Reading {data.source.title}…")
         self.first_step.setText(text)

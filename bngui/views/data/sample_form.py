@@ -56,7 +56,9 @@ class SampleForm(QWidget):
         self.setLayout(column(self._form, column(self.conditional, self._evidence, spacing=2), self.button))
 
     def refresh(self) -> None:
-        document, recipe, truth = self._bench.document, self._data.source.sample, self._data.truth
+        document = self._bench.document
+        recipe = self._data.source.sample
+        truth = self._data.truth
         if recipe is not None and recipe != self._shown:
             self.rows.set_value(recipe.rows)
             self.missing.set_value(100 * recipe.missing)

@@ -19,7 +19,8 @@ class StatesForm(QWidget):
         self._data = data
         self.table = ResultTable()
         self.table.setAccessibleName("States")
-        self.value, self.into = Choice(), Choice()
+        self.value = Choice()
+        self.into = Choice()
         self.merge_action = add_action(
             self, "Merge the two states", self._merge, tip="The file is not changed"
         )

@@ -29,7 +29,9 @@ class SummaryLine(OneLine):
 
 def summaries(loaded: Loaded) -> list[str]:
     """From the fullest to the shortest. What would mislead if it went unsaid goes last."""
-    data, source, sample = loaded.data, loaded.source, loaded.source.sample
+    data = loaded.data
+    source = loaded.source
+    sample = loaded.source.sample
     left_out = len(data.columns) - len(data.usable().columns)
     hidden = len(data.complete.columns) - len(data.columns) if data.complete else 0
     filled = data is not loaded.unfilled

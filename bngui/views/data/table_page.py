@@ -46,9 +46,12 @@ class TablePage(DataPage):
             column((self.view, 1), bar((self.status, 1), self._to_network, role="bottom-bar"), spacing=0)
         )
 
-        self.title, self.storage = label("", "title"), label("", "muted")
-        self.reading, self.sampling = ReadingForm(self.data), SampleForm(bench)
-        self.doubts, self.notes = Note(), Note()
+        self.title = label("", "title")
+        self.storage = label("", "muted")
+        self.reading = ReadingForm(self.data)
+        self.sampling = SampleForm(bench)
+        self.doubts = Note()
+        self.notes = Note()
         self._reveal = button(self.reveal_action)
         more = [self.embed_action, self.reload_action, self.bar.paste_action, self.remove_action]
         tools = row(self.export_button(*self.export_actions), menu_button("More", more), STRETCH)
@@ -102,7 +105,9 @@ class TablePage(DataPage):
 
     def refresh(self) -> None:
         super().refresh()
-        source, loaded, data = self.data.source, self.data.loaded, self.data.dataset
+        source = self.data.source
+        loaded = self.data.loaded
+        data = self.data.dataset
         self.title.setText(source.title)
         self.storage.setText(self._storage_text(source))
         self.sampling.setVisible(source.sample is not None)
@@ -143,10 +148,12 @@ class TablePage(DataPage):
         return f"{text} Drawn given {known}." if known else text
 
     def _enter_row(self, index: QModelIndex) -> None:
-        document, loaded = self.bench.document, self.data.loaded
+        document = self.bench.document
+        loaded = self.data.loaded
         if loaded is None or not index.isValid() or not document.network.nodes:
             return
-        network, number = document.network, f"{index.row() + 1:,}"
+        network = document.network
+        number = f"{index.row() + 1:,}"
         findings = row_findings(loaded.unfilled, index.row(), network)
         self._entered = (Evidence(findings), network, loaded.unfilled)
         self.bench.edit(

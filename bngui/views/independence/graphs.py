@@ -54,7 +54,8 @@ class QuestionCanvas(DocumentCanvas):
             self.look_at(area.center(), zoom)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        answers, question = self._answers, self.bench.document.question
+        answers = self._answers
+        question = self.bench.document.question
         kind = kind_of(question)
         choosing = kind.picks or ("y" in kind.roles and not question.y)
         plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
@@ -69,8 +70,10 @@ class QuestionCanvas(DocumentCanvas):
 class Graphs(QWidget):
     def __init__(self, bench: Workbench, answers: AnswerModel) -> None:
         super().__init__()
-        self._bench, self._answers = bench, answers
-        self.canvas, self.second = QuestionCanvas(bench, answers), Canvas(bench)
+        self._bench = bench
+        self._answers = answers
+        self.canvas = QuestionCanvas(bench, answers)
+        self.second = Canvas(bench)
         self.second.largest_fit = self.canvas.largest_fit
         self._titles = OneLine(role="heading"), OneLine(role="heading")
         self._first_title = bar(self._titles[0])
@@ -86,7 +89,8 @@ class Graphs(QWidget):
         self.canvas.background_clicked.connect(answers.show_whole)
 
     def _show(self) -> None:
-        answer, picture = self._answers.answer, self._answers.picture
+        answer = self._answers.answer
+        picture = self._answers.picture
         if answer is None or picture is None or answer.asked.dag != self._bench.document.network.dag:
             return
         self._first_title.setVisible(picture.beside is not None)
@@ -102,7 +106,8 @@ class Graphs(QWidget):
         self._show_second()
 
     def _show_second(self) -> None:
-        picture, drawing = self._answers.picture, self._bench.document.drawing
+        picture = self._answers.picture
+        drawing = self._bench.document.drawing
         beside = picture.beside if picture else None
         if (
             picture

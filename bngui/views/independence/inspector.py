@@ -23,10 +23,14 @@ class Inspector(QWidget):
 
     def __init__(self, bench: Workbench, answers: AnswerModel, hint: Hint) -> None:
         super().__init__()
-        self._bench, self._answers, self.hint = bench, answers, hint
+        self._bench = bench
+        self._answers = answers
+        self.hint = hint
         self.roles = RoleFields(bench)
-        self.second_graph, self.ordering = SecondGraphPane(bench), OrderingEditor(bench)
-        self.items, self.heading = ItemList(answers), OneLine(role="heading")
+        self.second_graph = SecondGraphPane(bench)
+        self.ordering = OrderingEditor(bench)
+        self.items = ItemList(answers)
+        self.heading = OneLine(role="heading")
         self.numbers = NumbersPanel(bench)
         self.numbers_part = Disclosure("In the numbers", self.numbers, expanded=True)
         self.previous = add_action(
@@ -80,7 +84,8 @@ class Inspector(QWidget):
         self._enable()
 
     def _enable(self) -> None:
-        answers, nodes = self._answers, self._offered()
+        answers = self._answers
+        nodes = self._offered()
         self.previous.setEnabled(answers.row >= answers.stepped)
         self.next.setEnabled(
             not answers.stepper.at_end if answers.stepped else answers.row + 1 < len(answers.items)
@@ -97,7 +102,8 @@ class Inspector(QWidget):
         return source.observe
 
     def _observe(self) -> None:
-        question, dag = self._bench.document.question, self._bench.document.network.dag
+        question = self._bench.document.question
+        dag = self._bench.document.network.dag
         nodes = [node for node in self._offered() or () if node in dag]
         wanted = [] if set(nodes) == set(question.given) else nodes
         edit_question(self._bench, "Change Observed", question.with_role("given", wanted))

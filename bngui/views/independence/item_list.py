@@ -41,7 +41,8 @@ class ItemList(QListView):
         return self.minimumSize()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        row, answers = self.indexAt(event.position().toPoint()).row(), self._answers
+        row = self.indexAt(event.position().toPoint()).row()
+        answers = self._answers
         if not answers.stepped:
             answers.show_row(WHOLE if row == answers.row else row)
         elif row >= 0:
@@ -62,13 +63,15 @@ class ItemList(QListView):
 class _ItemLook(QStyledItemDelegate):
     def __init__(self, view: QListView, answers: AnswerModel) -> None:
         super().__init__(view)
-        self._view, self._answers = view, answers
+        self._view = view
+        self._answers = answers
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(10, self._lay_out(index.row(), 0, None))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, item = theme.colours, self._answers.items[index.row()]
+        colours = theme.colours
+        item = self._answers.items[index.row()]
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         card = QRectF(option.rect).adjusted(2.5, 2.5, -2.5, -0.5)
@@ -86,12 +89,17 @@ class _ItemLook(QStyledItemDelegate):
 
     def _lay_out(self, row: int, top: int, painter: QPainter | None) -> int:
         """Measure a row, and draw it if there is a `painter`."""
-        colours, item, body = theme.colours, self._answers.items[row], self._view.font()
-        strong, small = QFont(body), QFont(body)
+        colours = theme.colours
+        item = self._answers.items[row]
+        body = self._view.font()
+        strong = QFont(body)
+        small = QFont(body)
         strong.setWeight(QFont.Weight.DemiBold)
         small.setPixelSize(11)
         small.setWeight(QFont.Weight.DemiBold)
-        left, right, y = _PAD + 2, self._view.viewport().width() - _PAD - 2, top + _PAD
+        left = _PAD + 2
+        right = self._view.viewport().width() - _PAD - 2
+        y = top + _PAD
 
         def write(text: str, font: QFont, colour: str, x: int, end: int) -> int:
             box = QFontMetrics(font).boundingRect(QRect(x, y, max(end - x, 40), 0), _WRAP, text)

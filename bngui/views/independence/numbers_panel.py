@@ -34,7 +34,8 @@ class NumbersPanel(QWidget):
         self._form = form(("Chance of", self.outcome), ("Given", self.case))
         self._form.setVerticalSpacing(5)
         self.bars = ChanceBars()
-        self.information, self.words = label(role="heading"), label(role="muted")
+        self.information = label(role="heading")
+        self.words = label(role="muted")
         self.information.setToolTip(
             tip("The conditional mutual information, which is 0 only for independence")
         )
@@ -112,13 +113,16 @@ class ChanceBars(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.rows:
             return
-        colours, metrics, width = theme.colours, self.fontMetrics(), self.width()
+        colours = theme.colours
+        metrics = self.fontMetrics()
+        width = self.width()
         left = min(0.58 * width, 8 + max(metrics.horizontalAdvance(name) for name, _ in self.rows))
         span = width - left - metrics.horizontalAdvance("0.0000") - 8
         # Small probabilities would all look alike on a scale up to 1.
         largest = max(value or 0 for _, value in self.rows)
         whole = 0.8 * span / largest if 0 < largest < 0.15 else span
-        middle, right = Qt.AlignmentFlag.AlignVCenter, Qt.AlignmentFlag.AlignRight
+        middle = Qt.AlignmentFlag.AlignVCenter
+        right = Qt.AlignmentFlag.AlignRight
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(1 if self.isEnabled() else 0.4)
@@ -137,7 +141,8 @@ class ChanceBars(QWidget):
                     ):
                         painter.setBrush(QColor(colour))
                         painter.drawRoundedRect(QRectF(left, line.top() + 5, length, _ROW - 10), 2, 2)
-            x, bottom = left + whole * (self.rows[0][1] or 0), _ROW * len(self.rows)
+            x = left + whole * (self.rows[0][1] or 0)
+            bottom = _ROW * len(self.rows)
             painter.setPen(QPen(QColor(colours.text), 1.2, Qt.PenStyle.DashLine))
             painter.drawLine(QPointF(x, 1), QPointF(x, bottom - 1))
             if self._omitted:

@@ -56,7 +56,8 @@ class OrderingEditor(Panel):
         return [self.nodes.item(place).data(Qt.ItemDataRole.UserRole) for place in range(self.nodes.count())]
 
     def _move(self, by: int) -> None:
-        ordering, place = self._listed(), self.nodes.currentRow()
+        ordering = self._listed()
+        place = self.nodes.currentRow()
         if place >= 0 and 0 <= place + by < len(ordering):
             ordering.insert(place + by, ordering.pop(place))
             self._set(ordering)

@@ -92,7 +92,8 @@ class _TextPane(Panel):
         self._mark(None)
 
     def _read(self) -> None:
-        text, start = self.text.toPlainText(), self._start
+        text = self.text.toPlainText()
+        start = self._start
 
         def work() -> tuple[Document, Document]:
             typed = read_typed(text)
@@ -120,7 +121,8 @@ class _TextPane(Panel):
             mark = QTextEdit.ExtraSelection()
             cursor = QTextCursor(self.text.document().findBlockByNumber(number))
             cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
-            mark.cursor, mark.format = cursor, look
+            mark.cursor = cursor
+            mark.format = look
             marks.append(mark)
         self.text.setExtraSelections(marks)
 

@@ -20,7 +20,9 @@ from bngui.models.row_table import tip
 from bngui.views.independence.typeset import typeset
 from bngui.views.theme import theme
 
-_HEADLINE, _WORDS, _FORMULA = 48, 46, 130
+_HEADLINE = 48
+_WORDS = 46
+_FORMULA = 130
 _MARGIN = 18
 _MOST_LETTERS = 900
 
@@ -37,7 +39,9 @@ class VerdictBanner(QWidget):
         theme.changed.connect(self._set_text)
 
     def show_answer(self, answer: Answer, item: Item | None = None) -> None:
-        self.verdict, self.notation, self.tone = answer.verdict, answer.notation, answer.tone
+        self.verdict = answer.verdict
+        self.notation = answer.notation
+        self.tone = answer.tone
         words = (item.words if item else "") or f"{answer.words} {answer.advice}".strip()
         self.words = words[:_MOST_LETTERS]
         self._brief = answer.brief
@@ -50,7 +54,9 @@ class VerdictBanner(QWidget):
         self._set_text()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, plain, height = theme.colours, self.tone is Tone.PLAIN, self.height() - 1
+        colours = theme.colours
+        plain = self.tone is Tone.PLAIN
+        height = self.height() - 1
         context = QAbstractTextDocumentLayout.PaintContext()
         context.palette.setColor(QPalette.ColorRole.Text, QColor(colours.text))
         with QPainter(self) as painter:
@@ -92,7 +98,9 @@ class VerdictBanner(QWidget):
 
     def _first_that_fits(self, options: list[tuple[str, int]], height: int | None) -> QTextDocument:
         """Of rich texts with their font sizes. With no `height`, it must fit one line."""
-        document, font, width = QTextDocument(documentMargin=0), self.font(), self.width() - 2 * _MARGIN
+        document = QTextDocument(documentMargin=0)
+        font = self.font()
+        width = self.width() - 2 * _MARGIN
         document.setTextWidth(-1 if height is None else width)
         for html, size in options:
             font.setPixelSize(size)

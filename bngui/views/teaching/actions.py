@@ -30,7 +30,8 @@ def add_teaching_actions(window: QWidget, bench: Workbench) -> TeachingActions:
 class TeachingActions(QObject):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._bench, self._lesson = bench, bench.shared(LessonModel)
+        self._bench = bench
+        self._lesson = bench.shared(LessonModel)
         self.presenter: Presenter | None = None
 
     def offer_in(self, window: QWidget) -> None:
@@ -89,7 +90,8 @@ class TeachingActions(QObject):
         return False
 
     def _in_sight(self) -> Scene:
-        canvas, document = self._canvas(), self._bench.document
+        canvas = self._canvas()
+        document = self._bench.document
         subject: Subject | None = None
         if canvas is not None and canvas.figure.overlay.bars:
             subject = "probabilities" if document.network.cpts else "graph"

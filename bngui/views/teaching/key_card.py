@@ -31,11 +31,14 @@ class KeyCard(QWidget):
         self.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, step, split = theme.colours, self.height() / (len(self.rows) + 2), 0.38 * self.width()
+        colours = theme.colours
+        step = self.height() / (len(self.rows) + 2)
+        split = 0.38 * self.width()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.surface))
             for place, (keys, meaning) in enumerate(self.rows, 1):
-                top, size = place * step, 0.7 * step
+                top = place * step
+                size = 0.7 * step
                 write(painter, QRectF(0, top, split, step), keys, colours.accent, size, RIGHT, bold=True)
                 write(
                     painter,

@@ -96,7 +96,8 @@ class Presenter(QWidget):
             action = add_action(self, text, perform, keys=keys, icon=icon)
             return button(action, "icon") if icon else None
 
-        onward, back = ["Right", "PgDown", "Down", "Space", "Return", "Enter"], ["Left", "PgUp", "Up"]
+        onward = ["Right", "PgDown", "Down", "Space", "Return", "Enter"]
+        back = ["Left", "PgUp", "Up"]
         tools = [
             key("Back", partial(self._advance, -1), back, "chevron-left"),
             key("Reveal, or go on", partial(self._advance, 1), onward, "chevron-right"),
@@ -191,7 +192,8 @@ class Presenter(QWidget):
         pick(self, "Go to scene…", titles, lambda place: self.lecture.enter(int(place)))
 
     def _next_method(self) -> None:
-        question, methods = self.bench.document.question, list(METHODS)
+        question = self.bench.document.question
+        methods = list(METHODS)
         following = dict(pairwise(methods)).get(question.method, methods[0])
         self._ask(replace(question, kind="separation", method=following))
         self.lecture.set_view(replace(self.lecture.view, steps=True), from_start=True)
@@ -212,7 +214,8 @@ class _Footer(QWidget):
     def __init__(self, presenter: Presenter) -> None:
         super().__init__(presenter)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._view, self._lecture = presenter.view, presenter.lecture
+        self._view = presenter.view
+        self._lecture = presenter.lecture
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lecture = self._lecture

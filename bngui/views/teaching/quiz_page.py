@@ -130,7 +130,9 @@ class QuizPage(Page):
         )  # fmt: skip
 
     def _show(self) -> None:
-        quiz, exercise, marked = self.quiz, self.quiz.exercise, self.quiz.marked
+        quiz = self.quiz
+        exercise = self.quiz.exercise
+        marked = self.quiz.marked
         self._stack.setCurrentWidget(self._hint if quiz.error else self._asking)
         self._hint.say("No questions", quiz.error)
         self.panel.setEnabled(exercise is not None)
@@ -148,7 +150,8 @@ class QuizPage(Page):
             return
         self.panel.refresh()
         self.prompt.say(exercise.prompt, marked.right if marked else None)
-        fresh, self._shown = exercise is not self._shown, exercise
+        fresh = exercise is not self._shown
+        self._shown = exercise
         self.canvas.fitted |= fresh
         if marked is not None:
             self.bench.selection.select()
@@ -200,7 +203,8 @@ class _Prompt(QWidget):
         self.right: bool | None = None
 
     def say(self, text: str, right: bool | None) -> None:
-        self.text, self.right = text, right
+        self.text = text
+        self.right = right
         self.setAccessibleName(f"{self._verdict}{text}")
         self.update()
 

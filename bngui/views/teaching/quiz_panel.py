@@ -21,8 +21,10 @@ class QuizPanel(QWidget):
         super().__init__()
         self._quiz = quiz
         self._listed: Exercise | None = None
-        self.score, self._boxes = label(role="heading"), _Boxes(quiz)
-        self.choices, self.reasons = QListWidget(), QTextBrowser()
+        self.score = label(role="heading")
+        self._boxes = _Boxes(quiz)
+        self.choices = QListWidget()
+        self.reasons = QTextBrowser()
         self.choices.setUniformItemSizes(True)
         self.choices.setAccessibleName("Your answer")
         self.reasons.setAccessibleName("The reasons")
@@ -35,7 +37,8 @@ class QuizPanel(QWidget):
         self.choices.itemChanged.connect(lambda item: quiz.toggle(quiz.choices()[self.choices.row(item)]))
 
     def refresh(self) -> None:
-        quiz, right = self._quiz, sum(marked.right for marked in self._quiz.marks.values())
+        quiz = self._quiz
+        right = sum(marked.right for marked in self._quiz.marks.values())
         if quiz.exercise is None:
             return
         state = "Finished" if quiz.finished else f"Question {quiz.place + 1} of {len(quiz.exercises)}"
@@ -49,7 +52,9 @@ class QuizPanel(QWidget):
             self._stack.setCurrentWidget(self.choices if self.choices.count() else self._waiting)
 
     def _list(self, exercise: Exercise) -> None:
-        choices, reply, asked = self._quiz.choices(), self._quiz.reply, exercise.asked
+        choices = self._quiz.choices()
+        reply = self._quiz.reply
+        asked = exercise.asked
         with QSignalBlocker(self.choices):
             if exercise is not self._listed:
                 self._listed = exercise

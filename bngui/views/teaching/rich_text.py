@@ -39,7 +39,8 @@ def solution_html(solution: Solution, colours: Colours, size: int) -> str:
 
 
 def text_document(html: str, width: float, size: int) -> QTextDocument:
-    document, option = QTextDocument(documentMargin=0), QTextOption()
+    document = QTextDocument(documentMargin=0)
+    option = QTextOption()
     option.setUseDesignMetrics(True)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     document.setDefaultTextOption(option)
@@ -51,7 +52,8 @@ def text_document(html: str, width: float, size: int) -> QTextDocument:
 
 def paint_fitted(painter: QPainter, area: QRectF, html: str, largest: int, middle: bool = False) -> None:
     """As large as fits, up to `largest` pixels; from the top of `area`, or in its `middle`."""
-    size, document = largest, text_document(html, area.width(), largest)
+    size = largest
+    document = text_document(html, area.width(), largest)
     while document.size().height() > area.height() and size > 10:
         size -= 1 + size // 16
         document.setDefaultFont(font(size))

@@ -35,7 +35,8 @@ class SceneList(QListWidget):
         self.setAccessibleName("Scenes")
         self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._lesson, self._slot = bench.shared(LessonModel), bench.jobs.slot("", self)
+        self._lesson = bench.shared(LessonModel)
+        self._slot = bench.jobs.slot("", self)
         self._icons: dict[_Key, tuple[Scene, QIcon]] = {}  # the scene keeps the ids of the key alive
         blank = QPixmap(_THUMBNAIL)
         blank.fill(Qt.GlobalColor.transparent)
@@ -43,7 +44,8 @@ class SceneList(QListWidget):
         self.currentRowChanged.connect(self._lesson.go_to)
 
     def refresh(self) -> None:
-        scenes, colours = self._lesson.scenes, theme.colours
+        scenes = self._lesson.scenes
+        colours = theme.colours
         self._icons = {key: self._icons[key] for s in scenes if (key := _key(s, colours)) in self._icons}
         with QSignalBlocker(self):
             while self.count() > len(scenes):

@@ -35,7 +35,8 @@ from bngui.views.widgets.text import label
 class ScenesPage(Page):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.lesson, self._teaching = bench.shared(LessonModel), bench.shared(TeachingActions)
+        self.lesson = bench.shared(LessonModel)
+        self._teaching = bench.shared(TeachingActions)
         self._slot = bench.jobs.slot("Preparing the scene", self)
         self._previewed: tuple[int, Scene] | None = None
         self.slides: list[Slide] = []
@@ -75,7 +76,8 @@ class ScenesPage(Page):
         self.list.itemDoubleClicked.connect(self._edit_graph)
 
     def refresh(self) -> None:
-        scene, place = self.lesson.scene, self.lesson.place
+        scene = self.lesson.scene
+        place = self.lesson.place
         self._stack.setCurrentWidget(self._hint if scene is None else self._content)
         self.list.refresh()
         for action in (
@@ -92,13 +94,15 @@ class ScenesPage(Page):
             self._previewed = None
             return
         self.form.show_scene(scene)
-        before, self._previewed = self._previewed, (place, replace(scene, notes=""))
+        before = self._previewed
+        self._previewed = (place, replace(scene, notes=""))
         if before != self._previewed:
             same = before is not None and before[0] == place and before[1].view == scene.view
             self._slot.call(lambda: scene_slides(scene), partial(self._receive, same))
 
     def _add_actions(self) -> None:
-        lesson, teaching = self.lesson, self._teaching
+        lesson = self.lesson
+        teaching = self._teaching
         self.present = add_action(
             self, "Present from this scene", teaching.resume.trigger, icon="presentation-play",
             tip=f"Present from this scene ({native('Shift+F5')}), or from the first (F5)",
@@ -149,7 +153,8 @@ class ScenesPage(Page):
         ]
 
     def _receive(self, same: bool, slides: list[Slide]) -> None:
-        self.slides, self.view.canvas.fitted = slides, True
+        self.slides = slides
+        self.view.canvas.fitted = True
         self.click = min(self.click, len(slides) - 1) if same else answer_place(slides)
         self._click(0)
 
@@ -163,7 +168,8 @@ class ScenesPage(Page):
         self.lesson.add(self.lesson.scenes[self.lesson.place], self.lesson.place + 1, "Duplicate scene")
 
     def _edit_graph(self) -> None:
-        number, subject = self.lesson.place + 1, self.lesson.scenes[self.lesson.place].view.subject
+        number = self.lesson.place + 1
+        subject = self.lesson.scenes[self.lesson.place].view.subject
         rescued = self.lesson.open_scene()
         self.bench.show_page("Independence/Ask" if subject == "answer" else "Network")
         text = (
@@ -174,7 +180,9 @@ class ScenesPage(Page):
         self.bench.notify(text, offer="Update the scene", accept=self._teaching.retake.trigger)
 
     def _export(self, every_click: bool) -> None:
-        bench, scenes, size = self.bench, self.lesson.scenes, SLIDE_SIZES[self.shape.value]
+        bench = self.bench
+        scenes = self.lesson.scenes
+        size = SLIDE_SIZES[self.shape.value]
         if (path := ask_save_path(self, "Export scenes", bench.model.stem, PICTURE_FILTERS)) is None:
             return
 
@@ -197,7 +205,8 @@ class _Screen(QFrame):
     def __init__(self, view: SlideView, shape: Segments) -> None:
         super().__init__()
         self.setAutoFillBackground(True)
-        self._shape, self._card = shape, frame(column(view, margin=2), "card")
+        self._shape = shape
+        self._card = frame(column(view, margin=2), "card")
         self._card.setParent(self)
         self.setMinimumHeight(160)
         shape.changed.connect(self._place)

@@ -22,7 +22,9 @@ from bngui.views.canvas.picture import Picture
 from bngui.views.teaching.rich_text import paint_fitted, paragraph, solution_html, span, text_document
 
 SHEET_FILTERS = {"PDF": ["*.pdf"], "LaTeX": ["*.tex"]}
-_SIZE, _GAP, _HEADING = 14, 8.0, 66.0
+_SIZE = 14
+_GAP = 8.0
+_HEADING = 66.0
 
 
 def sheet_paths(path: str | Path) -> list[Path]:
@@ -79,7 +81,8 @@ def sheet_pdf(sheet: Sheet) -> bytes:
 
     def paint(number: int, painter: QPainter, frame: QRectF) -> None:
         if number == 1:
-            title, subtitle = span(sheet.title, LIGHT.text, bold=True), span(sheet.subtitle, LIGHT.muted)
+            title = span(sheet.title, LIGHT.text, bold=True)
+            subtitle = span(sheet.subtitle, LIGHT.muted)
             paint_fitted(painter, QRectF(room.topLeft(), QSizeF(room.width(), 32)), title, 24)
             paint_fitted(painter, QRectF(room.left(), room.top() + 34, room.width(), 20), subtitle, 13)
         for top, block in pages[number - 1]:
@@ -97,7 +100,8 @@ def _block(number: int, entry: Entry, width: float, most_height: float) -> _Bloc
     room = QSizeF(*entry.room)
     picture = Picture(entry.figure, zoom=0.7)
     room.setHeight(min(room.height(), picture.height_at(room.width(), largest_zoom=0.85)))
-    html, wide = _html(number, entry), width if entry.is_wide else width - room.width()
+    html = _html(number, entry)
+    wide = width if entry.is_wide else width - room.width()
     most = most_height - (room.height() if entry.is_wide else 0) - _GAP
     text = QRectF(0, 14, wide, min(text_document(html, wide, _SIZE).size().height() + 1, most))
     corner = QPointF(0, text.bottom()) if entry.is_wide else QPointF(wide + 8, 0)

@@ -25,7 +25,11 @@ from bngui.views.teaching.rich_text import paint_fitted, span
 
 SLIDE_SIZES = {name: QSizeF(*size) for name, size in SLIDE_SHAPES.items()}
 WEIGHT = 1.25
-_MARGIN, _BAND, _FOOT, _LEGEND, _CHANCES = 36.0, 140.0, 30.0, 38.0, 300.0
+_MARGIN = 36.0
+_BAND = 140.0
+_FOOT = 30.0
+_LEGEND = 38.0
+_CHANCES = 300.0
 _CAPTION = 24
 _LARGEST_ZOOM = 2.3
 
@@ -45,7 +49,8 @@ class Layout(NamedTuple):
 
 def slide_layout(slide: Slide, frame: QRectF) -> Layout:
     scale = max(min(frame.width() / 1024, frame.height() / 768), 0.01)
-    width, height = frame.width() / scale - 2 * _MARGIN, frame.height() / scale
+    width = frame.width() / scale - 2 * _MARGIN
+    height = frame.height() / scale
     title = QRectF(_MARGIN, 20, width, 52 if slide.title else 0)
     one_line = advance(slide.caption, _CAPTION) < width - 4 and "\n" not in slide.caption
     caption = QRectF(_MARGIN, title.bottom(), width, 0 if not slide.caption else 32 if one_line else 62)
@@ -69,10 +74,12 @@ def framing(figure: Figure, room: QSizeF, area: Area | None) -> tuple[QPointF, f
     """The centre and the zoom that fill `room`. There is always space for tags, so a reveal moves nothing."""
     if area is not None and min(area[2:]) > 0:
         return QRectF(*area).center(), min(room.width() / area[2], room.height() / area[3], _LARGEST_ZOOM)
-    bounds, zoom = QRectF(), _LARGEST_ZOOM
+    bounds = QRectF()
+    zoom = _LARGEST_ZOOM
     for _ in range(2):  # the pills' size follows the zoom, and the zoom their size
         style = picture_style(figure, LIGHT, zoom, WEIGHT)
-        bounds, grown = QRectF(), min(style.scale, 2)
+        bounds = QRectF()
+        grown = min(style.scale, 2)
         for node, (centre, shape) in node_boxes(figure, style.scale).items():
             beside, over = (12, 12) if figure.overlay.bars else (max(16, 54 - shape.width / 2), 25)
             around = outline(shape) + QMarginsF(beside, over, beside, over) * grown
@@ -119,7 +126,9 @@ def paint_words(
         _paint_band(painter, slide, layout.band, colours)
     if slide.numbers:
         _paint_chances(painter, slide.numbers, layout.chances, colours, slide.stage != "question")
-    legend, area, scale = slide.figure.overlay.legend, layout.legend, 1.55
+    legend = slide.figure.overlay.legend
+    area = layout.legend
+    scale = 1.55
     while scale > 0.7 and legend_height(legend, area.width() / scale) * scale > area.height():
         scale -= 0.06
     painter.translate(area.topLeft())
@@ -160,7 +169,8 @@ def _paint_chances(
     brief = any(advance(each.assignment, 17) > panel.width() - 130 for each in chances.after)
     rows = [(f"if {each.states if brief else each.assignment}", each.chance) for each in chances.after]
     rows.insert(0, (f"{numbers.learned} unknown", chances.before))
-    head, foot = 88 if chances.case else 62, 104
+    head = 88 if chances.case else 62
+    foot = 104
     step = min(60, (panel.height() - head - foot - 24) / len(rows))
     height = head + step * len(rows) + foot + 24
     card = QRectF(panel.left(), panel.center().y() - height / 2, panel.width(), height)
@@ -170,7 +180,8 @@ def _paint_chances(
     heading += "<br>" + span(f"given {chances.case}", colours.muted) if chances.case else ""
     paint_fitted(painter, QRectF(area.left(), area.top(), area.width(), head - 6), heading, 21, middle=True)
     for place, (name, value) in enumerate(rows):
-        top, known = area.top() + head + place * step, revealed or not place
+        top = area.top() + head + place * step
+        known = revealed or not place
         words = QRectF(area.left(), top, area.width(), 0.5 * step)
         number = "?" if not known else "never" if value is None else percent(value)
         size = min(21, 0.45 * step)

@@ -107,8 +107,10 @@ class SlideView(QWidget):
             paint_words(painter, self.slide, self.places, theme.colours)
 
     def _place_canvas(self) -> None:
-        places, canvas = self.places, self.canvas
-        canvas.magnification, canvas.area = places.transform.m11(), self.slide.area
+        places = self.places
+        canvas = self.canvas
+        canvas.magnification = places.transform.m11()
+        canvas.area = self.slide.area
         canvas.setGeometry(places.transform.mapRect(places.graph).toRect())
         if canvas.fitted:
             canvas.fit()
