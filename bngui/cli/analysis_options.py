@@ -80,6 +80,8 @@ def _spelling(name: str, option: Option) -> Spelling | None:
             shape = {"type": int, "metavar": "N"}
         case "number":
             shape = {"type": float, "metavar": "X"}
+        case "text":
+            shape = {"metavar": "TEXT"}
         case "switch":
             flag = f"{flag}/--no-{flag[2:]}" if option.default else flag
             shape = {"is_flag": True}
