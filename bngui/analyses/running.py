@@ -26,7 +26,7 @@ Source = Document | Network | Dag | str | os.PathLike[str]
 
 def analyse(
     name: str,
-    source: Source | None = None,
+    source: Source | Data | None = None,
     data: Data | None = None,
     **settings: Any,
 ) -> Run[Result[Any]]:
@@ -37,7 +37,8 @@ def analyse(
     name
         Which analysis. ``bngui analyse --help`` lists them.
     source
-        A network, a graph, a document, or the path of a file. A document brings its own rows and settings.
+        A network, a graph, rows, a document, or the path of a file. A document brings its own rows and
+        settings.
     data
         The rows, in place of the document's.
     **settings
@@ -53,11 +54,14 @@ def analyse(
     --------
     >>> import bngui
     >>> data = bngui.sample(bngui.example("sprinkler"), 500, seed=1)
-    >>> result = bngui.analyse("bootstrap", data=data, resamples=5).finish()
+    >>> result = bngui.analyse("bootstrap", data, resamples=5).finish()
     >>> list(result.to_frame().columns)[:4]
     ['from', 'to', 'strength', 'direction']
     """
     kind = analysis_named(name)
+    if data is None and not isinstance(source, Document | Network | Dag | str | os.PathLike | None):
+        data = as_dataset(source, "source", "a network, a document, a path or a DataFrame")
+        source = None
     document = _as_document(source)
     inputs = Inputs(document, as_dataset(data)) if data is not None else inputs_for(kind, document)
     return results(chosen(kind, inputs, settings), inputs)
@@ -77,7 +81,7 @@ def document_data(document: Document) -> Dataset:
 
 def inputs_for(kind: type[Analysis[Any]], document: Document) -> Inputs:
     """The document, with its rows if the analysis may look at them."""
-    return Inputs(document) if kind.needs == ("network",) else Inputs.of(document)
+    return Inputs(document) if set(kind.needs) <= {"network"} else Inputs.of(document)
 
 
 def chosen(kind: type[Analysis[Any]], inputs: Inputs, settings: dict[str, Any]) -> Analysis[Any]:
@@ -112,7 +116,7 @@ def with_result(document: Document, result: Result[Any]) -> Document:
     return result.adopted_in(replace(document, analyses={**document.analyses, analysis.name: saved}))
 
 
-def _as_document(source: Source | None) -> Document:
+def _as_document(source: object) -> Document:
     match source:
         case None:
             return Document()

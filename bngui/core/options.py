@@ -26,6 +26,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from numbers import Real
+from pathlib import PurePath
 from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack, get_origin
 
 import numpy as np
@@ -113,6 +114,8 @@ class Option:
             case "switch":
                 if isinstance(value, bool | np.bool_):
                     return bool(value)
+            case "text" if isinstance(value, PurePath):
+                return str(value)
             case "choice" | "text" | "node" | "state":
                 if isinstance(value, str):
                     return self._chosen(value)

@@ -68,3 +68,11 @@ def test_the_command_and_the_library_have_the_same_defaults(command):
     found = json.loads(command("compare", "example:asia", "--json")[1])
     expected = bngui.compare(bngui.sample(bngui.example("asia"), 1000, seed=0)).finish()
     assert found["tables"]["Measures"] == expected.to_frame().to_dict("records")
+
+
+def test_an_experiment_on_random_networks_needs_no_file(command, tmp_path):
+    status, printed, _ = command("analyse", "criteria-experiment", "--seeds", "2", "-o", tmp_path / "a.bngui")
+    assert status == 0
+    assert bngui.analyse("criteria-experiment", seeds=2).finish().verdict in printed
+    assert command("analyse", "criteria-experiment", tmp_path / "a.bngui")[1] == printed
+    assert command("analyse", "bootstrap")[0] == 2

@@ -22,7 +22,7 @@ class _Analyses(click.Group):
         takes_rows = "rows" in kind.needs
 
         def analyse(
-            file: str,
+            file: str | None,
             settings: dict[str, Any],
             output: str | None,
             as_json: bool,
@@ -42,7 +42,7 @@ class _Analyses(click.Group):
         outputs = "Write a .bngui document, an .html report, the main table as .csv, or the network."
         decorators: list[Any] = [
             click.command(cmd_name, cls=ListCommand, help=kind.purpose, short_help=kind.title),
-            click.argument("file"),
+            click.argument("file", required=bool(kind.needs)),
             *([click.argument("data", required=False)] if takes_rows else []),
             click.option("--output", "-o", type=Output(result_suffix), metavar="FILE", help=outputs),
             setting_options(kind),
@@ -61,5 +61,5 @@ def command() -> None:
     """Run any analysis that the window offers.
 
     FILE is a document, a network or a table, and DATA a table to go with a network. A document brings its
-    own rows and settings, and the options overrule them.
+    own rows and settings, and the options overrule them. An analysis that draws its own networks needs no FILE.
     """
