@@ -18,6 +18,7 @@ from bngui.data.dataset import Dataset
 from bngui.document.analyses import Provenance
 from bngui.document.drawing import Drawing
 from bngui.models.analysis_model import AnalysisModel, State
+from bngui.models.file_watch import FileWatch
 from bngui.models.workbench import Workbench
 
 
@@ -28,6 +29,8 @@ class StudyModel(AnalysisModel[Classify, Results]):
         super().__init__(bench, Classify)
         self.case_kind: str | tuple[int, int] = "mistakes"
         self._decided: tuple[Results, Results] | None = None
+        self._test_file = FileWatch(self)
+        self._test_file.touched.connect(self.follow)
 
     @property
     def rows(self) -> Dataset | None:
@@ -55,6 +58,13 @@ class StudyModel(AnalysisModel[Classify, Results]):
     def list_cases(self, kind: str | tuple[int, int]) -> None:
         self.case_kind = kind
         self.changed.emit()
+
+    def follow(self) -> None:
+        """Also watch the test table, since a result holds only for the rows that it was tested on."""
+        path = self.bench.document.study.test_table
+        if path != self._test_file.path:
+            self._test_file.follow(path)
+        super().follow()
 
     def run(self) -> None:
         self.case_kind = "mistakes"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from bngui.algorithms.classification.classifiers import DRAWN, GENERAL, classifier_named
@@ -119,7 +120,8 @@ class Classify(CostSettings, StudySettings, Analysis[Results]):
 
     def reads(self, inputs: Inputs) -> tuple[object, ...]:
         data = unfilled(inputs)
-        return data, [column.cuts_fixed for column in data.columns], self._own_network(inputs)
+        parts = (data, [column.cuts_fixed for column in data.columns], self._own_network(inputs))
+        return (*parts, _stamp(self.test_table)) if self.test_table else parts
 
     def fingerprint(self, inputs: Inputs) -> str:
         """The test table counts by its content too, wherever it has moved to."""
@@ -266,6 +268,15 @@ def analysis_of(result: Result[Results]) -> Classify:
 def unfilled(inputs: Inputs) -> Dataset:
     """The rows before any imputation, which would let a test row shape its own training."""
     return inputs.data if inputs.unfilled is None else inputs.unfilled
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    """A sign that a file was written again, which is quick to get. Its content then settles the matter."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def _is_on_offer(classifier: str, has_network: bool) -> bool:

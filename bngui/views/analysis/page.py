@@ -78,6 +78,7 @@ class AnalysisPage(Page, Generic[Kind, Step]):
         buttons = [*tools, shared.export_button(*exports)]
         if shared.adopt is not None:
             buttons.append(button(shared.adopt))
+        shared.note.spread()
         self.content.setLayout(column(bar((self.verdict, 1), *buttons), shared.note, (content, 1), spacing=0))
         run = [button(shared.run, "primary")] if shared.run is not None else []
         if transport is None and self.model.kind.pace == "stepped":

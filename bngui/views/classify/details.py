@@ -4,13 +4,12 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QSizePolicy, QWidget
 
-from bngui.algorithms.parameters.tables import normalised
 from bngui.analyses.classification import tables, wording
 from bngui.analyses.classification.charts import comparison_chart, curves_chart
 from bngui.analyses.classification.outcome import Outcome
 from bngui.models.study_model import StudyModel
 from bngui.models.workbench import Workbench
-from bngui.views.classify.costs_editor import CostsEditor
+from bngui.views.classify.study_costs import StudyCosts
 from bngui.views.page import Panel
 from bngui.views.widgets.boxes import STRETCH, column, frame, row
 from bngui.views.widgets.fields import Segments
@@ -62,7 +61,7 @@ class Details(Panel):
         self.paired = ResultTable()
         self.gaps = Plot(bench)
         self.curves = Plot(bench)
-        self.costs = CostsEditor(bench)
+        self.costs = StudyCosts(bench)
         self.method = QPlainTextEdit(readOnly=True)
         panes = (
             self.confusion,
@@ -89,9 +88,7 @@ class Details(Panel):
         is_ready = tab != "paired" or outcome.comparison is not None
         self._stack.setCurrentWidget(self._panes[tab] if is_ready else self._waiting)
         self.caption.setVisible(is_ready and tab not in ("costs", "method"))
-        if tab == "costs":
-            self._show_costs()
-        elif self._shown != (outcome, tab):
+        if tab != "costs" and self._shown != (outcome, tab):
             self._shown = (outcome, tab)
             self._show(outcome, tab)
 
@@ -130,11 +127,6 @@ class Details(Panel):
             self.gaps.show_chart(comparison_chart(comparison, experiment.label))
             leader = experiment.label(comparison.leader)
             self.caption.setText(f"{comparison.measure.label}, against {leader} on the same rows.")
-
-    def _show_costs(self) -> None:
-        if (rows := self.model.rows) is not None:
-            target = rows.column(self.model.analysis.target)
-            self.costs.show_costs(target.name, target.states, normalised(target.counts(rows.weights)))
 
     def _list_cases(self, index: QModelIndex) -> None:
         self.model.list_cases((index.row(), index.column() - 1) if index.column() else "mistakes")

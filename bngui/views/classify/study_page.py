@@ -15,9 +15,10 @@ from bngui.views.analysis.page import AnalysisPage
 from bngui.views.classify.details import MODEL_PAGE, Details
 from bngui.views.classify.grid import Grid
 from bngui.views.classify.setup_panel import SetupPanel
+from bngui.views.classify.study_costs import StudyCosts
 from bngui.views.theme import icon
 from bngui.views.widgets.actions import add_action, button
-from bngui.views.widgets.boxes import STRETCH, column, frame, row
+from bngui.views.widgets.boxes import STRETCH, Disclosure, column, frame, row
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.text import OneLine, label
 
@@ -32,6 +33,8 @@ class StudyPage(AnalysisPage[Classify, Results]):
         self.grid.chosen.connect(model.show_model)
         self.grid.activated.connect(lambda: bench.show_page(MODEL_PAGE))
         self.details = Details(bench)
+        self.first_costs = StudyCosts(bench, snug=True)
+        self.hint.add(Disclosure("Costs of mistakes, and class priors", self.first_costs))
         self.measure = Choice(RANKINGS, "The measure that the grid shows large, and ranks by")
         self.measure.setAccessibleName("Rank by")
         self.measure.setMinimumWidth(self.measure.sizeHint().width())

@@ -61,6 +61,12 @@ class Note(QFrame):
     def text(self) -> str:
         return self.label.text()
 
+    def spread(self) -> None:
+        """Put the button beside the text, for a note that is as wide as a page."""
+        self.row.insertWidget(0, self._glyph)
+        self.row.addWidget(self.button)
+        self.row.setContentsMargins(9, 4, 9, 4)
+
     def say(
         self, text: str, tone: Tone = Tone.ACCENT, offer: str = "", accept: Callable[[], object] | None = None
     ) -> None:
@@ -85,18 +91,21 @@ class Hint(QFrame):
         for words in (self.title, self.text):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.buttons = [button(action, "button" if i else "primary") for i, action in enumerate(actions)]
-        middle = frame(
-            column(
-                STRETCH,
-                row(STRETCH, self.glyph, STRETCH),
-                self.title,
-                self.text,
-                row(STRETCH, *self.buttons, STRETCH),
-                STRETCH,
-            )
+        self._column = column(
+            STRETCH,
+            row(STRETCH, self.glyph, STRETCH),
+            self.title,
+            self.text,
+            row(STRETCH, *self.buttons, STRETCH),
+            STRETCH,
         )
+        middle = frame(self._column)
         middle.setMaximumWidth(460)
         self.setLayout(row(STRETCH, (middle, 100), STRETCH, margin=14, spacing=0))
+
+    def add(self, widget: QWidget) -> None:
+        """Put `widget` under the buttons."""
+        self._column.insertWidget(self._column.count() - 1, widget)
 
     def say(self, title: str, text: str = "") -> None:
         self.title.setText(title)

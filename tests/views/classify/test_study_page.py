@@ -53,7 +53,7 @@ def test_a_change_makes_the_results_stale_and_undo_mends_that(ui, page):
 def test_costs_apply_at_once_with_no_new_run(ui, page, click_cell):
     before, ill = page.model.outcome, page.model.outcome.experiment.classes.index("yes")
     ui.press("Costs")
-    view = page.details.costs.view
+    view = page.details.costs.editor.view
     ui.click(view.verticalHeader(), QPoint(8, view.rowViewportPosition(ill) + 8))
     ui.type("2")
     ui.type("0,5")
@@ -73,6 +73,27 @@ def test_costs_apply_at_once_with_no_new_run(ui, page, click_cell):
     assert "not a loss" in ui.notice
     ui.press("Reset")
     assert page.model.outcome.results.to_frame().equals(before.results.to_frame())
+
+
+def test_costs_can_be_typed_before_the_first_run(ui, patients, click_cell):
+    ui.open(patients)
+    ui.press("Classify")
+    ui.press("Costs of mistakes, and class priors")
+    editor = ui.page.first_costs.editor
+    ill = editor.matrix.classes.index("yes")
+    click_cell(editor.view, ill, 2 - ill)
+    ui.type("9")
+    ui.keys("Return")
+    ui.press("Run")
+    assert ui.page.measure.value == "cost"
+    assert ui.page.model.outcome.results.costs.losses == {"yes": {"no": 9}}
+
+
+def test_the_offer_to_run_again_takes_one_line(ui, page):
+    tick(ui, page.setup.boxes["gbn3"])
+    note = page.tools.note
+    assert note.label.geometry().right() < note.button.x()
+    assert note.height() < 1.5 * note.button.height()
 
 
 def test_subsets_are_made_changed_and_removed(ui, page):
@@ -124,6 +145,24 @@ def test_another_search_a_test_table_and_the_exports(ui, page, patients, tmp_pat
     ui.files.append(tmp_path / "gaps.pdf")
     ui.keys("Return")
     assert (tmp_path / "gaps.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_result_is_out_of_date_once_its_test_table_has_other_rows(ui, page, patients, tmp_path):
+    table = tmp_path / "test.csv"
+    rows = pd.read_csv(patients)
+    rows[:100].to_csv(table, index=False)
+    ui.files.append(table)
+    ui.press("Test table")
+    ui.keys("F9")
+    rows[:150].to_csv(table, index=False)
+    ui.until(lambda: page.tools.note.text.startswith("Out of date"), seconds=20)
+    rows[:100].to_csv(table, index=False)
+    ui.until(lambda: not page.tools.note.text, seconds=20)
+    ui.settle()
+    assert not page.model.stale
+    rows[:150].to_csv(table, index=False)
+    ui.keys("F9")
+    assert page.model.outcome.evaluation.confusion.sum() == 150
 
 
 def test_gaps_filled_in_the_data_workspace_do_not_leak(ui, page):
