@@ -40,6 +40,7 @@ table { display: block; overflow-x: auto }
 caption, figcaption { text-align: left; font-weight: 600; white-space: nowrap }
 th, td { padding: .2rem .6rem; border-bottom: 1px solid #e8ebf0 }
 th { color: #626d7e; vertical-align: bottom }
+p, li { white-space: pre-line }
 figure { margin: 1rem 0 } img { max-width: 100%; display: block }
 summary { cursor: pointer; font-weight: 600; padding: .35rem 0 }
 details:not(.appendix) caption { display: none }

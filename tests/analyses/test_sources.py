@@ -25,6 +25,11 @@ def test_a_test_table_may_be_a_path_object(tmp_path):
     assert result.step["naive-bayes"].confusion.sum() == 30
 
 
+def test_the_method_gives_each_classifier_a_line():
+    result = bngui.analyse("classify", ROWS, classifiers=["majority", "tan"], folds=2).finish()
+    assert [line.split(".")[0] for line in result.method.splitlines()[1:3]] == ["Majority", "TAN"]
+
+
 def test_an_experiment_does_not_miss_the_documents_table(tmp_path):
     document = replace(bngui.open_document("example:asia"), data=DataSource(path=str(tmp_path / "gone.csv")))
     result = bngui.analyse("criteria-experiment", document, seeds=1).finish()

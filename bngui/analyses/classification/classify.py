@@ -158,9 +158,8 @@ class Classify(CostSettings, StudySettings, Analysis[Results]):
         sentences = [
             wording.method_line(experiment, inputs.label),
             *wording.method_details(experiment, inputs.label),
-            *wording.contenders(experiment.study, inputs.label),
         ]
-        return " ".join(sentences)
+        return "\n".join([" ".join(sentences), *wording.contenders(experiment.study, inputs.label)])
 
     def tables(self, step: Results, inputs: Inputs) -> Sequence[Table]:
         outcome = self.outcome(step)

@@ -48,7 +48,7 @@ def rules_text(contest: Contest, specs: Iterable[str], inputs: Inputs) -> str:
     if not any(map(is_scored, specs)):  # PC makes no search
         return constraints
     data = inputs.data.usable()
-    gaps = f"{data.gap_share:.1%} of the values were missing, and the searches by score used structural EM."
+    gaps = f"With {data.gap_share:.1%} of the values missing, the searches by score used structural EM."
     sentences = [
         f"The search was “{SEARCHES[contest.search].label}”, with seed {contest.seed}.",
         "" if data.is_complete else gaps,

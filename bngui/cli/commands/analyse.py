@@ -61,5 +61,6 @@ def command() -> None:
     """Run any analysis that the window offers.
 
     FILE is a document, a network or a table, and DATA a table to go with a network. A document brings its
-    own rows and settings, and the options overrule them. An analysis that draws its own networks needs no FILE.
+    own rows and settings, and the options overrule them. An analysis that draws its own networks needs
+    no FILE.
     """

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView
 from bngui.core.table import Table
 from bngui.views.widgets.table import ResultTable
 
-_NARROWEST = 52
+_NARROWEST = 34  # a letter and an ellipsis, which still tell yes from no
 
 
 class JointTable(ResultTable):

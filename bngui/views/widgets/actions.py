@@ -102,6 +102,8 @@ def menu_button(
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     menu = QMenu(widget, toolTipsVisible=True)
     menu.addActions(actions)
+    # A button is not told that the pointer left it for its menu, and would stay lit.
+    menu.aboutToHide.connect(lambda: widget.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     widget.setMenu(menu)
     widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return widget

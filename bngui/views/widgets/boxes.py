@@ -103,9 +103,14 @@ class Disclosure(QWidget):
         self.header.setProperty("role", "disclosure")
         self.header.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.body = frame(column(*items))
-        self.setLayout(column(self.header, self.body, spacing=6))
+        self._column = column(self.header, self.body, spacing=6)
+        self.setLayout(self._column)
         self.header.toggled.connect(self._show)
         self._show(expanded)
+
+    def centre(self) -> None:
+        """Put the heading in the middle, under centred text."""
+        self._column.setAlignment(self.header, Qt.AlignmentFlag.AlignHCenter)
 
     def _show(self, expanded: bool) -> None:
         self.header.setIcon(icon("chevron-down" if expanded else "chevron-right"))

@@ -148,6 +148,8 @@ class _CellLook(QStyledItemDelegate):
         cell = self._table.rows[index.row()][index.column()]
         if index.column() not in self._table.word_columns and is_number(str(cell)):
             option.displayAlignment = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if " = " in str(cell):  # in "node = state", a long name must not push out the state
+            option.textElideMode = Qt.TextElideMode.ElideMiddle
         if isinstance(cell, Cell):
             colours = theme.colours
             option.font.setBold(cell.bold)

@@ -120,6 +120,24 @@ def test_every_question_survives_what_can_happen_to_a_document(ui, page, title):
     assert getattr(question, "answer", None) is None
 
 
+def test_the_states_of_a_node_with_a_long_name_look_different(ui):
+    ui.start_with(Document(network=bngui.example("asia")))
+    ui.page.canvas.editor.rename("xray", "a very long name " * 4 + "indeed")
+    table = ask(ui, "Seeing or doing").table
+    places = [place for place, row in enumerate(rows(table)) if "indeed" in row[0]]
+    areas = [table.visualRect(table.model().index(place, 0)) for place in places]
+    yes, no = (table.viewport().grab(area).toImage() for area in areas)
+    assert yes != no
+
+
+def test_the_values_of_a_wide_clique_are_in_sight(ui):
+    dag = Dag.parse("A -> F; B -> F; C -> F; D -> F; E -> F")
+    ui.start_with(Document(network=Network(dag)), "Network/Junction tree")
+    ui.press("Start uniform")
+    table = ui.page.belief
+    assert table.columnViewportPosition(6) + table.columnWidth(6) <= table.viewport().width()
+
+
 def test_stepping_through_the_junction_tree(ui, page):
     tree = ui.go("Network/Junction tree")
     assert tree.verdict.text().startswith("6 cliques of up to 3 nodes")
