@@ -10,6 +10,8 @@ Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. *Machi
 
 Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a practical and powerful approach
 to multiple testing. *Journal of the Royal Statistical Society, Series B*, 57, 289–300.
+
+Efron, B. and Tibshirani, R. J. (1993). *An Introduction to the Bootstrap*, chapter 11. Chapman and Hall.
 """
 
 import math
@@ -22,7 +24,7 @@ import numpy as np
 from bngui.algorithms.classification.evaluation import MEASURES, Evaluation, Measure
 from bngui.algorithms.classification.folds import stratified_folds
 from bngui.algorithms.statistics.significance import Gap, adjusted_p_values, paired_t_test
-from bngui.core.arrays import Floats
+from bngui.core.arrays import Floats, Ints
 from bngui.core.errors import SettingError
 from bngui.core.wording import no_such
 
@@ -80,5 +82,20 @@ def _by_block(evaluation: Evaluation, measure: Measure, overlap: float) -> Float
     if not overlap:
         (whole,) = blocks
         block_of = stratified_folds(whole.truth, _TEST_TABLE_BLOCKS, seed=0)
+        if measure is MEASURES["auc"]:
+            return _pseudo_values(evaluation, measure, block_of)
         blocks = tuple(whole.take(np.flatnonzero(block_of == block)) for block in np.unique(block_of))
     return np.array([measure.value(replace(evaluation, folds=(block,))) for block in blocks])
+
+
+def _pseudo_values(evaluation: Evaluation, measure: Measure, block_of: Ints) -> Floats:
+    """What each block adds to the measure of the whole table: the jackknife's pseudo-values.
+
+    The AUC counts pairs of cases, and most pairs span two blocks. A block's own AUC would miss those, so
+    two models could agree in every block, and a gap of one pair would seem certain.
+    """
+    (whole,) = evaluation.folds
+    blocks = np.unique(block_of)
+    rests = (whole.take(np.flatnonzero(block_of != block)) for block in blocks)
+    without: Floats = np.array([measure.value(replace(evaluation, folds=(rest,))) for rest in rests])
+    return len(blocks) * measure.value(evaluation) - (len(blocks) - 1) * without

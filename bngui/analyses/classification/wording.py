@@ -57,7 +57,7 @@ def method_details(experiment: Experiment, label: Label = str) -> list[str]:
     test = (
         "a paired t-test over the folds, with Nadeau and Bengio's correction for their overlap"
         if experiment.test is None
-        else "a paired t-test over blocks of the test table"
+        else "a paired t-test over blocks of the test table (for the AUC, over their jackknife pseudo-values)"
     )
     return [
         *details,
