@@ -20,7 +20,7 @@ from bngui.analyses.analysis import Analysis
 from bngui.analyses.inputs import Inputs
 from bngui.core.dag import Dag
 from bngui.core.network import Network
-from bngui.core.options import options_of
+from bngui.core.options import options_of, unusual_fields
 from bngui.document.data_source import DataSource
 from bngui.document.document import Document
 from bngui.document.drawing import Drawing
@@ -126,7 +126,7 @@ class Script:
         if dataclasses.is_dataclass(value):
             name = type(value).__name__
             assert hasattr(bngui, name), f"{name} is not public, so its analysis must need the document"
-            fields = (f"{key}={self.literal(part)}" for key, part in _unusual_fields(value).items())
+            fields = (f"{key}={self.literal(part)}" for key, part in unusual_fields(value).items())
             return f"bngui.{name}({', '.join(fields)})"
         return repr(value)
 
@@ -145,7 +145,7 @@ class Script:
     def _data_text(self, source: DataSource) -> str:
         is_as_it_came = source == replace(source.origin, decimal_comma=source.decimal_comma)
         if is_as_it_came and source.path:
-            return self.call("read_data", [repr(source.path)], _unusual_fields(source.options))
+            return self.call("read_data", [repr(source.path)], unusual_fields(source.options))
         if is_as_it_came and (recipe := source.sample):
             keywords = {
                 "missing": recipe.missing,
@@ -165,14 +165,3 @@ class Script:
 def _spelled_out(document: Document) -> str:
     parts = pprint.pformat(plain(plain_document(document)), width=_WIDTH, compact=True, sort_dicts=False)
     return f"bngui.document_from(\n{parts}\n)"
-
-
-def _unusual_fields(value: Any) -> dict[str, object]:
-    """The fields of a dataclass that differ from their defaults."""
-    found = {}
-    for field in dataclasses.fields(value):
-        factory = field.default_factory
-        default = field.default if factory is dataclasses.MISSING else factory()
-        if getattr(value, field.name) != default:
-            found[field.name] = getattr(value, field.name)
-    return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import warnings
 from collections.abc import Callable
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,7 +13,6 @@ import click
 from bngui.core.errors import BnguiWarning
 from bngui.core.wording import listing
 from bngui.data.reading_options import MISSING_MARKS, SEPARATORS, ReadingOptions, marks_in
-from bngui.formats.tables import read_data
 
 if TYPE_CHECKING:
     from bngui.data.dataset import Dataset
@@ -68,10 +67,6 @@ def data_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
-
-
-def load_data(path: str, reading: ReadingOptions) -> Dataset:
-    return read_data(path, **asdict(reading))
 
 
 def warn_of_left_out(data: Dataset) -> None:

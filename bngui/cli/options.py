@@ -11,13 +11,6 @@ COMMAND_LINE = "bngui.command_line"
 """The key under which a context's `meta` holds every word that was typed."""
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
-seed_option = click.option(
-    "--seed",
-    type=click.IntRange(min=0),
-    default=0,
-    show_default=True,
-    help="The same seed gives the same result.",
-)
 
 
 class Output(click.types.StringParamType):

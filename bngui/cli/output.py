@@ -11,7 +11,7 @@ import click
 
 from bngui.core.run import Run, Step
 from bngui.core.table import Table
-from bngui.figures.cells import is_number
+from bngui.core.wording import is_number
 
 _PLAIN_SIGNS = {
     "→": "->", "←": "<-", "↔": "<->", "–": "-", "—": "-", "−": "-", "“": '"', "”": '"', "’": "'", "…": "...",

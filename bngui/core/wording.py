@@ -2,10 +2,13 @@
 
 import difflib
 import math
+import re
 from collections.abc import Callable, Iterable
 
 Label = Callable[[str], str]
 """What to call a node in a sentence."""
+
+_NUMBER = re.compile(r"[-+−<>≈ ]*[\d∞–…][\d.,e+−± %×-]*")
 
 
 def listing(names: Iterable[str], most: int = 8) -> str:
@@ -82,3 +85,8 @@ def p_text(p_value: float) -> str:
 def p_statement(p_value: float) -> str:
     """As in a sentence: "p = 0.03"."""
     return f"p = {p_text(p_value)}".replace("= <", "< ")
+
+
+def is_number(text: str) -> bool:
+    """Whether a cell reads as a number, perhaps with a sign or a unit, and so stands to the right."""
+    return bool(_NUMBER.fullmatch(text))

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from bngui.core import options
 
+MAX_PROBLEMS = 200
+
 KINDS = {
     "separation": "Separated or not?",
     "separator": "Find a separator",
@@ -16,7 +18,9 @@ KINDS = {
 class ExerciseSettings(options.Settings):
     """The same settings, on the same graph, give the same questions on the screen and on paper."""
 
-    count: int = options.whole(10, "Questions", "How many questions the quiz and the sheet have.", 1, 200)
+    count: int = options.whole(
+        10, "Questions", "How many questions the quiz and the sheet have.", 1, MAX_PROBLEMS
+    )
     level: int = options.whole(2, "Level", "1 has one path, 2 has two, and 3 has many.", 1, 3)
     kinds: tuple[str, ...] = options.texts((), "Kind of question", "By default, a mixture of all.", KINDS)
     source: str = options.choice(

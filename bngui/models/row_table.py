@@ -6,7 +6,8 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from bngui.figures.cells import Cell, is_number
+from bngui.core.table import Cell
+from bngui.core.wording import is_number
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -165,9 +165,20 @@ def label_of(field):
 
 
 def document():
+    """A digest of all that edits change. How far an analysis has run is no edit, and has no undo step."""
+    from dataclasses import replace
+
+    from bngui.analyses.registry import analysis_named
     from bngui.formats.networks import native
 
-    content = native.encode(main_window().bench.document)
+    whole = main_window().bench.document
+    bare = replace(whole, analyses={})
+    chosen = {
+        name: replace(kept, finished=False, result=None)
+        for name, kept in whole.analyses.items()
+        if not kept.asks_the_same(analysis_named(name).first_view(bare).saved())
+    }
+    content = native.encode(replace(whole, analyses=chosen))
     return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
 
 

@@ -1,6 +1,7 @@
 """A user for tests, benchmarks and screenshots: real clicks and keys on a real window."""
 
 import os
+import re
 import time
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSettings, Qt, QTimer
@@ -199,3 +200,13 @@ class Driver:
 
 def _surface(widget):
     return widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+
+
+def shown_rows(view):
+    """A result table's header and rows as they read on the screen, less the signs that float() refuses."""
+
+    def plain(text):
+        is_grouped = re.fullmatch(r"[-+−]?\d+(,\d{3})*(\.\d+)?%?", text)
+        return text.replace("−", "-").replace(",", "") if is_grouped else text
+
+    return [[plain(str(cell)) for cell in cells] for cells in (view.table.header, *view.table.rows)]

@@ -21,6 +21,8 @@ from bngui.figures.illustration import Illustration
 
 _OTHER_TABLES = 0.02  # distances to the truth that differ by more belong to different tables
 
+MAX_STARTS = 1_000
+
 
 @dataclass(frozen=True)
 class Restarts(EmBased[Summits]):
@@ -31,7 +33,7 @@ class Restarts(EmBased[Summits]):
     step_type = Summits
 
     seed: int | None = options.whole(0, "First seed", "Each start takes the next seed.", optional=True)
-    starts: int = options.whole(8, "Starts", "How many random starts to try.", low=1, high=1_000)
+    starts: int = options.whole(8, "Starts", "How many random starts to try.", low=1, high=MAX_STARTS)
 
     def steps(self, inputs: Inputs) -> Run[Summits]:
         return run_restarts(inputs.network, inputs.data, self.em_settings, self.starts)

@@ -15,7 +15,7 @@ from bngui.figures.figure import Figure
 from bngui.figures.illustration import Illustration
 from bngui.models.analysis_model import AnalysisModel, State
 from bngui.views.widgets.actions import add_action, export_button
-from bngui.views.widgets.exporting import export_chart, export_picture, export_result_table
+from bngui.views.widgets.exporting import export_chart, export_picture, export_table
 from bngui.views.widgets.messages import Note
 from bngui.views.widgets.picker import pick
 
@@ -116,7 +116,7 @@ class AnalysisTools:
         self._pick_from("illustrations", "figure", self._save_illustration)
 
     def _export_table(self) -> None:
-        self._pick_from("tables", "table", partial(export_result_table, self._bench, self._owner))
+        self._pick_from("tables", "table", partial(export_table, self._bench, self._owner))
 
     def _pick_from(self, part: str, noun: str, save: Callable[[Any, str], None]) -> None:
         """Ask which one, if there are several. A part that no view has needed is worked out first."""

@@ -22,7 +22,7 @@ from bngui.views.classify.predicting import ask_and_predict, predict_with_networ
 from bngui.views.page import Page
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame, row, scrolling, split
-from bngui.views.widgets.exporting import export, export_result_table
+from bngui.views.widgets.exporting import export, export_table
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.messages import Hint, Note, Stack
 from bngui.views.widgets.text import label
@@ -96,7 +96,7 @@ class ModelPage(Page):
         self.export_action = add_action(
             self,
             "Export the listed cases…",
-            lambda: export_result_table(self.bench, self, self.cases.table.source, "cases"),
+            lambda: export_table(self.bench, self, self.cases.table.source, "cases"),
             menu="File",
         )
         self.predict_action = add_action(

@@ -14,7 +14,7 @@ from bngui.views.data.data_page import DataPage
 from bngui.views.data.states_form import StatesForm
 from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame, scrolling, split
-from bngui.views.widgets.exporting import export_chart, export_result_table
+from bngui.views.widgets.exporting import export_chart, export_table
 from bngui.views.widgets.fields import Choice
 from bngui.views.widgets.table import ResultTable
 from bngui.views.widgets.text import label
@@ -91,7 +91,7 @@ class ColumnsPage(DataPage):
 
     def _export_table(self, table_of: Callable[[Loaded], Table], name: str) -> None:
         if self._listed is not None:
-            export_result_table(self.bench, self, table_of(self._listed), name)
+            export_table(self.bench, self, table_of(self._listed), name)
 
     def _export(self) -> None:
         if self.plot.chart is not None:

@@ -12,7 +12,7 @@ from bngui.models.discovery_model import Reviewed
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.boxes import STRETCH, bar, column, frame
-from bngui.views.widgets.exporting import export_result_table
+from bngui.views.widgets.exporting import export_table
 from bngui.views.widgets.fields import Choice, Segments
 from bngui.views.widgets.messages import Stack
 from bngui.views.widgets.table import ResultTable
@@ -49,7 +49,7 @@ class Reports(QFrame):
         self.export = add_action(
             self,
             "Export the table on show…",
-            lambda: export_result_table(bench, self, self.table.source, self.tabs.value),
+            lambda: export_table(bench, self, self.table.source, self.tabs.value),
             icon="table-arrow-right",
         )
         tools = bar(self.tabs, self.filter, STRETCH)

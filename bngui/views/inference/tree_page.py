@@ -19,7 +19,7 @@ from bngui.views.canvas.canvas import Canvas
 from bngui.views.inference.joint_table import JointTable
 from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.boxes import STRETCH, column, frame, scrolling
-from bngui.views.widgets.exporting import export_result_table
+from bngui.views.widgets.exporting import export_table
 from bngui.views.widgets.messages import Hint
 from bngui.views.widgets.text import label, literal
 from bngui.views.widgets.transport import Transport
@@ -127,7 +127,7 @@ class TreePage(AnalysisPage[Messages, MessageStep]):
             self.failure.buttons[0].setVisible(bool(self._notice.offer))
 
     def _export_clique(self) -> None:
-        export_result_table(self.bench, self, self.belief.source, "clique")
+        export_table(self.bench, self, self.belief.source, "clique")
 
 
 def _reading(result: Result[MessageStep], clique: int) -> _Reading:

@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 
+from bngui.core.table import Field, Table
 from bngui.views.widgets.actions import offered_actions
 from bngui.views.widgets.boxes import column
 from bngui.views.widgets.keys import native
@@ -26,7 +27,8 @@ def show_keys(window: QWidget) -> None:
     keyed = [(a.text().rstrip("…"), native(a.shortcut())) for a in offered_actions(window)]
     table = ResultTable()
     moving = ("Move the selection", f"Drag, or {native('Ctrl+Left')} and the other arrows")
-    table.set_rows(("To", "Use"), [*_GESTURES, moving, *(entry for entry in keyed if entry[1])])
+    rows = [*_GESTURES, moving, *(entry for entry in keyed if entry[1])]
+    table.show_table(Table("Mouse and keys", [Field("to", "To"), Field("use", "Use")], rows))
     dialog = QDialog(window)
     dialog.setWindowTitle("Mouse and keys")
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

@@ -16,7 +16,7 @@ from bngui.models.search_model import SearchModel
 from bngui.views.structure.table_column import TableColumn
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.boxes import STRETCH, column, frame, row
-from bngui.views.widgets.exporting import export_result_table
+from bngui.views.widgets.exporting import export_table
 from bngui.views.widgets.fields import Segments
 from bngui.views.widgets.plot import Plot, PlotPoint
 from bngui.views.widgets.table import ResultTable
@@ -226,7 +226,7 @@ class MovesPanel(QWidget):
 
     def _export(self) -> None:
         if self._outlook is not None:
-            export_result_table(self._bench, self, moves_table(self._outlook.candidates), "moves")
+            export_table(self._bench, self, moves_table(self._outlook.candidates), "moves")
 
     def _take(self) -> None:
         if self.chosen is not None:

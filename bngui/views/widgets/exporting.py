@@ -7,18 +7,14 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from bngui.core.table import Table
-from bngui.figures.cells import Grid
 from bngui.figures.charts import Chart, save_chart
 from bngui.figures.figure import Figure
 from bngui.figures.overlay import Tone
-from bngui.formats.files import write_atomically
 from bngui.formats.tables.results import write_table
-from bngui.formats.tables.spreadsheet import csv_text
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.export import PICTURE_FILTERS, save_figure
 from bngui.views.widgets.actions import add_action
 from bngui.views.widgets.dialogs import Filters, ask_save_path
-from bngui.views.widgets.table import ResultTable
 
 CHART_FILTERS = {"PDF": ["*.pdf"], "SVG": ["*.svg"], "PNG": ["*.png"]}
 
@@ -49,19 +45,8 @@ def export_chart(
     export(bench, parent, "Export figure", name, CHART_FILTERS, lambda path: save_chart(chart, path, size))
 
 
-def export_grid(bench: Workbench, parent: QWidget, grid: Grid, name: str) -> None:
-    def write(path: Path) -> None:
-        write_atomically(path, csv_text(grid.plain()))
-
-    export(bench, parent, "Export table", name, {"CSV": ["*.csv"]}, write)
-
-
-def export_result_table(bench: Workbench, parent: QWidget, table: Table, name: str) -> None:
+def export_table(bench: Workbench, parent: QWidget, table: Table, name: str) -> None:
     export(bench, parent, "Export table", name, {"CSV": ["*.csv"]}, lambda path: write_table(table, path))
-
-
-def export_table(bench: Workbench, table: ResultTable, name: str) -> None:
-    export_grid(bench, table, table.grid, name)
 
 
 def export_picture(

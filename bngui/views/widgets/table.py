@@ -18,10 +18,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from bngui.core.table import Table
-from bngui.core.wording import Label
-from bngui.figures.cells import Cell, Grid, is_number
+from bngui.core.table import Cell, Table
+from bngui.core.wording import Label, is_number
 from bngui.figures.overlay import Tone
+from bngui.formats.tables.results import text_rows
 from bngui.formats.tables.spreadsheet import guarded
 from bngui.models.row_table import Index, RowTable
 from bngui.views.theme import theme
@@ -60,9 +60,7 @@ class ResultTable(QTableView):
         header = [Cell(field.heading, reason=field.help) for field in self.source.fields]
         first = self.source.row_values(0) if self.source.rows else []
         self.table.word_columns = {0, *(place for place, value in enumerate(first) if isinstance(value, str))}
-        self.set_rows(header, _ShownRows(self.source, label))
-
-    def set_rows(self, header: Sequence[str | Cell], rows: Sequence[Sequence[str | Cell]]) -> None:
+        rows = _ShownRows(self.source, label)
         self.table.set_rows(header, rows)
         measure = self.fontMetrics().horizontalAdvance
         sample = [header, *(rows[i] for i in range(len(rows) - 1, -1, -1 - len(rows) // _MEASURED_ROWS))]
@@ -77,16 +75,11 @@ class ResultTable(QTableView):
         shown = max(1, min(len(self.table.rows), most_rows))
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + 25 * shown + 4)
 
-    @property
-    def grid(self) -> Grid:
-        return Grid(self.table.header, self.table.rows)
-
-    def plain_rows(self) -> list[list[str]]:
-        return self.grid.plain()
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            lines = ["\t".join(guarded(" ".join(c.split())) for c in cells) for cells in self.plain_rows()]
+            lines = [
+                "\t".join(guarded(" ".join(c.split())) for c in cells) for cells in text_rows(self.source)
+            ]
             QGuiApplication.clipboard().setText("\n".join(lines))
         else:
             super().keyPressEvent(event)

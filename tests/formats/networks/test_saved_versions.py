@@ -31,6 +31,7 @@ from bngui.data.renaming import Renaming
 from bngui.document.analyses import SavedAnalysis
 from bngui.document.data_source import CellEdit, Coding, DataSource, Imputation, Recipe
 from bngui.document.drawing import Annotation, Drawing
+from bngui.document.exercises import ExerciseSettings
 from bngui.document.lesson import Lesson, Scene, View
 from bngui.document.question import Question
 from bngui.document.study import Study, Subset, Trained
@@ -224,6 +225,11 @@ def test_version_2_keeps_intervals_gates_and_an_observed_number():
 def test_the_question_on_show_in_version_2():
     asked = Sensitivities.of(read_document(FOLDER / "version_2_inquiry.bngui"))
     assert (asked.target, asked.state) == ("coin", "tails")
+
+
+def test_version_2_keeps_the_settings_of_its_exercise_sheet():
+    sheet = ExerciseSettings(4, 3, ("blanket",), source="open", seed=7, title="Week 2", paper="letter")
+    assert read_document(FOLDER / "version_2_exercises.bngui") == Document(exercises=sheet)
 
 
 def test_every_field_is_in_some_saved_file():

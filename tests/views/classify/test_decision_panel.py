@@ -4,6 +4,7 @@ import pandas as pd
 
 import bngui
 from bngui.views.classify.decision_panel import DecisionPanel
+from tests.views.driver import shown_rows
 
 
 def ask(ui, document):
@@ -21,13 +22,13 @@ def screening(prevalence):
 def test_a_typed_loss_turns_the_decision(ui, click_cell, tmp_path):
     panel = ask(ui, screening(0.008))
     assert panel.verdict.text().startswith("Choose “no”")
-    assert panel.choices.plain_rows()[2][1] == "20.9%"
+    assert shown_rows(panel.choices)[2][1] == "20.9%"
     click_cell(panel.costs.view, 1, 1)
     ui.type("9")
     ui.keys("Return")
     assert panel.verdict.text().startswith("Choose “yes”")
     missed, alarms = 0.008 * 0.02, 0.992 * 0.03
-    assert panel.risks.plain_rows()[2] == ["Test", f"{9 * missed + alarms:.3f}", f"{missed + alarms:.1%}"]
+    assert shown_rows(panel.risks)[2] == ["Test", f"{9 * missed + alarms:.3f}", f"{missed + alarms:.1%}"]
     (tmp_path / "new.csv").write_text("Name,Test\nA,yes\nB,no\n")
     ui.files.append(tmp_path / "new.csv")
     ui.choose("Decide for each row of a table", tmp_path / "out.csv")

@@ -9,6 +9,7 @@ from bngui.analyses.rows import read_alike
 from bngui.data.renaming import Renaming
 from bngui.document.study import Subset
 from bngui.figures.overlay import Tone
+from tests.views.driver import shown_rows
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def test_the_graph_marks_the_blanket(models):
 
 def test_a_click_explains_a_case_and_it_opens_as_evidence(ui, models, click_cell):
     click_cell(models.cases.table, 0, 1)
-    why, line = models.shown.case.explanation, models.cases.table.plain_rows()[1]
+    why, line = models.shown.case.explanation, shown_rows(models.cases.table)[1]
     assert f"{why.posterior.max():.1%}" == line[3]
     assert (why.rival, len(models.case_panel.weights.table.rows)) == (line[1], len(why.weights))
     ui.press("Open as evidence in Network")

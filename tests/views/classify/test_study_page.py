@@ -10,6 +10,7 @@ from bngui.algorithms.classification.experiment import Experiment
 from bngui.document.data_source import Imputation
 from bngui.document.study import Subset
 from bngui.editing.documents import save_document
+from tests.views.driver import shown_rows
 
 
 def tick(ui, box):
@@ -30,10 +31,10 @@ def test_each_tab_shows_the_chosen_model(ui, page, click_cell):
     details, tan = page.details, page.model.outcome.results["tan"]
     assert details.caption.text().startswith("TAN.")
     assert [
-        [float(n) for n in row[1:]] for row in details.confusion.plain_rows()[1:]
+        [float(n) for n in row[1:]] for row in shown_rows(details.confusion)[1:]
     ] == tan.confusion.tolist()
     ui.press("By class")
-    assert details.by_class.plain_rows()[1][2] == f"{tan.sensitivity[0]:.1%}"
+    assert shown_rows(details.by_class)[1][2] == f"{tan.sensitivity[0]:.1%}"
     ui.press("ROC, calibration")
     assert details.curves.chart is not None
     ui.press("Paired test")
@@ -105,7 +106,7 @@ def test_subsets_are_made_changed_and_removed(ui, page):
     ui.press("New")
     ui.press("Mutual information")
     dialog = QApplication.activeModalWidget()
-    assert dialog.ranked.plain_rows()[1][0] == "xray"
+    assert shown_rows(dialog.ranked)[1][0] == "xray"
     dialog.count.setValue(1)
     ui.press("OK")
     ui.press("Run")

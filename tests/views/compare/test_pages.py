@@ -5,6 +5,7 @@ import pytest
 import bngui
 from bngui.models.analysis_model import State
 from bngui.views.widgets.plot import PlotPoint
+from tests.views.driver import shown_rows
 
 
 @pytest.fixture
@@ -133,7 +134,7 @@ def test_a_sweep_at_typed_sizes_ranks_the_criteria(ui, page, tmp_path):
     sweeps.values.setFocus()
     ui.type("2,000, 200")
     ui.keys("Return")
-    header, *rows = sweeps.view.table.plain_rows()
+    header, *rows = shown_rows(sweeps.view.table)
     assert header == ["Sample size", "200", "2000"]
     assert float(rows[-1][2]) > float(rows[0][2].lstrip("≈"))
     assert "2,000 rows: " in sweeps.findings.reasons.text()
@@ -191,14 +192,14 @@ def test_the_settings_and_a_sweep_are_there_after_reopening_with_no_run(ui, page
     sweeps.values.setFocus()
     ui.type("100 300")
     ui.keys("F9")
-    means = sweeps.view.table.plain_rows()
+    means = shown_rows(sweeps.view.table)
     assert means[0][1:] == ["100", "300"]
     assert means[-1][0] == "PC-stable"
     ui.choose("Save as", file=tmp_path / "work.bngui")
     ui.open("example:sprinkler")
     monkeypatch.setattr(sweeps.model.kind, "steps", None)
     ui.open(tmp_path / "work.bngui", "Compare/Sweeps")
-    assert (sweeps.model.state, sweeps.view.table.plain_rows()) == (State.DONE, means)
+    assert (sweeps.model.state, shown_rows(sweeps.view.table)) == (State.DONE, means)
     assert "pc" in ui.go("Compare/Side by side").tiles.shown
     assert not ui.bench.model.has_unsaved_work
     page.sample_size.slider.number.setValue(200)

@@ -13,6 +13,7 @@ from bngui.document.data_source import Imputation
 from bngui.editing.documents import save_document
 from bngui.models.data_model import DataModel
 from bngui.views.widgets.plot import PlotPoint
+from tests.views.driver import shown_rows
 
 TEXT = "Clinic cases\n\nid;age;pain;n\n" + "".join(
     f"{i};{20 + i},5;{'NA' if i == 3 else 'None' if i < 14 else 'Severe'};2\n" for i in range(40)
@@ -252,13 +253,13 @@ def test_suggested_matches_are_shown_first_and_accepted_as_one_step(ui):
     page = ui.open("example:asia", "Data/Match")
     page.data.paste("Smoker,X-ray,Visit,dysp\nY,neg,May,1\nN,pos,June,0\nN,pos,June,0\n")
     ui.settle()
-    listed = {node: rest for node, *rest in page.list.plain_rows()}
+    listed = {node: rest for node, *rest in shown_rows(page.list)}
     assert listed["Smoker"] == ["Smoker?", "suggested: N → no, Y → yes"]
     assert listed["Visit to Asia"] == ["none", "○ hidden"]
     ui.press("Accept 3 suggestions")
     fitted = rows(ui).coded_like(ui.document.network.domains).to_frame().dropna(axis=1)
     assert fitted.iloc[0].to_dict() == {"smoke": "yes", "xray": "no", "dysp": "yes"}
-    assert ["Positive X-ray", "X-ray", "✓ fits"] in page.list.plain_rows()
+    assert ["Positive X-ray", "X-ray", "✓ fits"] in shown_rows(page.list)
     ui.keys("Ctrl+Z")
     assert not ui.document.data.renamings
 

@@ -9,6 +9,7 @@ from bngui.algorithms.structure.searches import SEARCHES
 from bngui.analyses.structure.charts import formula_chart
 from bngui.figures.charts import chart_bytes
 from bngui.views.widgets.plot import PlotPoint
+from tests.views.driver import shown_rows
 
 
 @pytest.fixture
@@ -118,7 +119,7 @@ def test_a_cell_of_the_heat_map_leads_to_its_counts_or_says_why_not(ui, page):
     ui.click(heat_map, heat_map.place_of(PlotPoint(0, names.index("F"), names.index("A"))).toPoint())
     assert page.moves.chosen.move == ("add", "A", "F")
     ui.press("Counts")
-    after = page.moves.counts.parts[1][1].plain_rows()
+    after = shown_rows(page.moves.counts.parts[1][1])
     assert after[0][0] == "A"
     assert sum(int(cell) for row in after[1:] for cell in row[1:]) == 1000
 
@@ -211,7 +212,7 @@ def test_twenty_seeds_give_different_graphs_that_can_be_watched(ui, page):
     pick(ui, page.form.criterion.choice, "k2")
     ui.choose("Run 20 seeds")
     seeds = ui.page
-    assert sum(int(row[1]) for row in seeds.table.plain_rows()[1:]) == 20
+    assert sum(int(row[1]) for row in shown_rows(seeds.table)[1:]) == 20
     click_row(ui, seeds.table, 1)
     second = set(seeds.other.canvas.figure.graph.directed)
     assert second != set(seeds.best.canvas.figure.graph.directed)
@@ -266,6 +267,6 @@ def test_the_words_use_the_labels_of_the_canvas_and_files_the_names(ui, tmp_path
     ui.keys("F7")
     ui.press("Forbid arc")
     ui.press("Constraints (1)")
-    assert page.form.constraints.editor.rules.plain_rows()[1] == ["forbidden", arc]
+    assert shown_rows(page.form.constraints.editor.rules)[1] == ["forbidden", arc]
     ui.choose("Export the picture on show", file=tmp_path / "learned.svg")
     assert "Bronchitis" in (tmp_path / "learned.svg").read_text()
