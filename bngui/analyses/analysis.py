@@ -194,7 +194,9 @@ class Analysis(Settings, Generic[Step]):
         """The settings as plain data, without those that other parts of the document keep."""
         from bngui.formats.networks.native import plain
 
-        settings, nodes, states = {}, {}, {}
+        settings = {}
+        nodes = {}
+        states = {}
         for name, option in options_of(type(self)).items():
             value = getattr(self, name)
             if option.part:

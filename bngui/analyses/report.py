@@ -116,7 +116,8 @@ def section(result: Result[Any]) -> str:
 
 
 def _about(inputs: Inputs) -> Iterator[str]:
-    document, network = inputs.document, inputs.network
+    document = inputs.document
+    network = inputs.network
     if document.description:
         yield _element("p", document.description)
     if inputs.rows is not None:
@@ -131,7 +132,8 @@ def _about(inputs: Inputs) -> Iterator[str]:
 
 
 def _rows_text(inputs: Inputs) -> str:
-    source, data = inputs.document.data, inputs.data
+    source = inputs.document.data
+    data = inputs.data
     if source.sample:
         sentences = [f"A synthetic sample, drawn with seed {source.sample.seed}:"]
     else:

@@ -136,7 +136,8 @@ def with_rows_embedded(source: DataSource, earlier: Loaded | None = None) -> Dat
 
 def reading_choices(source: DataSource, columns: Iterable[str]) -> DataSource:
     """No rows, but how to read `columns` from a table like that of `source`: gap marks and mended names."""
-    wanted, renamings = set(columns), []
+    wanted = set(columns)
+    renamings = []
     for renaming in reversed(() if source.sample else source.renamings):
         if match_names([renaming.to or renaming.column], list(wanted)):
             wanted.add(renaming.column)
@@ -214,7 +215,8 @@ def _content(source: DataSource, earlier: Loaded | None) -> tuple[bytes, str]:
 
 def _first_rows(source: DataSource, content: bytes) -> Table:
     if recipe := source.sample:
-        given, do = recipe.evidence.findings, recipe.evidence.interventions
+        given = recipe.evidence.findings
+        do = recipe.evidence.interventions
         # Every column: the source's own rules of forgetting say which are hidden.
         rows = sample(recipe.network, recipe.rows, seed=recipe.seed, given=given, do=do, keep_latent=True)
         return Table(rows, "sample")

@@ -81,7 +81,8 @@ def print_result(result: Result[Any], as_json: bool, most_tables: int | None = N
 
 def write_result(result: Result[Any], path: str) -> None:
     """By the extension: the whole document, the main table, a report, or the network in any format."""
-    document, suffix = result.inputs.document, Path(path).suffix.lower()
+    document = result.inputs.document
+    suffix = Path(path).suffix.lower()
     if suffix == ".csv":
         write_table(result.table(), path)
     elif suffix in (".html", ".htm"):

@@ -336,7 +336,8 @@ def interval_codes(numbers: Floats, cuts: Sequence[float], closed: Closed = "rig
 
 def round_between(low: float, high: float) -> float:
     """A number with few digits near the middle of `low` and `high`: a cut point that reads well."""
-    middle, slack = low / 2 + high / 2, high / 4 - low / 4
+    middle = low / 2 + high / 2
+    slack = high / 4 - low / 4
     for digits in range(17):
         cut = float(f"{middle:.{digits}e}")
         if abs(cut - middle) <= slack and low <= cut < high:

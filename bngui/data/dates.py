@@ -9,7 +9,8 @@ _MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 _MONTH_NUMBERS = {name[:end]: number for number, name in enumerate(_MONTHS, 1) for end in (3, 4, 9)}
-_MONTH, _YEAR = rf"(?P<m>{'|'.join(_MONTH_NUMBERS)})\.?", r"(?P<y>\d{4}|\d\d)"
+_MONTH = rf"(?P<m>{'|'.join(_MONTH_NUMBERS)})\.?"
+_YEAR = r"(?P<y>\d{4}|\d\d)"
 _MIDNIGHT = r"(?:[ T]0?0:00(?::00(?:\.0+)?)?)?"
 _FORMS = [
     re.compile(form + _MIDNIGHT, re.IGNORECASE | re.ASCII)
@@ -29,11 +30,14 @@ def read_dates(texts: Iterable[str]) -> dict[str, str]:
 
     01/02/2024 is among them only if the column shows whether the day or the month comes first.
     """
-    dates, day_first, month_first = {}, {}, {}
+    dates = {}
+    day_first = {}
+    month_first = {}
     for text in texts:
         if match := _EITHER_WAY.fullmatch(text):
             first, second, year = match.groups()
-            day_first[text], month_first[text] = _day(year, second, first), _day(year, first, second)
+            day_first[text] = _day(year, second, first)
+            month_first[text] = _day(year, first, second)
         elif match := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None):
             dates[text] = _day(match["y"], match["m"], match["d"])
     possible = [reading for reading in (day_first, month_first) if all(reading.values())]

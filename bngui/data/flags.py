@@ -26,7 +26,8 @@ _TIES_THAT_CHANCE_CANNOT_AVOID = 9  # the chance of none is then about exp(-9), 
 def flagged(column: Column, weights: Floats | None = None, stray_words: Sequence[str] = ()) -> Column:
     """The column with its reason for being `excluded`, if it has one: a kind, a colon and the details."""
     counts = column.counts()
-    rows, seen = int(counts.sum()), int(np.count_nonzero(counts))
+    rows = int(counts.sum())
+    seen = int(np.count_nonzero(counts))
     if not rows:
         reason = "empty: every cell is a gap"
     elif seen == 1:

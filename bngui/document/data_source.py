@@ -17,7 +17,8 @@ from bngui.data.matching import match_names
 from bngui.data.reading_options import ReadingOptions
 from bngui.data.renaming import Renaming
 
-BY_HAND, AS_STATES = "by-hand", "states"
+BY_HAND = "by-hand"
+AS_STATES = "states"
 
 
 @dataclass(frozen=True)

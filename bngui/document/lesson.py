@@ -80,7 +80,8 @@ class Scene:
 
         Sharing names is not enough: every graph that is drawn starts with a node called A.
         """
-        ours, edited = self.network.dag, change.before.dag
+        ours = self.network.dag
+        edited = change.before.dag
         if not (set(ours.nodes) <= set(edited.nodes) and set(ours.arcs) <= set(edited.arcs)):
             return self
         nodes = _usable(change.nodes, self.network.nodes)

@@ -103,7 +103,8 @@ class Trained:
 
     def following(self, change: Change) -> Trained | None:
         """A network with other nodes or arcs is no longer the one that was trained."""
-        before, after = change.before.dag.renamed(change.nodes), change.after.dag
+        before = change.before.dag.renamed(change.nodes)
+        after = change.after.dag
         if (set(before.nodes), set(before.arcs)) != (set(after.nodes), set(after.arcs)):
             return None
         renamed = {node: change.state(node, state) for node, state in self.gaps.items()}

@@ -59,7 +59,8 @@ def pasted(
     row is given, the rest adjusts. With `normalise`, whole rows may be any weights, such as counts.
     """
     table = network.cpt(node)
-    width, lines = table.shape[-1], _lines(text)
+    width = table.shape[-1]
+    lines = _lines(text)
     labelled = _labelled(network, node, _relabelled(network, node, lines))
     if labelled:
         targets, states, lines = labelled
@@ -71,7 +72,8 @@ def pasted(
         if len(numbers) == 1:
             numbers = np.repeat(numbers, fill, axis=0)
         first = 0 if numbers.shape[1] == width else state
-        targets, states = rows[: len(numbers)], list(range(first, min(width, first + numbers.shape[1])))
+        targets = rows[: len(numbers)]
+        states = list(range(first, min(width, first + numbers.shape[1])))
         if numbers.shape != (len(targets), len(states)):
             raise NetworkError(
                 f"The clipboard holds {counted(len(numbers), 'row')} of {numbers.shape[1]}, "
@@ -106,7 +108,8 @@ def _lines(text: str) -> list[list[str]]:
 
 def _relabelled(network: Network, node: str, lines: list[list[str]]) -> list[list[str]]:
     """A whole table of the node's shape, under the node's own labels. Other `lines` stay as they are."""
-    parents, states = network.dag.parents(node), network.states(node)
+    parents = network.dag.parents(node)
+    states = network.states(node)
     count = len(parents)
     header, *body = lines
     if len(header) != count + len(states) or len(body) != network.cpt(node).size // len(states):
@@ -143,15 +146,19 @@ def _labelled(
     network: Network, node: str, lines: list[list[str]]
 ) -> tuple[Ints, list[int], list[list[str]]] | None:
     """The rows and states that the labels name, and the bare numbers; `None` with no labels."""
-    parents, states = network.dag.parents(node), network.states(node)
-    count, header = len(parents), list(map(unguarded, lines[0]))
-    named_parents, named_states = _places(header[:count], parents), _places(header[count:], states)
+    parents = network.dag.parents(node)
+    states = network.states(node)
+    count = len(parents)
+    header = list(map(unguarded, lines[0]))
+    named_parents = _places(header[:count], parents)
+    named_states = _places(header[count:], states)
     names_every_parent = len(set(named_parents)) == count
     rest_are_states = 0 < len(set(named_states)) == len(header) - count
     if len(lines) > 1 and names_every_parent and rest_are_states:
         lines = lines[1:]
     elif count and len(header) == count + len(states):  # no header, but each line starts with its labels
-        named_parents, named_states = list(range(count)), list(range(len(states)))
+        named_parents = list(range(count))
+        named_states = list(range(len(states)))
     else:
         return None
     rows = np.zeros(len(lines), dtype=np.int64)

@@ -67,7 +67,8 @@ def save_document(document: Document, path: FilePath) -> None:
 
 
 def _with_paths(document: Document, changed: Callable[[Path], str]) -> Document:
-    data, study = document.data, document.study
+    data = document.data
+    study = document.study
     return replace(
         document,
         data=replace(data, path=data.path and changed(Path(data.path))),

@@ -30,7 +30,8 @@ def read_typed(text: str) -> Document:
 
 
 def says_the_same(typed: Document, document: Document) -> bool:
-    ours, theirs = typed.network.dag, document.network.dag
+    ours = typed.network.dag
+    theirs = document.network.dag
     return (
         set(ours.nodes) == set(theirs.nodes)
         and set(ours.arcs) == set(theirs.arcs)
@@ -88,10 +89,8 @@ def _is_another_graph(old: Dag, new: Dag) -> bool:
 
 
 def _rename(old: Dag, new: Dag) -> dict[str, str]:
-    gone, added = (
-        [node for node in old.nodes if node not in new],
-        [node for node in new.nodes if node not in old],
-    )
+    gone = [node for node in old.nodes if node not in new]
+    added = [node for node in new.nodes if node not in old]
     if len(gone) != 1 or len(added) != 1:
         return {}
     same = all(set(of(old, gone[0])) == set(of(new, added[0])) for of in (Dag.parents, Dag.children))
@@ -107,7 +106,8 @@ def _trails(dag: Dag) -> Iterator[str]:
         unused[head][tail] = "<-"
     for start in dag.order:
         while unused[start]:
-            here, line = start, quote_name(start)
+            here = start
+            line = quote_name(start)
             while unused[here] and (len(line) < _LINE or here == start):
                 onward = next(iter(unused[here]))
                 line += f" {unused[here].pop(onward)} {quote_name(onward)}"

@@ -65,7 +65,8 @@ class Figure:
     def edges(self) -> Iterator[Edge]:
         """Everything to draw between nodes: the graph's edges and then the overlay's extra ones."""
         overlay = self.overlay
-        marks, unmarked = overlay.edges, _UNMARKED_EDGE[overlay.dim_rest]
+        marks = overlay.edges
+        unmarked = _UNMARKED_EDGE[overlay.dim_rest]
         for arc in self.graph.directed:
             yield Edge(arc, True, marks.get(arc, unmarked))
         for a, b in self.graph.undirected:

@@ -69,7 +69,8 @@ class _Tikz:
         self._names = {node: f"n{number}" for number, node in enumerate(figure.graph.nodes, 1)}
 
     def lines(self) -> Iterator[str]:
-        figure, size = self._figure, self._size
+        figure = self._figure
+        size = self._size
         yield rf"\begin{{tikzpicture}}[x={self._unit:.4g}pt, y=-{self._unit:.4g}pt,"
         yield "  inner sep=0pt, line cap=round,"
         yield f"  bn node/.style={{draw=bnplain, fill=white, line width={size(1.5)}, align=center}},"
@@ -102,8 +103,11 @@ class _Tikz:
         yield r"\end{tikzpicture}"
 
     def _node(self, node: str) -> Iterator[str]:
-        figure, size, name = self._figure, self._size, self._names[node]
-        (centre, shape), bars = self._page.boxes[node], figure.overlay.bars.get(node)
+        figure = self._figure
+        size = self._size
+        name = self._names[node]
+        (centre, shape) = self._page.boxes[node]
+        bars = figure.overlay.bars.get(node)
         if shape.radius < shape.height / 2:
             outline = f"rounded corners={size(shape.radius)}"
         else:
@@ -121,8 +125,11 @@ class _Tikz:
 
     def _bars(self, centre: Point, shape: Shape, bars: Bars) -> Iterator[str]:
         """Of very many states, the likeliest."""
-        left, top = centre[0] - shape.width / 2 + 6, centre[1] - shape.height / 2 + shape.header
-        width, states, values = shape.width - 12, list(range(len(bars.states))), bars.values
+        left = centre[0] - shape.width / 2 + 6
+        top = centre[1] - shape.height / 2 + shape.header
+        width = shape.width - 12
+        states = list(range(len(bars.states)))
+        values = bars.values
         if values is None and bars.message:
             spot = self._at((centre[0], top + ROW_HEIGHT))
             yield rf"\node[bn tag=bnmuted] at {spot} {{{latex_text(bars.message)}}};"
@@ -130,8 +137,10 @@ class _Tikz:
         if len(states) > MOST_ROWS:
             states = sorted(sorted(states, key=lambda state: -values[state] if values else 0)[:4])
         for row, state in enumerate(states):
-            name, y = bars.states[state], top + row * ROW_HEIGHT
-            value, middle = values[state] if values else 0, y + ROW_HEIGHT / 2
+            name = bars.states[state]
+            y = top + row * ROW_HEIGHT
+            value = values[state] if values else 0
+            middle = y + ROW_HEIGHT / 2
             number = bars.reading(state)
             for share, colour in ((1, "bnshade!25"), (value, "bnaccent!36")):
                 corner = self._at((left + width * share, y + ROW_HEIGHT - 1))
@@ -164,7 +173,8 @@ class _Tikz:
 
     def _edge(self, edge: Edge) -> str:
         tail, head = (f"({self._names[node]})" for node in edge.ends)
-        stops, mark = [tail, *map(self._at, self._page.routes[edge.ends][1:-1]), head], edge.mark
+        stops = [tail, *map(self._at, self._page.routes[edge.ends][1:-1]), head]
+        mark = edge.mark
         if mark.label:
             middle = len(stops) // 2
             stops[middle] = f"node[bn tag=bn{mark.tone}] {{{latex_text(mark.label)}}} {stops[middle]}"

@@ -201,7 +201,8 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
             return
         analysis = self.analysis
         attempt: _Attempt[Step] = _Attempt(analysis, inputs, analysis.key(inputs))
-        earlier, self._attempt = self._attempt, attempt
+        earlier = self._attempt
+        self._attempt = attempt
         if self.kind.pace == "stepped":
             self._prepare_steps(attempt, is_first=earlier is None)
             return
@@ -306,7 +307,8 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
             self.stepper.run_to_end()
 
     def _take_step(self) -> None:
-        stepper, attempt = self.stepper, self._attempt
+        stepper = self.stepper
+        attempt = self._attempt
         if attempt is not None and stepper.current is not None:
             attempt.step = stepper.current
             attempt.count = stepper.position + 1
@@ -350,7 +352,8 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
 
     def _save_result(self) -> None:
         """A result is no edit. It joins each version of the document that asks for it, with no undo step."""
-        attempt, name = self._attempt, self.kind.name
+        attempt = self._attempt
+        name = self.kind.name
         if attempt is None or self.kind.pace == "quick" or (self.kind.pace == "slow" and not attempt.saved):
             return
         present = self.bench.document

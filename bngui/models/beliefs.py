@@ -117,7 +117,8 @@ class Beliefs(QObject):
 
     def toggle_ruled_out(self, node: str, state: str) -> None:
         document = self._bench.document
-        states, finding = document.network.states(node), document.evidence.findings.get(node)
+        states = document.network.states(node)
+        finding = document.evidence.findings.get(node)
         values = list(finding) if isinstance(finding, tuple) else [1.0] * len(states)
         values[states.index(state)] = float(not values[states.index(state)])
         self.observe(node, tuple(values))
@@ -130,7 +131,8 @@ class Beliefs(QObject):
             self.set_evidence("Intervene", evidence.intervene(node, state))
 
     def observe(self, node: str, finding: Finding, merge: Hashable | None = None) -> None:
-        evidence, drawing = self._bench.document.evidence, self._bench.document.drawing
+        evidence = self._bench.document.evidence
+        drawing = self._bench.document.drawing
         if isinstance(finding, tuple) and not any(finding):
             self._bench.notify(f"At least one state of {drawing.label(node)} must stay possible.")
         elif isinstance(finding, tuple) and set(finding) == {1}:

@@ -40,13 +40,17 @@ class CaseTable(QAbstractTableModel):
 
     def show(self, loaded: Loaded, reveal: bool) -> bool:
         """Whether the table has another shape now. If not, the view keeps its place."""
-        data, complete = loaded.data, loaded.data.complete
+        data = loaded.data
+        complete = loaded.data.complete
         names = complete.names if reveal and complete else data.names
         rows = min(data.n_rows, MOST_ROWS_SHOWN)
         reshaped = (names, rows) != (self.names, self._rows)
         if reshaped:
             self.beginResetModel()
-        self.loaded, self.names, self._rows, self._reveal = loaded, names, rows, reveal
+        self.loaded = loaded
+        self.names = names
+        self._rows = rows
+        self._reveal = reveal
         now = _columns_by_name(data)
         unfilled = _columns_by_name(loaded.unfilled)
         truth = _columns_by_name(complete)
@@ -61,7 +65,8 @@ class CaseTable(QAbstractTableModel):
 
     def cell(self, row: int, place: int) -> Cell:
         versions = self._versions[place]
-        truth, now = _text(versions.truth, row), _text(versions.now, row)
+        truth = _text(versions.truth, row)
+        now = _text(versions.now, row)
         if not now:
             shown = f"({truth})" if self._reveal and truth else "?"
             return Cell(shown, Tone.WARN, wash=0.3, reason=f"Forgotten: it was {truth}" if truth else "A gap")

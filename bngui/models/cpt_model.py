@@ -46,7 +46,8 @@ class CptModel(QAbstractTableModel):
 
     def show(self, content: CptContent) -> None:
         """New numbers for the same table keep the filter, the selection and the scrolling."""
-        old, self._content = self._content, content
+        old = self._content
+        self._content = content
         if old is None or _family(old) != _family(content):
             self.choose({})
         elif bool(old.beside) != bool(content.beside) or old.titles != content.titles:
@@ -57,7 +58,8 @@ class CptModel(QAbstractTableModel):
     def choose(self, chosen: Mapping[int, int]) -> None:
         """Show only the rows in which the parent on each of these axes is in that state."""
         self.beginResetModel()
-        self.chosen, self._typed_place = dict(chosen), None
+        self.chosen = dict(chosen)
+        self._typed_place = None
         *sizes, width = self.content.table.shape
         self.shape = tuple(1 if axis in chosen else size for axis, size in enumerate(sizes))
         self._lines, self._columns = math.prod(self.shape), width + bool(self.content.beside)
@@ -94,8 +96,10 @@ class CptModel(QAbstractTableModel):
         return _READ_ONLY | Qt.ItemFlag.ItemIsEditable if self.editable else _READ_ONLY
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        content, place = self.content, self.place(index.row())
-        cell, roles = (*place, index.column()), Qt.ItemDataRole
+        content = self.content
+        place = self.place(index.row())
+        cell = (*place, index.column())
+        roles = Qt.ItemDataRole
         if index.column() == len(content.states):
             cases = content.cases(place)
             return count_text(cases) if cases is not None and role == roles.DisplayRole else None
@@ -114,14 +118,17 @@ class CptModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             short = long = content.condition(self.place(section))
         elif section < len(content.states):
-            short, long = content.states[section], f"{content.title} = {content.states[section]}"
+            short = content.states[section]
+            long = f"{content.title} = {content.states[section]}"
         else:
-            short, long = "cases", "The weight of the data rows that fall in this row of the table"
+            short = "cases"
+            long = "The weight of the data rows that fall in this row of the table"
         return short if role == Qt.ItemDataRole.DisplayRole else tip(long)
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         """Take a probability, or weights for the whole row such as ``2:1:1``."""
-        text, place = str(value), self.place(index.row())
+        text = str(value)
+        place = self.place(index.row())
         if text == self.data(index, Qt.ItemDataRole.EditRole):
             return False
         try:
@@ -144,7 +151,8 @@ class CptModel(QAbstractTableModel):
         kept = {k: typed for k, typed in earlier.items() if k != state and abs(row[k] - typed) < 1e-12}
         while kept and (len(kept) + 1 >= len(row) or sum(kept.values()) + value > 1 + 1e-12):
             del kept[next(iter(kept))]
-        self._typed_place, self._typed = place, {**kept, state: value}
+        self._typed_place = place
+        self._typed = {**kept, state: value}
         return with_cells(row, self._typed)
 
 

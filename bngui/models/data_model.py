@@ -173,7 +173,10 @@ class DataModel(QObject):
     def _forget(self) -> None:
         self._slot.cancel()
         self._watch_file("")
-        self.source, self.dataset, self.loaded, self.error = DataSource(), None, None, None
+        self.source = DataSource()
+        self.dataset = None
+        self.loaded = None
+        self.error = None
         self.changed.emit()
 
     def _follow(self) -> None:
@@ -249,7 +252,8 @@ class DataModel(QObject):
             self._bench.notify(news, Tone.WARN, "Reload", self.reload)
 
     def _failed(self, error: BnguiError) -> None:
-        self.loaded, self.error = None, error
+        self.loaded = None
+        self.error = error
         self.changed.emit()
 
     def _cancelled(self) -> None:

@@ -53,7 +53,8 @@ class DocumentModel(QObject):
     def open(self, document: Document, name: str, file: OwnFile | None = None, saved: bool = True) -> None:
         """Start afresh with `document`. `file` is its own `.bngui` file, if it has one."""
         before = self.document
-        self._history, self._index = [_Snapshot(with_places(document))], 0
+        self._history = [_Snapshot(with_places(document))]
+        self._index = 0
         self._saved = self.document if saved else None
         self.name = name
         self.file = file
@@ -114,7 +115,8 @@ class DocumentModel(QObject):
     @property
     def has_unsaved_work(self) -> bool:
         """Clicking about in an example or an imported file is looking, not work."""
-        saved, document = self._saved, self.document
+        saved = self._saved
+        document = self.document
         if saved is not None and self.file is None:
             document = replace(
                 document, evidence=saved.evidence, question=saved.question, inquiry=saved.inquiry

@@ -43,7 +43,8 @@ class Editor(QObject):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._bench, self._selection = bench, bench.selection
+        self._bench = bench
+        self._selection = bench.selection
         self._newest = object()
         self._layout = bench.jobs.slot("Laying out", self)
         self._pasting = bench.jobs.slot("Pasting", self)
@@ -92,7 +93,8 @@ class Editor(QObject):
         self._reverse(self._selection.arcs)
 
     def delete(self) -> None:
-        selection, drawing = self._selection, self._drawing
+        selection = self._selection
+        drawing = self._drawing
         network = arcs.without(self._network, selection.nodes, selection.arcs)
         notes = tuple(note for i, note in enumerate(drawing.annotations) if i not in selection.annotations)
         document = replace(self._bench.document, drawing=replace(drawing, annotations=notes))
@@ -158,7 +160,8 @@ class Editor(QObject):
         self._set_drawing(text, self._drawing.moved(how({n: self._drawing.positions[n] for n in self.nodes})))
 
     def lay_out(self) -> None:
-        network, drawing = self._network, self._drawing
+        network = self._network
+        drawing = self._drawing
 
         def adopt(new: Drawing) -> None:
             if self._network.nodes == network.nodes:
@@ -209,7 +212,8 @@ class Editor(QObject):
         )
 
     def _reverse(self, wished: Iterable[Arc]) -> None:
-        network, averaged = self._network, []
+        network = self._network
+        averaged = []
         chosen = [arc for arc in wished if network.dag.has_arc(*arc)]
         with self._refusing():
             for tail, head in chosen:
@@ -275,7 +279,8 @@ class Editor(QObject):
         self.cycle_refused.emit(cycle)
         shown = [self._drawing.label(node) for node in cycle]
         if len(cycle) == 3:
-            text, arc = f"There is already an arc {shown[1]} → {shown[0]}.", (cycle[1], cycle[0])
+            text = f"There is already an arc {shown[1]} → {shown[0]}."
+            arc = (cycle[1], cycle[0])
             self._bench.notify(text, Tone.BAD, "Reverse it", lambda: self._reverse([arc]))
         else:
             self._bench.notify(f"That arc is refused: {CycleError(shown)}", Tone.BAD)

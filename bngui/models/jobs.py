@@ -232,7 +232,8 @@ class Jobs(QObject):
         self._closed = True
         self._timer.stop()
         self._commands.clear()
-        jobs, self._jobs = self._jobs, []
+        jobs = self._jobs
+        self._jobs = []
         for job in jobs:
             job.monitor.cancelled = True
         deadline = time.monotonic() + 10

@@ -58,7 +58,8 @@ class Recovery(QObject):
 
     def keep(self, then: Callable[[], object] = lambda: None) -> None:
         """Write the copy now, or remove it if nothing is unsaved."""
-        model, file = self._bench.model, self.file
+        model = self._bench.model
+        file = self.file
         if not model.has_unsaved_work:
             self._slot.call(lambda: _remove(file), lambda _: then())
             return

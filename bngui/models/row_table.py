@@ -38,7 +38,8 @@ class RowTable(QAbstractTableModel):
             self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(header) - 1))
             return
         self.beginResetModel()
-        self.header, self.rows = header, rows
+        self.header = header
+        self.rows = rows
         self.endResetModel()
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008

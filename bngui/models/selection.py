@@ -41,7 +41,8 @@ class Selection(QObject):
 
     def follow(self, before: Document, after: Document) -> None:
         """Keep what still exists. A renamed node keeps its place in the list, and so stays selected."""
-        old, new = before.network.dag, after.network.dag
+        old = before.network.dag
+        new = after.network.dag
         renamed = {}
         if old.nodes != new.nodes and len(old.nodes) == len(new.nodes):
             pairs = zip(old.nodes, new.nodes, strict=True)

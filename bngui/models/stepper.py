@@ -39,7 +39,8 @@ class _Source(Generic[Step]):
     def advance(self, known: int) -> Iterator[Step]:
         """The steps after the first `known`, until `wanted` exist."""
         # Cancelling kills a generator, so a run is kept only after a clean stop. A new one is replayed.
-        run, self.run = self.run, None
+        run = self.run
+        self.run = None
         if run is None or run.count > known:
             run = self.make_run()
         for step in run:
@@ -97,15 +98,20 @@ class Stepper(QObject, Generic[Step]):
         self._slot.cancel()
         self._timer.stop()
         self._source = None if make_run is None else _Source(make_run)
-        self.history, self.numbers, self.error = [], [], None
-        self.position, self._has_last_step = -1, False
+        self.history = []
+        self.numbers = []
+        self.error = None
+        self.position = -1
+        self._has_last_step = False
         self._seek(0 if show_first else -1)
 
     def load(self, steps: Sequence[Step], position: int) -> None:
         """Take a history that is complete already, and stand at `position`. None of it is forgotten."""
         self._slot.cancel()
         self._source = _Source(lambda: Run(steps))
-        self.history, self.numbers, self.error = list(steps), list(range(len(steps))), None
+        self.history = list(steps)
+        self.numbers = list(range(len(steps)))
+        self.error = None
         self._has_last_step = True
         self.go_to(position)
 

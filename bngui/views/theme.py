@@ -67,7 +67,8 @@ def icon_on_accent(name: str) -> QIcon:
 class _ThemedIcon(QIconEngine):
     def __init__(self, name: str, colour: str | None) -> None:
         super().__init__()
-        self._name, self._colour = name, colour
+        self._name = name
+        self._colour = colour
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         if rect.height() < 2:

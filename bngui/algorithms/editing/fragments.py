@@ -20,17 +20,21 @@ def fragment(document: Document, nodes: Collection[str], annotations: Collection
 
 def with_fragment(document: Document, part: Document) -> tuple[Document, tuple[str, ...]]:
     """The document with `part` added where it lies, and the added nodes, renamed where a name was taken."""
-    ours, taken = document.network, {*document.network.nodes, *part.network.nodes}
+    ours = document.network
+    taken = {*document.network.nodes, *part.network.nodes}
     names = {}
     for node in part.network.nodes:
         if node in ours.dag:
             names[node] = unused_name(node, taken)
             taken.add(names[node])
     part = part.with_network(part.network.renamed(names), names)
-    theirs, old, new = part.network, document.drawing, part.drawing
+    theirs = part.network
+    old = document.drawing
+    new = part.drawing
     dag = Dag(ours.nodes + theirs.nodes, ours.dag.arcs + theirs.dag.arcs, ours.dag.latent + theirs.dag.latent)
     network = ours.with_nodes(map(theirs.node, theirs.nodes), dag)
-    shown, labels = set(map(old.label, ours.nodes)), dict(old.labels)
+    shown = set(map(old.label, ours.nodes))
+    labels = dict(old.labels)
     for node, label in new.labels.items():  # a copy must not look like its original
         labels[node] = unused_name(label, shown, " ")
         shown.add(labels[node])

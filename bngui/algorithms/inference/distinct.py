@@ -22,7 +22,9 @@ class Distinct(NamedTuple):
 def merged_pieces(codes: Codes, weights: Floats) -> list[tuple[Codes, Floats]]:
     """The rows and their weights, merged for as long as the copy stays small, and after that as they are."""
     rows = codes.shape[1]
-    merged, totals, done = codes[:, :0], weights[:0], 0
+    merged = codes[:, :0]
+    totals = weights[:0]
+    done = 0
     while done < rows and len(totals) < _STRETCH // 2:
         more = slice(done, done + _STRETCH)
         merged, totals, _ = distinct_rows(
@@ -35,12 +37,14 @@ def merged_pieces(codes: Codes, weights: Floats) -> list[tuple[Codes, Floats]]:
 def distinct_rows(codes: Codes, weights: Floats | None = None) -> Distinct:
     # A row is read as one number in mixed radix, replaced by its rank whenever it would overflow.
     rows = codes.shape[1]
-    keys, span = np.zeros(rows, dtype=np.int64), 1
+    keys = np.zeros(rows, dtype=np.int64)
+    span = 1
     for column in codes:
         checkpoint()
         radix = int(column.max(initial=0)) + 2
         if span * radix >= 2**63:
-            keys, span = np.unique(keys, return_inverse=True)[1], rows
+            keys = np.unique(keys, return_inverse=True)[1]
+            span = rows
         keys *= radix
         keys += column + 1
         span *= radix

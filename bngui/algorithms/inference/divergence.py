@@ -60,7 +60,8 @@ def kl_divergence(true: Network, other: Network) -> float:
         )
     tree, families, total = _own_terms(true)
     for node in other.nodes:
-        family, table = other.dag.family(node), other.cpt(node)
+        family = other.dag.family(node)
+        table = other.cpt(node)
         for axis, member in enumerate(family):
             if true.states(member) != other.states(member):
                 table = table.take([other.state_index(member, state) for state in true.states(member)], axis)

@@ -58,10 +58,13 @@ class PreparedRows:
     @staticmethod
     def _add_up(network: Network, count: Count, pieces: list[tuple[Codes, Floats]], step: int) -> Expectation:
         structure = structure_of(network)
-        total, log_likelihood, impossible = np.zeros(structure.cpt_bounds[-1]), 0.0, 0.0
+        total = np.zeros(structure.cpt_bounds[-1])
+        log_likelihood = 0.0
+        impossible = 0.0
 
         def perform(codes: Codes, weights: Floats, rows: slice) -> tuple[Floats, float, float]:
-            counts, these = np.zeros(len(total)), np.array(weights[rows], dtype=np.float64)
+            counts = np.zeros(len(total))
+            these = np.array(weights[rows], dtype=np.float64)
             log_p = count(np.ascontiguousarray(codes[:, rows]), these, counts, rows.start)
             possible = log_p > -np.inf
             return counts, float((log_p[possible] * these[possible]).sum()), float(these[~possible].sum())

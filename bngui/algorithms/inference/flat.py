@@ -22,7 +22,8 @@ class Structure:
     """
 
     def __init__(self, parents: Adjacency, states: tuple[int, ...], tabled: tuple[bool, ...]) -> None:
-        self.parents, self.size = parents, len(states)
+        self.parents = parents
+        self.size = len(states)
         self.states = frozen(np.array(states, dtype=np.int64))
         families = [(*above, node) for node, above in enumerate(parents)]
         self.shapes = [tuple([states[member] for member in family]) for family in families]
@@ -32,7 +33,8 @@ class Structure:
         self.members = frozen(np.array([*chain(*families), *range(self.size)], dtype=np.int64))
         bounds = list(accumulate([*map(len, families), *[1] * self.size], initial=0))
         self.scopes = np.full((2 * self.size + 1, COLUMNS), UNUSED, dtype=np.int64)
-        self.scopes[:, FIRST], self.scopes[:-1, LAST] = bounds, bounds[1:]
+        self.scopes[:, FIRST] = bounds
+        self.scopes[:-1, LAST] = bounds[1:]
         self.scopes[:-1, AT] = self.cpt_bounds[:-1] + self.state_bounds[:-1]
         self.no_findings = frozen(np.ones(self.state_bounds[-1]))
 

@@ -39,7 +39,8 @@ class OwnTrees:
     def propagate(self, cpts: Floats, codes: Ints, request: Request) -> Floats:
         from bngui.algorithms.inference.row_trees_kernel import propagate_alone
 
-        structure, rows = self.shared.structure, codes.shape[1]
+        structure = self.shared.structure
+        rows = codes.shape[1]
         log_p = np.empty(rows)
         graph = (structure.scopes_of(self.active), structure.members, structure.states)
         propagate_alone(*graph, _SMALL_CELLS, cpts, codes, log_p, *request.completed(structure, rows))

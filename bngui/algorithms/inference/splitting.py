@@ -20,7 +20,8 @@ def plans_covering(
     structure: Structure, targets: Sequence[int], found: Sequence[int], observed: Bools
 ) -> list[Plan]:
     """Plans that each hold the findings' nodes, `found`, and that between them hold all `targets`."""
-    base, needed = structure.ancestral(found), structure.ancestral(targets)
+    base = structure.ancestral(found)
+    needed = structure.ancestral(targets)
     whole = plan_for(structure, base | needed, observed, uses=0)
     if _is_cheap(whole, base | needed):
         return [whole]

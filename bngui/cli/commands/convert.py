@@ -21,7 +21,8 @@ def command(source: str, target: str, as_json: bool) -> None:
     name = format_for_writing(target).name
     document = rescaled(read_document(source), source)
     write_document(document, target)
-    nodes, arcs = len(document.network.nodes), len(document.network.dag.arcs)
+    nodes = len(document.network.nodes)
+    arcs = len(document.network.dag.arcs)
     if as_json:
         print_json({"file": target, "format": name, "nodes": nodes, "arcs": arcs})
     else:

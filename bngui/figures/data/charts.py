@@ -60,8 +60,10 @@ def split_chart(column: Column, weights: Floats | None, classes: Column) -> Char
 
     def draw(sheet: Sheet, colours: Colours) -> None:
         counts = column.counts(weights)
-        shown, axes = _commonest(counts), sheet.add_subplot()
-        bottom, layers = np.zeros(len(shown)), {}
+        shown = _commonest(counts)
+        axes = sheet.add_subplot()
+        bottom = np.zeros(len(shown))
+        layers = {}
         for name, members, look in class_layers(classes, colours):
             weighed = np.where(members, 1.0 if weights is None else weights, 0.0)
             part = column.counts(weighed)[shown] / (counts.sum() or 1)
@@ -119,7 +121,8 @@ def gap_map(whole: Dataset, names: Sequence[str], order_by: Column | None, chose
     def draw(sheet: Sheet, colours: Colours) -> None:
         from matplotlib.colors import LinearSegmentedColormap
 
-        data, rows = whole.select(names), whole.n_rows
+        data = whole.select(names)
+        rows = whole.n_rows
         if others := len(whole.names) - len(names):
             sheet.supxlabel(
                 f"{counted(others, 'column')} with no gaps, not shown", color=colours.muted, size=8
@@ -147,7 +150,8 @@ def gap_map(whole: Dataset, names: Sequence[str], order_by: Column | None, chose
         axes.xaxis.set_major_formatter("{x:,.0f}")
         if order_by is not None and len(order_by.states) <= _MOST_BARS:
             counts = np.array([order_by.gap_count, *order_by.counts()])
-            ends, wide = np.cumsum(counts), np.flatnonzero(counts > rows / 16)
+            ends = np.cumsum(counts)
+            wide = np.flatnonzero(counts > rows / 16)
             axes.vlines(ends[:-1], extent[2], extent[3], colours.text, linewidth=1)
             axes.set_xticks(
                 (ends - counts / 2)[wide], [shortened(("?", *order_by.states)[i], 12) for i in wide]

@@ -37,9 +37,11 @@ def histogram_chart(
         edges, logarithmic = _bin_edges(numbers, column.cuts)
         axes = sheet.add_subplot(xscale="log" if logarithmic else "linear")
         everything = [("", known, {"facecolor": colours.tint(colours.series[0], 0.6)})]
-        top, layers = np.zeros(len(edges) - 1), {}
+        top = np.zeros(len(edges) - 1)
+        layers = {}
         for name, members, look in class_layers(classes, colours) if classes else everything:
-            bottom, top = top, top + np.histogram(numbers, edges, weights=weighed * members[known])[0]
+            bottom = top
+            top = top + np.histogram(numbers, edges, weights=weighed * members[known])[0]
             layers[name] = axes.stairs(top, edges, baseline=bottom, fill=True, **look)
         axes.set_ylim(0, 1.5 * (top.max() or 1))
         axes.margins(x=0.02)
@@ -108,9 +110,11 @@ def _bin_edges(numbers: Floats, cuts: Sequence[float]) -> tuple[Floats, bool]:
     if min([least, *cuts]) > 0 and high > 10 * median:
         return np.geomspace(min([least, *cuts]), max([most, *cuts]), bins), True
     reach = (high - low) / 4 or math.inf  # a few outliers must not squeeze the rest into one bar
-    low, high = min([max(least, low - reach), *cuts]), max([min(most, high + reach), *cuts])
+    low = min([max(least, low - reach), *cuts])
+    high = max([min(most, high + reach), *cuts])
     if not (numbers[:1000] % 1).any():  # a bar must hold a whole count of whole numbers, or the bars zigzag
-        low, high = math.floor(low), math.ceil(high)
+        low = math.floor(low)
+        high = math.ceil(high)
         step = float(math.ceil((high - low + 1) / _MOST_BINS))
         return low - 0.5 + step * np.arange(math.ceil((high - low + 1) / step) + 1.0), False
     return np.histogram_bin_edges([low, high], bins), False

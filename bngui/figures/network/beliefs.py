@@ -34,7 +34,8 @@ def belief_overlay(
         if isinstance(result, Estimate) and node not in marginals:
             lacking = "a table above is missing" if network.has_cpt(node) else "no table yet"
             bars[node] = replace(bars[node], message=lacking)
-    nodes, legend = {}, dict[str, NodeMark | EdgeMark]()
+    nodes = {}
+    legend = dict[str, NodeMark | EdgeMark]()
     if isinstance(result, Estimate) and result.caveat:
         nodes = dict.fromkeys(marginals, replace(_APPROXIMATE, reason=result.caveat))
         legend["approximate"] = _APPROXIMATE

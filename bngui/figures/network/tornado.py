@@ -21,7 +21,8 @@ def tornado_chart(entries: Sequence[Sensitivity], quantity: str, label: Label = 
     """Bar i lies at y = i, under its label, so that long labels fit a narrow pane."""
 
     def draw(sheet: Sheet, colours: Colours) -> None:
-        axes, now = sheet.add_subplot(), entries[0].target
+        axes = sheet.add_subplot()
+        now = entries[0].target
         room = sheet.get_figwidth() * PIXELS_PER_INCH / _LETTER_PIXELS
         for end, (name, hatch) in enumerate([("entry lowered", "////"), ("entry raised", "")]):
             widths = [entry.targets[end] - now for entry in entries]

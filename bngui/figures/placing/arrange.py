@@ -7,7 +7,8 @@ from statistics import fmean
 from bngui.document.drawing import Drawing, Point
 
 GRID = 20.0
-ACROSS, DOWN = 0, 1
+ACROSS = 0
+DOWN = 1
 
 
 def moved_by(drawing: Drawing, nodes: Collection[str], annotations: Collection[int], shift: Point) -> Drawing:
@@ -32,7 +33,8 @@ def aligned(positions: Mapping[str, Point], axis: int) -> dict[str, Point]:
 def distributed(positions: Mapping[str, Point], axis: int) -> dict[str, Point]:
     """Evenly spaced along `axis`, between the two outermost."""
     order = sorted(positions, key=lambda node: positions[node][axis])
-    first, last = positions[order[0]][axis], positions[order[-1]][axis]
+    first = positions[order[0]][axis]
+    last = positions[order[-1]][axis]
     step = (last - first) / max(len(order) - 1, 1)
     return {node: _with_coordinate(positions[node], axis, first + i * step) for i, node in enumerate(order)}
 

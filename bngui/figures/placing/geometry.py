@@ -33,9 +33,11 @@ class Box(NamedTuple):
         if length == 0:
             return self.centre
         dx, dy = (towards[0] - x) / length, (towards[1] - y) / length
-        half_w, half_h = self.shape.width / 2, self.shape.height / 2
+        half_w = self.shape.width / 2
+        half_h = self.shape.height / 2
         reach = min((half_w + gap) / (abs(dx) or 1e-9), (half_h + gap) / (abs(dy) or 1e-9))
-        corner_x, corner_y = half_w - self.shape.radius, half_h - self.shape.radius
+        corner_x = half_w - self.shape.radius
+        corner_y = half_h - self.shape.radius
         if abs(dx) * reach > corner_x and abs(dy) * reach > corner_y:
             # The line leaves by a rounded corner, so meet it with that corner's circle instead.
             along = abs(dx) * corner_x + abs(dy) * corner_y
@@ -53,7 +55,8 @@ class Box(NamedTuple):
 
 def node_boxes(figure: Figure, scale: float = 1.0) -> dict[str, Box]:
     """A card for each node that has bars, and a pill of `scale` for the others."""
-    drawing, bars = figure.drawing, figure.overlay.bars
+    drawing = figure.drawing
+    bars = figure.overlay.bars
     boxes = {}
     for node in figure.graph.nodes:
         label = drawing.label(node)
@@ -136,7 +139,8 @@ def route_edges(
     boxes: Mapping[str, Box], edges: Iterable[Arc], doubled: Iterable[Arc] = ()
 ) -> dict[Arc, Route]:
     """A route for each edge. One of `doubled`, which has a twin the other way, keeps to its own side."""
-    router, bowed = _Router(boxes), set(doubled)
+    router = _Router(boxes)
+    bowed = set(doubled)
     routes = {}
     for ends in edges:
         checkpoint()
@@ -166,11 +170,13 @@ class _Router:
 
     def __init__(self, boxes: Mapping[str, Box]) -> None:
         self._boxes = boxes
-        self._names, self._all = list(boxes), list(boxes.values())
+        self._names = list(boxes)
+        self._all = list(boxes.values())
         self._left, self._top, self._right, self._bottom = _extents(self._all, 3)
 
     def route(self, ends: Arc, bowed: bool) -> Route:
-        start, end = self._boxes[ends[0]], self._boxes[ends[1]]
+        start = self._boxes[ends[0]]
+        end = self._boxes[ends[1]]
         points = [start.centre, end.centre]
         if bowed and start.centre != end.centre:
             (ax, ay), (bx, by) = points
@@ -198,12 +204,14 @@ class _Router:
         near = (self._left < max(a[0], b[0])) & (self._right > min(a[0], b[0]))
         near &= (self._top < max(a[1], b[1])) & (self._bottom > min(a[1], b[1]))
         nx, ny = (a[1] - b[1]) / length, (b[0] - a[0]) / length  # the line's unit normal
-        deepest, corner = 0.0, None
+        deepest = 0.0
+        corner = None
         for i in near.nonzero()[0].tolist():
             box = self._all[i]
             (x, y), shape = box
             offset = (x - a[0]) * nx + (y - a[1]) * ny
-            inner_w, inner_h = shape.width / 2 - shape.radius, shape.height / 2 - shape.radius
+            inner_w = shape.width / 2 - shape.radius
+            inner_h = shape.height / 2 - shape.radius
             depth = inner_w * abs(nx) + inner_h * abs(ny) + shape.radius + 3 - abs(offset)
             if depth > deepest and self._names[i] not in ends and min(box.distance(a), box.distance(b)) > 0:
                 side = -1 if offset > 0 else 1

@@ -25,7 +25,8 @@ _NUDGES = np.array(
 
 def with_imported_places(document: Document) -> Document:
     """The document with every node placed. Positions that mostly coincide give way to a fresh layout."""
-    drawing, states = document.drawing, document.network.all_states
+    drawing = document.drawing
+    states = document.network.all_states
     afresh = replace(document, drawing=replace(drawing, positions={}))
     if len(set(drawing.positions.values())) <= max(1, 0.8 * len(drawing.positions)):
         return with_places(afresh)
@@ -63,7 +64,8 @@ def _moved_apart(points: Floats, shapes: Sequence[Shape]) -> Floats:
     reach = (np.array([(shape.width, shape.height) for shape in shapes]) + _GAP) / 2
     for i in range(len(points)):
         checkpoint()
-        offsets, needed = np.delete(points - points[i], i, axis=0), np.delete(reach + reach[i], i, axis=0)
+        offsets = np.delete(points - points[i], i, axis=0)
+        needed = np.delete(reach + reach[i], i, axis=0)
         if (np.abs(offsets) < needed).all(axis=1).any():
             points[i] += _way_out(offsets, needed)
     return points

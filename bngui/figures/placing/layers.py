@@ -163,10 +163,12 @@ def _isotonic(values: list[float]) -> list[float]:
     """
     pools: list[tuple[float, int]] = []
     for value in values:
-        total, count = value, 1
+        total = value
+        count = 1
         while pools and pools[-1][0] / pools[-1][1] > total / count:
             earlier_total, earlier_count = pools.pop()
-            total, count = total + earlier_total, count + earlier_count
+            total = total + earlier_total
+            count = count + earlier_count
         pools.append((total, count))
     return [total / count for total, count in pools for _ in range(count)]
 
@@ -185,7 +187,9 @@ def _packed(parts: list[dict[int, Point]], sizes: Mapping[int, Size]) -> dict[in
     left = top = bottom = 0.0
     for (width, height), (x0, y0), part in sorted(framed, key=lambda entry: -entry[0][1]):
         if left + width > page_width:
-            left, top = 0.0, bottom
+            left = 0.0
+            top = bottom
         centres |= {i: (x - x0 + left, y - y0 + top) for i, (x, y) in part.items()}
-        left, bottom = left + width, max(bottom, top + height)
+        left = left + width
+        bottom = max(bottom, top + height)
     return centres

@@ -60,7 +60,8 @@ def free_spot(wish: Point, taken: Iterable[Point]) -> Point:
 
 def free_shift(group: Iterable[Point], wish: Point, taken: Iterable[Point]) -> Point:
     """The shift nearest to `wish` that takes a group of cards clear of the others."""
-    ours, theirs = np.array(list(group)).reshape(-1, 2), np.array(list(taken)).reshape(-1, 2)
+    ours = np.array(list(group)).reshape(-1, 2)
+    theirs = np.array(list(taken)).reshape(-1, 2)
     centre = (ours.max(axis=0) + ours.min(axis=0)) / 2
     reach = np.ptp(ours, axis=0) / 2
     clearance = reach + np.multiply(_STEP, (0.85, 0.75))

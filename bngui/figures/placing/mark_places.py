@@ -34,7 +34,8 @@ class MarkPlaces(NamedTuple):
 
 
 def mark_places(figure: Figure, node: str, shape: Shape) -> MarkPlaces:
-    mark, places = figure.node_mark(node), figure.drawing.positions
+    mark = figure.node_mark(node)
+    places = figure.drawing.positions
     if not (mark.badge or mark.tag) or len(figure.graph.nodes) > _MOST_NODES:
         return MarkPlaces()
     x, y = places[node]
@@ -74,7 +75,8 @@ def _tag_place(
     others: tuple[Point, ...],
 ) -> MarkPlaces:
     scale = _scale(shape)
-    size, xs = (width * scale, 16 * scale), [0.0, *(x for x, _ in others)]
+    size = (width * scale, 16 * scale)
+    xs = [0.0, *(x for x, _ in others)]
 
     def harm(option: MarkPlaces) -> float:
         cx, cy = option.tag_centre(shape, size, has_badge)

@@ -17,7 +17,8 @@ _Value = TypeVar("_Value")
 
 _GAP = (90.0, 125.0)
 _NARROWEST = 340.0
-_TITLE_RISE, _TITLE_SIZE = 72.0, 21
+_TITLE_RISE = 72.0
+_TITLE_SIZE = 21
 
 
 def tiled(figures: Sequence[Figure], caption: str = "", columns: int | None = None) -> Figure:
@@ -67,7 +68,9 @@ def best_columns(count: int, tile: tuple[float, float], room: tuple[float, float
 
 
 def _copy(figure: Figure, suffix: str, shift: tuple[float, float], title: Annotation) -> Figure:
-    graph, drawing, overlay = figure.graph, figure.drawing, figure.overlay
+    graph = figure.graph
+    drawing = figure.drawing
+    overlay = figure.overlay
 
     def twin(ends: Arc) -> Arc:
         return ends[0] + suffix, ends[1] + suffix

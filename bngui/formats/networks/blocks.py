@@ -70,7 +70,8 @@ def parse_blocks(tokens: Tokens) -> Block:
     """The whole text as one block."""
     open_blocks = [Block()]
     while not tokens.at_end:
-        token, block = tokens.take(), open_blocks[-1]
+        token = tokens.take()
+        block = open_blocks[-1]
         if token.text == "}":
             if len(open_blocks) == 1:
                 raise tokens.error("this “}” closes nothing.", token)
@@ -82,7 +83,8 @@ def parse_blocks(tokens: Tokens) -> Block:
             block.blocks.append(Block(token.text.strip(), token.offset))
             open_blocks.append(block.blocks[-1])
         elif assignment := _ASSIGNMENT.match(token.text):
-            key, value = assignment[1], token.text[assignment.end() :].rstrip()
+            key = assignment[1]
+            value = token.text[assignment.end() :].rstrip()
             if "=" in value and _SWALLOWED.search(re.sub(STRING, '"', value, flags=re.DOTALL)):
                 raise tokens.error(f"a semicolon is missing after the value of “{key}”.", token)
             if block.values.get(key.lower(), value) != value:

@@ -23,7 +23,8 @@ def read(text: str) -> Document:
 def write(document: Document) -> str:
     holds = {"title", "positions", "labels", "notes", "colours", "question"}
     document = adapted(document, "DOT", holds, _holdable)
-    dag, drawing = document.network.dag, document.drawing
+    dag = document.network.dag
+    drawing = document.drawing
     lines = [f"digraph {_identifier(_holdable(document.title))} {{"]
     for node in dag.nodes:
         attributes = dict.fromkeys(marks_of(document, node), FLAG)

@@ -162,7 +162,9 @@ class Draft:
             self.remark("The file has more than one table for {}; the last one counts.", name)
         if len(set(parents)) < len(parents):
             raise self.error(f"{name} lists one of its parents twice.", place)
-        node.parents, node.table, node.table_place = parents, table, place
+        node.parents = parents
+        node.table = table
+        node.table_place = place
 
     def document(self) -> Document:
         return self.under_original_names(self.document_as_written())

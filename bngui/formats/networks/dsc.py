@@ -63,7 +63,8 @@ def _read_node(draft: Draft, block: Block) -> None:
     node.states = node.states or numbered_states(node.name, int(count[1]) if count else 0)
     if count and int(count[1]) != len(node.states):
         draft.remark("The stated number of states is wrong for {}; the listed ones count.", node.name)
-    node.label, node.position = block.text("name"), point(block.text("position"))
+    node.label = block.text("name")
+    node.position = point(block.text("position"))
 
 
 def _table(draft: Draft, name: str, block: Block, shape: tuple[int, ...]) -> Floats | Gate:

@@ -88,7 +88,8 @@ def adapted(
 
 
 def _parts_in_use(document: Document) -> list[str]:
-    network, blank = document.network, Document()
+    network = document.network
+    blank = Document()
     used = {
         "tables": bool(network.cpts),
         "gates": bool(network.gates),

@@ -30,7 +30,8 @@ def read(text: str) -> Document:
     if whole.blocks and re.match(r"class\s", whole.blocks[0].heading):
         skip_all(draft, whole.entries, whole.headings()[1:])
         whole = whole.blocks[0]
-        draft.title, draft.description = whole.heading[6:], whole.text("hr_desc")
+        draft.title = whole.heading[6:]
+        draft.description = whole.text("hr_desc")
     for statement, place in [*whole.entries, *whole.headings()]:
         if re.match(r"(instance|temporal)\s", statement):
             cause = "the model has time slices or class instances. Export it from Hugin as a plain network."
@@ -42,7 +43,8 @@ def read(text: str) -> Document:
         if block.heading == "net":
             if draft.nodes:
                 raise draft.error("a second network begins here. Give each a file of its own.", block.place)
-            draft.title, draft.description = block.text("name"), block.text("hr_desc")
+            draft.title = block.text("name")
+            draft.description = block.text("hr_desc")
         elif re.match(r"potential\s*\(", block.heading):
             potentials.append(block)
         else:
@@ -62,7 +64,8 @@ def _read_node(draft: Draft, block: Block) -> None:
     heading = re.fullmatch(r"(?:discrete\s+)?(\w+)\s+(?:node\s+)?(.+)", block.heading, re.DOTALL)
     if not heading or heading[1] not in ("node", *_OTHER_KINDS):
         raise draft.error(f"expected “node” or “potential”, but found “{block.heading[:40]}”.", block.place)
-    kind, name = heading[1], " ".join(items(heading[2]))
+    kind = heading[1]
+    name = " ".join(items(heading[2]))
     if kind != "node":
         raise draft.not_discrete(name, kind, block.place)
     if re.search(r"\s(?:node|potential)\s", f" {re.sub(STRING, '', heading[2])}"):
@@ -72,13 +75,15 @@ def _read_node(draft: Draft, block: Block) -> None:
     node.latent = is_true(block.text("latent"))
     node.states = block.items("states")
     if not any(node.states):  # Hugin names no states of a numbered, interval or Boolean node
-        values, subtype = block.items("state_values"), block.text("subtype")
+        values = block.items("state_values")
+        subtype = block.text("subtype")
         implied = {"number": values, "interval": interval_states(values), "boolean": ["false", "true"]}
         node.states = implied.get(subtype) or node.states
     if block.text("subtype") == "interval":
         node.edges = ["-inf" if edge == _OPEN_BELOW else edge for edge in block.items("state_values")]
     node.own_properties = {key: block.text(key) for key in block.values if key.startswith(PREFIX)}
-    node.label, node.note = block.text("label"), block.text("hr_desc")
+    node.label = block.text("label")
+    node.note = block.text("hr_desc")
     node.position = point(block.text("position"), y_upward=True)
 
 
@@ -103,7 +108,8 @@ def write(document: Document) -> str:
         node_name=lambda name: identifier(name, _KEYWORDS),
         state_name=lambda name: one_line(name).replace('"', "'"),
     )
-    network, drawing = document.network, document.drawing
+    network = document.network
+    drawing = document.drawing
     own = own_properties(original, network)
     lines = ["net", "{", "    node_size = (120 50);"]
     lines += [*_attribute("name", document.title), *_attribute("HR_Desc", document.description), "}"]

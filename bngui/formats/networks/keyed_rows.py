@@ -23,7 +23,10 @@ class KeyedRows:
     def __init__(
         self, draft: Draft, name: str, keys: Sequence[Mapping[str, int]], shape: tuple[int, ...]
     ) -> None:
-        self._draft, self._name, self._keys, self._shape = draft, name, keys, shape
+        self._draft = draft
+        self._name = name
+        self._keys = keys
+        self._shape = shape
         self._rows = np.full((math.prod(shape[:-1]), shape[-1]), np.nan)
         self._given = np.zeros(len(self._rows), dtype=bool)
         self._default: Floats | float = np.nan
@@ -36,7 +39,8 @@ class KeyedRows:
     def add_plain_rows(self, text: str) -> bool:
         """Take a whole body of rows such as ``(a, b) 0.1, 0.9;`` at once, if it holds nothing else."""
         words = text.replace(",", " ").replace("(", " ").replace(")", " ) ").replace(";", " ; ").split()
-        parents, states = len(self._keys), self._shape[-1]
+        parents = len(self._keys)
+        states = self._shape[-1]
         width = parents + states + 2
         count, left_over = divmod(len(words), width)
         if left_over or not words[parents::width].count(")") == count == words[width - 1 :: width].count(";"):
@@ -52,7 +56,8 @@ class KeyedRows:
             return False
         if len(set(places)) < count:
             return False
-        self._rows[places], self._given[places] = columns.T, True
+        self._rows[places] = columns.T
+        self._given[places] = True
         return True
 
     def add_row(self, key: Sequence[str], text: str) -> None:
@@ -68,7 +73,8 @@ class KeyedRows:
         row = self._row(text)
         if self._given[place] and not np.array_equal(row, self._rows[place], equal_nan=True):
             self._draft.remark(_TWICE, f"{self._name} ({', '.join(key)})")
-        self._rows[place], self._given[place] = row, True
+        self._rows[place] = row
+        self._given[place] = True
 
     def add_default(self, text: str) -> None:
         if not np.isnan(self._default).all():
@@ -86,7 +92,8 @@ class KeyedRows:
             rows = values.reshape(rows.shape)
         if self._given.any():
             self._draft.remark(_TWICE, self._name)
-        self._rows[:], self._given[:] = rows, True
+        self._rows[:] = rows
+        self._given[:] = True
 
     def table(self) -> Floats:
         self._rows[~self._given] = self._default

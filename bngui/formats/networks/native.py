@@ -209,7 +209,9 @@ def _unknown_keys(plain: Any, value: Any, path: str = "") -> Iterator[str]:
 
 def _check(document: Document) -> None:
     """What sits beside the network must fit it, since the rest of the program relies on that."""
-    network, drawing, question = document.network, document.drawing, document.question
+    network = document.network
+    drawing = document.drawing
+    question = document.question
     by_node = (drawing.positions, drawing.labels, drawing.notes, drawing.colours)
     for names in (*by_node, question.x, question.y, question.given):
         for node in names:

@@ -78,11 +78,9 @@ def _read_node(draft: Draft, name: str, block: Block) -> None:
         raise draft.not_discrete(name, "continuous", block.place)
     if _is_continuous(block):
         node.edges = block.items("levels")
-    node.label, node.note, node.position = (
-        " ".join(block.text("title").split()),
-        block.text("comment"),
-        centre,
-    )
+    node.label = " ".join(block.text("title").split())
+    node.note = block.text("comment")
+    node.position = centre
     finding = block.text("evidence") or block.text("value")
     observed = _state_index(node, block, finding)
     node.finding = finding if observed is None else node.states[observed]
@@ -134,7 +132,8 @@ def _state_index(node: DraftNode, block: Block, word: str) -> int | None:
     elif re.fullmatch(r"#\d{1,9}", word):
         index = int(word[1:])
     elif re.fullmatch(NUMBER, word):
-        value, levels = float(word), numbers(block.text("levels"))
+        value = float(word)
+        levels = numbers(block.text("levels"))
         if not _is_continuous(block):
             index = int(np.argmax(levels == value)) if value in levels else -1
         elif len(levels) and levels.min() <= value <= levels.max():
@@ -157,7 +156,9 @@ def _table(node: DraftNode, block: Block, shape: tuple[int, ...]) -> Floats | No
 
 
 def _probabilities(node: DraftNode, block: Block, shape: tuple[int, ...]) -> Floats:
-    text, states, rows = re.sub(r"@\w+", "?", block.text("probs")), shape[-1], math.prod(shape[:-1])
+    text = re.sub(r"@\w+", "?", block.text("probs"))
+    states = shape[-1]
+    rows = math.prod(shape[:-1])
     if 0 < text.count("#") <= rows:  # #2 stands for a row that is certain of the third state
         text = re.sub(
             r"#(\d{1,9})", lambda k: " ".join(str(int(i == int(k[1]))) for i in range(states)), text

@@ -13,7 +13,8 @@ _PROPERTY = re.compile(r'\s*+"?\s*+(\w*+)\s*+=?\s*+"?(.*)', re.DOTALL)
 def read_property(draft: Draft, node: DraftNode | None, text: str) -> None:
     """Take what is of use from a property of a node, or of the network if there is no node."""
     key, value = _PROPERTY.findall(text)[0]
-    key, value = key.lower(), value.strip()
+    key = key.lower()
+    value = value.strip()
     if '"' in text[: len(text.rstrip()) - len(value)]:
         value = value.removesuffix('"')
     if node is None:

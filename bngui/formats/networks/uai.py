@@ -27,7 +27,8 @@ def read(text: str) -> Document:
     scopes = [_scope(tokens, draft) for _ in range(_count(tokens, "the number of tables"))]
     maybe_from_agrum = _NAMED_SCOPE.search(text)
     for *parents, name in scopes:
-        place, size = tokens.next.offset, _count(tokens, "the size of a table")
+        place = tokens.next.offset
+        size = _count(tokens, "the size of a table")
         entries = tokens.stretch(re.compile(rf"(?:\S++\s*+){{{size}}}+"), f"{size:,} numbers")[0]
         draft.give_table(name, parents, partial(_table, entries), place)
         if maybe_from_agrum and len(parents) > 1:

@@ -121,7 +121,8 @@ def _read_layout(draft: Draft, genie: Element) -> None:
         sheet = {}
         for element in model.all("node"):
             if node := draft.nodes.get(element.get("id")):
-                node.label, node.note = element.first("name").text, element.first("comment").text
+                node.label = element.first("name").text
+                node.note = element.first("comment").text
                 node.colour = colour_name(element.first("interior").get("color"))
                 sides = element.first("position").text.split()
                 top_left = point(" ".join(sides))
@@ -141,7 +142,8 @@ def _side_by_side(sheets: list[dict[str, Point]]) -> Iterator[tuple[str, Point]]
     across = math.isqrt(len(sheets)) or 1
     top = 0.0
     for start in range(0, len(sheets), across):
-        left, bottom = 0.0, top
+        left = 0.0
+        bottom = top
         for sheet in sheets[start : start + across]:
             yield from ((name, (left + x, top + y)) for name, (x, y) in sheet.items())
             left += max(x for x, _ in sheet.values()) + _GAP
@@ -192,7 +194,8 @@ def _definition(network: Network, node: str, properties: dict[str, str]) -> Iter
 
 
 def _layout(document: Document) -> Iterator[str]:
-    drawing, nodes = document.drawing, document.network.dag.order
+    drawing = document.drawing
+    nodes = document.network.dag.order
     font = '      <font color="000000" name="Arial" size="8" />'
     corners = [*drawing.positions.values(), *(note.position for note in drawing.annotations)]
     left, top = (min((corner[axis] for corner in corners), default=0) - 80 for axis in (0, 1))

@@ -34,7 +34,8 @@ def read(text: str) -> Document:
     for definition in network.all("definition", "probability"):
         rows = ("table",) if definition.tag == "definition" else ("entry", "default")
         skip_others(draft, definition, ("for", "table"), ("given", "property", *rows))
-        name, parents = definition.first("for").text, [given.text for given in definition.all("given")]
+        name = definition.first("for").text
+        parents = [given.text for given in definition.all("given")]
         table = (
             partial(_table, draft, name, definition) if definition.all("table", "entry", "default") else None
         )
@@ -52,10 +53,8 @@ def _read_variable(draft: Draft, variable: Element) -> None:
     skip_others(draft, variable, ("name", "type", "label"), (*states, "property", "metaphore"))
     node = draft.add(name, variable.line)
     node.states = [state.text for state in variable.all(*states)]
-    node.label, node.position = (
-        variable.first("label").text,
-        point(f"{variable.get('xpos')} {variable.get('ypos')}"),
-    )
+    node.label = variable.first("label").text
+    node.position = point(f"{variable.get('xpos')} {variable.get('ypos')}")
     for entry in variable.all("property"):
         read_property(draft, node, entry.text)
 

@@ -107,7 +107,8 @@ def _attributes(lines: Iterator[tuple[int, str]]) -> tuple[list[tuple[str, tuple
             raise FormatError(
                 f"expected “@attribute NAME TYPE” or, after those, “@data”, but found “{line[:40]}”.", number
             )
-        name, kind = _unquoted(tokens[0]), tokens[1].lower()
+        name = _unquoted(tokens[0])
+        kind = tokens[1].lower()
         while kind == "{" and "}" not in tokens:
             more = next(lines, None)
             if more is None or more[1].startswith("@"):

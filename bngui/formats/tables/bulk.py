@@ -23,7 +23,8 @@ from bngui.formats.tables.raw import Row, check_size
 
 _LARGE_TEXT = 500_000
 _BLOCK = 1 << 18
-_SMALLEST_PART, _LARGEST_PART = 1 << 20, 1 << 23
+_SMALLEST_PART = 1 << 20
+_LARGEST_PART = 1 << 23
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,14})")
 _LINE_END = re.compile(b"\n")
 
@@ -32,7 +33,8 @@ class _Feed(io.RawIOBase):
     """Hands pandas one row and then the body, uncopied, and lets the job be cancelled meanwhile."""
 
     def __init__(self, top: bytes, body: memoryview) -> None:
-        self._parts, self._size = [memoryview(top), body], len(body)
+        self._parts = [memoryview(top), body]
+        self._size = len(body)
 
     def readable(self) -> bool:
         return True

@@ -34,7 +34,8 @@ def read_delimited(text: str, options: ReadingOptions, suffix: str = "") -> RawT
         text = text.replace('\\"', '""')
     separator = options.separator
     if announced := _SEPARATOR_LINE.match(text):
-        separator, text = separator or announced[1], text[announced.end() :]
+        separator = separator or announced[1]
+        text = text[announced.end() :]
     separator = separator or find_separator(text)
     table = RawTable(replace(options, separator=separator))
     head = list(islice(records(text, separator), HEAD_ROWS + (options.header_row or 0)))

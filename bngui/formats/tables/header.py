@@ -108,7 +108,8 @@ def _comment_count(head: Sequence[Row]) -> int:
 
 def _outranks(head: Sequence[Row], later: int, first: int) -> bool:
     """Whether a later row makes the better header: `first` may be export details, or names of groups."""
-    names, rival = [cell for cell in head[later] if cell], [cell for cell in head[first] if cell]
+    names = [cell for cell in head[later] if cell]
+    rival = [cell for cell in head[first] if cell]
     if not names or len(set(names)) < len(names) or len(names) < len(rival):
         return False
     return len(names) > len(rival) or len(set(rival)) < len(rival) or not any(head[later - 1])

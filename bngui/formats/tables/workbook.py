@@ -119,7 +119,8 @@ def _check_unpacked_size(content: bytes) -> None:
                     checkpoint()
                     for letters, number in dict(_FILLED_CELL.findall(chunk)).items():
                         place = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
-                        rows, columns = max(rows, int(number)), max(columns, place)
+                        rows = max(rows, int(number))
+                        columns = max(columns, place)
             check_size(rows, columns, MAX_SHEET_CELLS)
 
 

@@ -49,7 +49,8 @@ class SettingsForm(QWidget):
     ) -> None:
         super().__init__()
         self._model = model
-        options, custom = options_of(model.kind), custom or {}
+        options = options_of(model.kind)
+        custom = custom or {}
         if names is None:
             names = [name for name, option in options.items() if name in custom or has_usual_field(option)]
         self.fields = {name: custom.get(name) or field_for(model, name) for name in names}
@@ -65,7 +66,8 @@ class SettingsForm(QWidget):
     def _form(self, names: Sequence[str]) -> QFormLayout:
         layout = form()
         for name in names:
-            option, widget = options_of(self._model.kind)[name], self.fields[name]
+            option = options_of(self._model.kind)[name]
+            widget = self.fields[name]
             if option.kind == "switch" or (
                 option.kind == "texts" and option.choices
             ):  # their boxes have their own words

@@ -100,7 +100,8 @@ class AnalysisPage(Page, Generic[Kind, Step]):
             self.invalidate()
             return
         model = self.model
-        state, result = model.state, model.result
+        state = model.state
+        result = model.result
         shown: QWidget = self.content
         if state is State.NO_ROWS and self.no_rows is not None:
             shown = self.no_rows

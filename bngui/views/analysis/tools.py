@@ -87,7 +87,8 @@ class AnalysisTools:
 
     def _show(self) -> None:
         model = self._model
-        state, has_result = model.state, self._result() is not None
+        state = model.state
+        has_result = self._result() is not None
         for action in (self.adopt, self.export_figure, self.export_table):
             if action is not None:
                 action.setEnabled(has_result)
@@ -148,7 +149,8 @@ class AnalysisTools:
 
     def _copy_python(self) -> None:
         """The script is of the result in sight, even one that is out of date."""
-        result, files = self._result(), self._bench.model
+        result = self._result()
+        files = self._bench.model
         analysis = result.analysis if result else self._model.analysis
         inputs = result.inputs if result else self._model.inputs
         if inputs is None:

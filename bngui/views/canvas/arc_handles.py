@@ -36,8 +36,10 @@ class ArcHandles:
 
 
 def _paint(painter: QPainter, way: QPointF, lit: bool) -> None:
-    accent, surface = theme.colours.accent, theme.colours.surface
-    centre, across = way * 2, QPointF(way.y(), way.x())
+    accent = theme.colours.accent
+    surface = theme.colours.surface
+    centre = way * 2
+    across = QPointF(way.y(), way.x())
     painter.setPen(pen(accent, 1.2))
     painter.setBrush(QColor(accent if lit else surface))
     painter.drawEllipse(centre, _RADIUS, _RADIUS)

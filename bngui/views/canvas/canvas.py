@@ -119,7 +119,9 @@ class Canvas(Viewport):
             self.background_clicked.emit()
 
     def abandon_gesture(self) -> None:
-        gesture, self._gesture, self._pressed = self._gesture, None, None
+        gesture = self._gesture
+        self._gesture = None
+        self._pressed = None
         if gesture is not None:
             gesture.abandon()
             self.viewport().unsetCursor()
@@ -148,7 +150,8 @@ class Canvas(Viewport):
             self._gesture.move(place)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pressed, gesture = self._pressed, self._gesture
+        pressed = self._pressed
+        gesture = self._gesture
         self._pressed = self._gesture = None
         if gesture is not None:
             self.viewport().unsetCursor()
@@ -160,7 +163,8 @@ class Canvas(Viewport):
         self._end_hover()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, node = event.key(), self.bench.selection.node
+        key = event.key()
+        node = self.bench.selection.node
         bars = self.figure.overlay.bars.get(node or "")
         if key == Qt.Key.Key_Escape and self._gesture:
             self.abandon_gesture()
@@ -194,7 +198,8 @@ class Canvas(Viewport):
             return "\n".join(filter(None, [ends, edge.mark.reason]))
         if hit.node is None:
             return ""
-        shown, bars = figure.drawing.label(hit.node), figure.overlay.bars.get(hit.node)
+        shown = figure.drawing.label(hit.node)
+        bars = figure.overlay.bars.get(hit.node)
         lines = [shown if shown == hit.node else f"{shown} ({hit.node})"]
         if bars is not None and bars.values is not None and (hit.state or self.figure_scene.look.far):
             states = zip(bars.states, bars.values, strict=True)
@@ -210,7 +215,8 @@ class Canvas(Viewport):
         )
 
     def _hover(self, hit: Hit, place: QPoint) -> None:
-        before, self.hover = self.hover, hit
+        before = self.hover
+        self.hover = hit
         if self.node_buttons is not None:
             self.node_buttons.follow(hit.node, place)
         if hit != before:
@@ -224,7 +230,8 @@ class Canvas(Viewport):
         self._hover(Hit(), QPoint(-99, -99))  # a place that is near no node's buttons
 
     def _select_towards(self, direction: tuple[int, int], adding: bool) -> None:
-        boxes, selection = self.figure_scene.boxes, self.bench.selection
+        boxes = self.figure_scene.boxes
+        selection = self.bench.selection
         if selection.node not in boxes:
             nearest = min(boxes, key=lambda node: boxes[node].centre[::-1])  # the topmost
         else:
@@ -257,7 +264,8 @@ class Canvas(Viewport):
         return (hit.node is None or hit.node in scene.boxes) and (hit.edge is None or hit.edge in scene.edges)
 
     def _draw_halos(self) -> None:
-        selection, colours = self.bench.selection, theme.colours
+        selection = self.bench.selection
+        colours = theme.colours
         self.figure_scene.halo(
             "chosen", colours.accent, selection.nodes, selection.arcs, selection.annotations
         )

@@ -56,7 +56,8 @@ class DocumentCanvas(Canvas):
         self._refusal_timer = QTimer(self, singleShot=True, interval=3500)
         self._refusal_timer.timeout.connect(self._end_refusal)
         self._inline: InlineEdit | None = None
-        self.edit_actions, self.arc_handles = EditActions(self), ArcHandles(self)
+        self.edit_actions = EditActions(self)
+        self.arc_handles = ArcHandles(self)
         self.redrawn.connect(self._show_handles)
         self.editor.cycle_refused.connect(self._show_refusal)
         self.editor.rearranged.connect(self.fit)
@@ -110,11 +111,13 @@ class DocumentCanvas(Canvas):
         self.fitted = False
         if index is None:
             spot = place or self._spot_for_text()
-            centre, text = QPointF(*spot), ""
+            centre = QPointF(*spot)
+            text = ""
             accept = partial(self.editor.add_annotation, place=spot)
         else:
             note = self.figure.drawing.annotations[index]
-            centre, text = annotation_area(note).center(), note.text
+            centre = annotation_area(note).center()
+            text = note.text
             accept = partial(self.editor.reword_annotation, index)
         self._type(lambda: self.mapFromScene(centre), text, accept)
 
@@ -145,7 +148,8 @@ class DocumentCanvas(Canvas):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         place = event.position().toPoint()
-        hit, point = self.hit_at(place), self.mapToScene(place)
+        hit = self.hit_at(place)
+        point = self.mapToScene(place)
         if hit.state is not None or event.button() != Qt.MouseButton.LeftButton:
             super().mouseDoubleClickEvent(event)
         elif hit.node is not None:
@@ -156,7 +160,8 @@ class DocumentCanvas(Canvas):
             self.add_node((float(round(point.x())), float(round(point.y()))))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        hit, point = self.hit_at(event.pos()), self.mapToScene(event.pos())
+        hit = self.hit_at(event.pos())
+        point = self.mapToScene(event.pos())
         if event.reason() == QContextMenuEvent.Reason.Mouse and not self._is_selected(hit):
             self._select(hit, adding=False)
         menu = QMenu(self)
@@ -181,7 +186,8 @@ class DocumentCanvas(Canvas):
 
     def _spot_for_text(self) -> Point:
         """The highest empty line in sight, or failing that the top one."""
-        scene, view = self.figure_scene, self.visible_area
+        scene = self.figure_scene
+        view = self.visible_area
         taken = [*map(scene.node_area, scene.boxes), *map(annotation_area, self.figure.drawing.annotations)]
         lines = [
             QRectF(view.left() + view.width() / 4, view.top() + view.height() * step / 16, 240, 30)
@@ -203,7 +209,8 @@ class DocumentCanvas(Canvas):
         return hit.node in chosen.nodes or hit.edge in chosen.arcs or hit.annotation in chosen.annotations
 
     def _select(self, hit: Hit, adding: bool) -> None:
-        selection, dag = self.bench.selection, self.bench.document.network.dag
+        selection = self.bench.selection
+        dag = self.bench.document.network.dag
         arc = hit.edge if hit.edge and dag.has_arc(*hit.edge) else None
         selection.select(
             _toggled(selection.nodes if adding else (), hit.node),
@@ -226,12 +233,14 @@ class DocumentCanvas(Canvas):
         self._redraw()
 
     def _forget(self) -> None:
-        self._overlay, self._graph = Overlay(), None
+        self._overlay = Overlay()
+        self._graph = None
         self._end_typing()
         self.clear()
 
     def _bring_into_sight(self, nodes: tuple[str, ...]) -> None:
-        scene, view = self.figure_scene, self.visible_area
+        scene = self.figure_scene
+        view = self.visible_area
         if not all(view.contains(scene.node_area(node)) for node in nodes if node in scene.boxes):
             self.fit()
 
@@ -247,7 +256,9 @@ class DocumentCanvas(Canvas):
     def _redraw(self) -> None:
         document = self.bench.document
         if document is not self._document:  # a page may hear of an edit, and redraw, before this canvas does
-            self._document, self._refusal, self._preview = document, None, None
+            self._document = document
+            self._refusal = None
+            self._preview = None
         if not self.isVisible():
             return
         dag = document.network.dag

@@ -68,7 +68,8 @@ def paint_edge_label(painter: QPainter, area: QRectF, mark: EdgeMark, style: Sty
 
 def token_area(route: Route, progress: float, style: Style) -> QRectF:
     """At rest (`progress` 1) a token stands just short of the node that it has reached."""
-    path, radius = route_path(route), 8.5 * max(style.scale, style.line**0.5)
+    path = route_path(route)
+    radius = 8.5 * max(style.scale, style.line**0.5)
     rest = max(0.5, 1 - (radius + 12 * style.line) / max(path.length(), 1))
     centre = path.pointAtPercent(progress * rest)
     return QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)

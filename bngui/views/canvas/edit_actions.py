@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 class EditActions(QObject):
     def __init__(self, canvas: DocumentCanvas) -> None:
         super().__init__(canvas)
-        self._canvas, editor = canvas, canvas.editor
+        self._canvas = canvas
+        editor = canvas.editor
         self._conditions: dict[QAction, Callable[[], object]] = {}
         selection = canvas.bench.selection
 
@@ -108,7 +109,8 @@ class EditActions(QObject):
 
     def fill(self, menu: QMenu, place: Point) -> None:
         """The context menu for the selection, or with none for `place`."""
-        canvas, editor = self._canvas, self._canvas.editor
+        canvas = self._canvas
+        editor = self._canvas.editor
         if canvas.bench.selection.empty:
             menu.addAction(self.add_node.icon(), "Add node here", lambda: canvas.add_node(place))
             menu.addAction(self.add_text.icon(), "Add text here", lambda: canvas.annotate(place=place))
@@ -138,7 +140,8 @@ class EditActions(QObject):
 
     def _add_arc(self) -> None:
         """Between two selected nodes, in the order of choosing; whichever end is missing is asked for."""
-        canvas, document = self._canvas, self._canvas.bench.document
+        canvas = self._canvas
+        document = self._canvas.bench.document
         labels = {node: document.drawing.label(node) for node in document.network.nodes}
 
         def ask(prompt: str, nodes: dict[str, str], chosen: Callable[[str], None]) -> None:

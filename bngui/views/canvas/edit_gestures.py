@@ -23,11 +23,13 @@ class Move(Gesture):
     """The canvas previews the move, and the document changes once, at the end."""
 
     def __init__(self, canvas: DocumentCanvas, start: QPoint) -> None:
-        self._canvas, self._start = canvas, canvas.mapToScene(start)
+        self._canvas = canvas
+        self._start = canvas.mapToScene(start)
         canvas.fitted = False
 
     def move(self, place: QPoint) -> None:
-        canvas, selection = self._canvas, self._canvas.bench.selection
+        canvas = self._canvas
+        selection = self._canvas.bench.selection
         shift = canvas.mapToScene(place) - self._start
         nodes = canvas.editor.nodes
         drawing = moved_by(
@@ -49,13 +51,17 @@ class Move(Gesture):
 
 class DrawArc(Gesture):
     def __init__(self, canvas: DocumentCanvas, tail: str) -> None:
-        self._canvas, self._tail = canvas, tail
+        self._canvas = canvas
+        self._tail = tail
         self._items = EdgeItems(canvas.figure_scene)
         self._closing_a_cycle = canvas.bench.document.network.dag.ancestors([tail])
 
     def move(self, place: QPoint) -> None:
-        canvas, scene, head = self._canvas, self._canvas.figure_scene, self._head(place)
-        start, pointer = scene.boxes[self._tail], canvas.mapToScene(place)
+        canvas = self._canvas
+        scene = self._canvas.figure_scene
+        head = self._head(place)
+        start = scene.boxes[self._tail]
+        pointer = canvas.mapToScene(place)
         end = scene.boxes[head].rim(start.centre, 2) if head else (pointer.x(), pointer.y())
         refused = head in self._closing_a_cycle
         mark = (
@@ -82,13 +88,15 @@ class RubberBand(Gesture):
     """Adds what it touches to the selection."""
 
     def __init__(self, canvas: DocumentCanvas, start: QPoint) -> None:
-        self._canvas, self._start = canvas, start
+        self._canvas = canvas
+        self._start = start
         self._before = canvas.bench.selection.nodes
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, canvas.viewport())
         self._band.show()
 
     def move(self, place: QPoint) -> None:
-        canvas, scene = self._canvas, self._canvas.figure_scene
+        canvas = self._canvas
+        scene = self._canvas.figure_scene
         self._band.setGeometry(QRect(self._start, place).normalized())
         area = QRectF(canvas.mapToScene(self._start), canvas.mapToScene(place)).normalized()
         touched = [node for node in scene.boxes if area.intersects(scene.node_area(node))]

@@ -140,7 +140,8 @@ def _png(paint: Painting, size: QSizeF) -> bytes:
 
 
 def _write_svg(paint: Painting, size: QSizeF, title: str, buffer: QBuffer) -> None:
-    frame, generator = QRectF(QPointF(), size), QSvgGenerator()
+    frame = QRectF(QPointF(), size)
+    generator = QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setResolution(PIXELS_PER_INCH)
     generator.setSize(size.toSize())

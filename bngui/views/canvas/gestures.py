@@ -18,7 +18,8 @@ class Gesture:
 
 class Pan(Gesture):
     def __init__(self, view: Viewport, start: QPoint) -> None:
-        self._view, self._last = view, start
+        self._view = view
+        self._last = start
 
     def move(self, place: QPoint) -> None:
         self._view.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)

@@ -19,7 +19,8 @@ class InlineEdit(QLineEdit):
         self, canvas: Viewport, centre: Callable[[], QPoint], text: str, accept: Callable[[str], object]
     ) -> None:
         super().__init__(text, canvas, alignment=Qt.AlignmentFlag.AlignCenter)
-        self._canvas, self._centre = canvas, centre
+        self._canvas = canvas
+        self._centre = centre
         self._accept: Callable[[str], object] | None = accept
         for moved in (self.textChanged, canvas.redrawn, canvas.view_changed):
             moved.connect(self._fit)
@@ -41,7 +42,8 @@ class InlineEdit(QLineEdit):
             self.finish(keep=True)
 
     def finish(self, keep: bool) -> None:
-        accept, self._accept = self._accept, None
+        accept = self._accept
+        self._accept = None
         if accept is None:
             return
         if self.hasFocus():

@@ -19,7 +19,11 @@ from bngui.figures.placing.geometry import Route
 from bngui.views.canvas.edge_painting import edge_strokes, label_area, paint_edge_label
 from bngui.views.canvas.pens import Style
 
-HALO_Z, EDGE_Z, NODE_Z, LABEL_Z, TOP_Z = 0, 1, 10, 11, 12
+HALO_Z = 0
+EDGE_Z = 1
+NODE_Z = 10
+LABEL_Z = 11
+TOP_Z = 12
 
 
 class PaintedItem(QGraphicsRectItem):
@@ -50,7 +54,8 @@ class EdgeItems:
 
     def __init__(self, scene: QGraphicsScene) -> None:
         self._scene = scene
-        self.line, self._head = QGraphicsPathItem(), QGraphicsPolygonItem()
+        self.line = QGraphicsPathItem()
+        self._head = QGraphicsPolygonItem()
         self._head.setPen(Qt.PenStyle.NoPen)
         self._label: PaintedItem | None = None
         self._drawn: tuple[Edge, Route, Style] | None = None
@@ -60,7 +65,8 @@ class EdgeItems:
     def draw(self, edge: Edge, route: Route, style: Style) -> None:
         if self._drawn == (edge, route, style):
             return
-        self._drawn, mark = (edge, route, style), edge.mark
+        self._drawn = (edge, route, style)
+        mark = edge.mark
         strokes = edge_strokes(route, edge.directed, mark, style)
         self.line.setPath(strokes.line)
         self.line.setPen(strokes.pen)

@@ -28,7 +28,8 @@ class NodeLook(NamedTuple):
     @classmethod
     def of(cls, figure: Figure, node: str, shape: Shape) -> "NodeLook":
         drawing = figure.drawing
-        bars, colour = figure.overlay.bars.get(node), drawing.colours.get(node, "")
+        bars = figure.overlay.bars.get(node)
+        colour = drawing.colours.get(node, "")
         bars = None if bars is None else _as_drawn(bars)
         return cls(
             drawing.label(node), shape, figure.node_mark(node), bars, colour, mark_places(figure, node, shape)
@@ -71,7 +72,9 @@ def state_area(shape: Shape, states: int, state: int) -> QRectF:
 
 
 def paint_node(painter: QPainter, look: NodeLook, style: Style) -> None:
-    colours, mark, shape = style.colours, look.mark, look.shape
+    colours = style.colours
+    mark = look.mark
+    shape = look.shape
     painter.setOpacity(DIMMED if mark.dimmed else 1)
     inks = node_inks(mark, look.colour, look.bars is not None, colours, style.washed)
     rim = pen(inks.outline, style.line * inks.outline_width, mark.stroke)
@@ -96,8 +99,10 @@ def paint_node(painter: QPainter, look: NodeLook, style: Style) -> None:
 
 
 def paint_state_row(painter: QPainter, area: QRectF, bars: Bars, state: int, style: Style) -> None:
-    colours, name = style.colours, bars.states[state]
-    chosen, struck = name in bars.chosen, name in bars.struck
+    colours = style.colours
+    name = bars.states[state]
+    chosen = name in bars.chosen
+    struck = name in bars.struck
     value = None if bars.values is None else bars.values[state]
     track = area.adjusted(0, 1, 0, -1)
     fill(painter, track, colours.accent if chosen else mix(colours.surface, colours.shade, 0.25), 3)
@@ -118,7 +123,9 @@ def paint_state_row(painter: QPainter, area: QRectF, bars: Bars, state: int, sty
 
 
 def _paint_card(painter: QPainter, look: NodeLook, bars: Bars, style: Style) -> None:
-    colours, shape, count = style.colours, look.shape, len(bars.states)
+    colours = style.colours
+    shape = look.shape
+    count = len(bars.states)
     area = outline(shape)
     header = QRectF(area.left() + 8, area.top() + 1, area.width() - 16, shape.header)
     _write_lines(painter, header, shape.lines, shape.font, colours.text, bold=True)
@@ -141,7 +148,8 @@ def _paint_card(painter: QPainter, look: NodeLook, bars: Bars, style: Style) -> 
 
 
 def _paint_far_card(painter: QPainter, look: NodeLook, bars: Bars, style: Style) -> None:
-    colours, area = style.colours, outline(look.shape)
+    colours = style.colours
+    area = outline(look.shape)
     strip = QRectF(area.left() + 7, area.bottom() - 19, area.width() - 14, 12)
     if not style.tiny:
         room = area.adjusted(5, 2, -5, -20)

@@ -83,7 +83,10 @@ def write(
     bold: bool = False,
 ) -> None:
     """One line of text that always fits `area`: a little smaller if need be, and then cut short."""
-    left, top, room, height = area.x(), area.y(), area.width(), area.height()
+    left = area.x()
+    top = area.y()
+    room = area.width()
+    height = area.height()
     text, size, width, drop = _fitted(text, round(pixels), bold, room)
     painter.setFont(font(size, bold))
     painter.setPen(pen(colour))

@@ -100,7 +100,8 @@ class Picture:
             painter.translate(-self.bounds.center())
             self.paint_graph(painter)
             painter.restore()
-        legend, colours = self.figure.overlay.legend, self.style.colours
+        legend = self.figure.overlay.legend
+        colours = self.style.colours
         painter.translate(room.bottomLeft() + QPointF(0, 10))
         paint_legend(painter, legend, inner.width(), colours, washed=False)
         if caption := self.figure.caption:

@@ -59,7 +59,8 @@ class Hit(NamedTuple):
 
 def figure_bounds(figure: Figure, scale: float) -> QRectF:
     """Around the nodes and annotations, with room for badges and tags whether or not they are drawn."""
-    area, boxes = QRectF(), node_boxes(figure, scale)
+    area = QRectF()
+    boxes = node_boxes(figure, scale)
     if boxes:
         left, top, right, bottom = bounds(boxes.values())
         room = 12 * min(scale, 2)
@@ -90,9 +91,12 @@ class FigureScene(QGraphicsScene):
         self._travel.valueChanged.connect(self._place_tokens)
 
     def show(self, figure: Figure, style: Style) -> None:
-        before, old_boxes, old_edges = self.figure, self.boxes, self.edges
+        before = self.figure
+        old_boxes = self.boxes
+        old_edges = self.edges
         restyled = style != self.look
-        self.figure, self.look = figure, style
+        self.figure = figure
+        self.look = style
         self.boxes = node_boxes(figure, style.scale)
         self.edges = {edge.ends: edge for edge in figure.edges()}
         self._draw_nodes(old_boxes)
@@ -142,7 +146,8 @@ class FigureScene(QGraphicsScene):
         annotations: Iterable[int] = (),
     ) -> None:
         """A glow behind some things, replacing the last one called `name`."""
-        path, notes = QPainterPath(), self.figure.drawing.annotations
+        path = QPainterPath()
+        notes = self.figure.drawing.annotations
         for node in nodes:
             if node in self.boxes:
                 radius = self.boxes[node].shape.radius
@@ -163,7 +168,8 @@ class FigureScene(QGraphicsScene):
         self._halos[name].setPath(path)
 
     def _state_at(self, node: str, point: QPointF) -> str | None:
-        bars, box = self.figure.overlay.bars.get(node), self.boxes[node]
+        bars = self.figure.overlay.bars.get(node)
+        box = self.boxes[node]
         if bars is None or self.look.far or (bars.values is None and bars.message):
             return None
         local = point - QPointF(*box.centre)
@@ -187,7 +193,9 @@ class FigureScene(QGraphicsScene):
 
     def _reroute(self, old_boxes: dict[str, Box], old_edges: dict[Arc, Edge]) -> None:
         """Route a few edges at once. Many are drawn straight for now, until a worker has routed them."""
-        boxes, ends, doubled = self.boxes, list(self.edges), doubled_edges(self.edges)
+        boxes = self.boxes
+        ends = list(self.edges)
+        doubled = doubled_edges(self.edges)
         moved = {node for node, box in boxes.items() if old_boxes.get(node) != box}
         changed = doubled ^ doubled_edges(old_edges)
         kept = {
@@ -228,7 +236,8 @@ class FigureScene(QGraphicsScene):
             item.draw(annotation_area(annotation), paint)
 
     def _place_tokens(self) -> None:
-        tokens, style = self.figure.overlay.tokens, self.look
+        tokens = self.figure.overlay.tokens
+        style = self.look
         progress = float(self._travel.currentValue())
         items = self._resized_pool(self._tokens, len(tokens), TOP_Z)
         for item, token in zip(items, tokens, strict=True):

@@ -16,7 +16,8 @@ from bngui.views.canvas.scene import FigureScene, figure_bounds
 from bngui.views.theme import theme
 
 _ZOOMS = (0.01, 4.0)
-_FAR, _TINY = 0.5, 0.16
+_FAR = 0.5
+_TINY = 0.16
 _WORLD = QRectF(-1e6, -1e6, 2e6, 2e6)
 _MARGIN = 14
 
@@ -91,7 +92,8 @@ class Viewport(QGraphicsView):
         same_places = figure.graph.nodes == before.graph.nodes and figure.drawing == before.drawing
         same_shapes = same_places and figure.overlay.bars.keys() == before.overlay.bars.keys()
         if not same_places and not self.fitted:
-            area, added = self.visible_area, set(figure.graph.nodes).difference(before.graph.nodes)
+            area = self.visible_area
+            added = set(figure.graph.nodes).difference(before.graph.nodes)
             astray = any(not area.contains(*figure.drawing.positions[node]) for node in added)
             self.fitted = astray and self.shows_all
         if figure.overlay.legend != self._legend.legend or not same_places:
@@ -115,9 +117,12 @@ class Viewport(QGraphicsView):
         """How to fit `figure` to the view."""
         room = self.viewport().size()
         margin = min(_MARGIN, room.height() / 50)
-        width, height = max(room.width() - 2 * margin, 20), max(room.height() - 2 * margin, 20)
+        width = max(room.width() - 2 * margin, 20)
+        height = max(room.height() - 2 * margin, 20)
         # The pills' size follows the zoom, and the zoom their size; the second round settles both.
-        scale, zoom, bounds = 1.0, 1.0, QRectF()
+        scale = 1.0
+        zoom = 1.0
+        bounds = QRectF()
         for last_round in (False, True):
             bounds = figure_bounds(figure, scale)
             if not bounds.isEmpty():

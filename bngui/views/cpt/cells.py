@@ -9,7 +9,9 @@ from bngui.models.cpt_model import CptModel
 from bngui.models.row_table import Index
 from bngui.views.theme import base_font, theme
 
-BAR_HEIGHT, NOTE_HEIGHT, PADDING = 20, 14, 3
+BAR_HEIGHT = 20
+NOTE_HEIGHT = 14
+PADDING = 3
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ROOM_FOR_WORDS = 56
 
@@ -39,13 +41,17 @@ class CellPainter(QStyledItemDelegate):
     def __init__(self, model: CptModel, parent: QObject) -> None:
         super().__init__(parent)
         self._model = model
-        self._font, self._small = sized_font(12), sized_font(11)
+        self._font = sized_font(12)
+        self._small = sized_font(11)
         self.heat = False
         self.hovered = -1
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        content, colours = self._model.content, theme.colours
-        place, state, rect = self._model.place(index.row()), index.column(), option.rect
+        content = self._model.content
+        colours = theme.colours
+        place = self._model.place(index.row())
+        state = index.column()
+        rect = option.rect
         painter.save()
         paint_ground(painter, rect, content.fits(place), index.row() == self.hovered)
         if option.state & QStyle.StateFlag.State_Selected:
@@ -76,8 +82,10 @@ class CellPainter(QStyledItemDelegate):
     def _paint_bar(
         self, painter: QPainter, bar: QRectF, cell: tuple[int, ...], unseen: bool, hovered: bool
     ) -> None:
-        content, colours = self._model.content, theme.colours
-        value, colour = float(content.table[cell]), colours.muted if unseen else colours.accent
+        content = self._model.content
+        colours = theme.colours
+        value = float(content.table[cell])
+        colour = colours.muted if unseen else colours.accent
 
         def at(share: float) -> float:
             return bar.left() + bar.width() * share
@@ -100,7 +108,8 @@ class CellPainter(QStyledItemDelegate):
             painter.drawPolygon([QPointF(x - 3, y - 2.5), QPointF(x + 3, y - 2.5), QPointF(x, y + 2.5)])
 
     def _paint_note(self, painter: QPainter, bar: QRectF, cell: tuple[int, ...], unseen: bool) -> None:
-        content, colours = self._model.content, theme.colours
+        content = self._model.content
+        colours = theme.colours
         if content.beside is None:
             return
         tones = {

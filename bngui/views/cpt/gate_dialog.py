@@ -30,13 +30,18 @@ class GateDialog(QDialog):
     """The gate's parameters are rows of probabilities too, so they are edited as a small CPT."""
 
     def __init__(self, parent: QWidget, document: Document, node: str) -> None:
-        network, title = document.network, document.drawing.label(node)
+        network = document.network
+        title = document.drawing.label(node)
         self.gate = noisy_gate(network, node)
         states = network.states(node)
         super().__init__(parent)
         self.setWindowTitle(f"{self.gate.title} for {title}")
-        self._network, self._node, self._drawing = network, node, document.drawing
-        self.strengths, self.preview, self.note = CptGrid(editable=True), CptGrid(editable=False), Note()
+        self._network = network
+        self._node = node
+        self._drawing = document.drawing
+        self.strengths = CptGrid(editable=True)
+        self.preview = CptGrid(editable=False)
+        self.note = Note()
         listed = tuple(range(len(states)))
         self._rankings = {str(levels): levels for levels in (listed, listed[::-1], self.gate.levels)}
         self.direction = Choice(
@@ -88,8 +93,11 @@ class GateDialog(QDialog):
         self._show()
 
     def _show(self) -> None:
-        network, node, gate = self._network, self._node, self.gate
-        parents, title = network.dag.parents(node), self._drawing.label
+        network = self._network
+        node = self._node
+        gate = self.gate
+        parents = network.dag.parents(node)
+        title = self._drawing.label
         causes = [f"{title(parent)} = {state}" for parent in parents for state in network.states(parent)]
         headings: list[str] = []
         for cause in (*causes, "Leak"):  # two parents may have one label

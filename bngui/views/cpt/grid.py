@@ -14,7 +14,10 @@ from bngui.views.cpt.cells import CellPainter, line_height
 from bngui.views.cpt.headers import ParentHeader, ParentNames, StateHeader
 from bngui.views.widgets.text import literal
 
-_NARROWEST, _COMFORTABLE, _WIDEST, _CASES_WIDTH = 46, 64, 220, 50
+_NARROWEST = 46
+_COMFORTABLE = 64
+_WIDEST = 220
+_CASES_WIDTH = 50
 _PIXELS_FOR_WHOLE = 100  # so that a pixel is never more than 0.01, however narrow the cell
 _NUDGES = {Qt.Key.Key_Plus: 0.01, Qt.Key.Key_Equal: 0.01, Qt.Key.Key_Minus: -0.01}
 _MOST_STATES_IN_MENU = 200
@@ -112,7 +115,8 @@ class CptGrid(QTableView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        point, self._drag = event.position().toPoint(), None
+        point = event.position().toPoint()
+        self._drag = None
         index = self.indexAt(point)
         if self._adjustable(index) and event.button() == Qt.MouseButton.LeftButton and not event.modifiers():
             place = self.cpt.place(index.row())
@@ -136,10 +140,12 @@ class CptGrid(QTableView):
         self._set_near(drag.place, drag.row, drag.state, drag.row[drag.state] + shift.x() / whole, drag)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        index, key = self.currentIndex(), Qt.Key(event.key())
+        index = self.currentIndex()
+        key = Qt.Key(event.key())
         plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
         if key in _NUDGES and plain and self._adjustable(index):
-            place, state = self.cpt.place(index.row()), index.column()
+            place = self.cpt.place(index.row())
+            state = index.column()
             row = self.cpt.content.table[place]
             self._set_near(
                 place, row, state, row[state] + _NUDGES[key], (self.cpt.content.node, place, state)
@@ -203,8 +209,11 @@ class CptGrid(QTableView):
         """When room is short, the totals give way first, then names stand on end, and then it scrolls."""
         if not self.cpt.rowCount():
             return
-        content, states, parents = self.cpt.content, self.states, self.parents
-        count, scrolls = len(content.states), self.verticalScrollBar().maximum() > 0
+        content = self.cpt.content
+        states = self.states
+        parents = self.parents
+        count = len(content.states)
+        scrolls = self.verticalScrollBar().maximum() > 0
         room = self.width() - self.verticalScrollBar().sizeHint().width() * scrolls
         cell = max(_NARROWEST, states.needed())
         totals = room >= sum(parents.wished()) + count * max(cell, _COMFORTABLE) + _CASES_WIDTH

@@ -14,8 +14,11 @@ from bngui.views.theme import theme
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
-_MARGIN, _WIDEST, _LINE = 4, 150, 18
-_HEADING, _TALLEST_HEADING = 2 * _LINE + 1, 104
+_MARGIN = 4
+_WIDEST = 150
+_LINE = 18
+_HEADING = 2 * _LINE + 1
+_TALLEST_HEADING = 104
 _MEASURED_STATES = 50
 
 
@@ -24,8 +27,10 @@ class ParentHeader(QHeaderView):
 
     def __init__(self, model: CptModel, cells: CellPainter, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Vertical, parent)
-        self._model, self._cells = model, cells
-        self.plain, self.bold = sized_font(11), sized_font(11, bold=True)
+        self._model = model
+        self._cells = cells
+        self.plain = sized_font(11)
+        self.bold = sized_font(11, bold=True)
         self.widths: list[int] = []
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setSectionsClickable(True)
@@ -33,7 +38,8 @@ class ParentHeader(QHeaderView):
 
     def needed(self) -> list[int]:
         """The widths in which each parent's states can be read."""
-        content, measure = self._model.content, QFontMetrics(self.plain).horizontalAdvance
+        content = self._model.content
+        measure = QFontMetrics(self.plain).horizontalAdvance
         states = [max(map(measure, content.network.states(p)[:_MEASURED_STATES])) for p in content.parents]
         return [min(width + 2 * _MARGIN + 2, _WIDEST) for width in states]
 
@@ -48,7 +54,8 @@ class ParentHeader(QHeaderView):
 
     def fit(self, room: int) -> None:
         """Share out at most `room`: first to the states, which matter more, and then to the names."""
-        needed, wished = self.needed(), self.wished()
+        needed = self.needed()
+        wished = self.wished()
         if sum(needed) > room:
             cap = max((c for c in range(_WIDEST) if sum(min(w, c) for w in needed) <= room), default=0)
             self.widths = [min(width, max(cap, 9)) for width in needed]
@@ -77,10 +84,14 @@ class ParentHeader(QHeaderView):
                 self._paint_line(painter, rect, line, line == first)
 
     def _paint_line(self, painter: QPainter, rect: QRect, line: int, at_top: bool) -> None:
-        model, colours = self._model, theme.colours
-        content, place = model.content, model.place(line)
-        above, below = model.place(line - 1), model.place(line + 1)
-        fits, hovered = content.fits(place), line == self._cells.hovered
+        model = self._model
+        colours = theme.colours
+        content = model.content
+        place = model.place(line)
+        above = model.place(line - 1)
+        below = model.place(line + 1)
+        fits = content.fits(place)
+        hovered = line == self._cells.hovered
         paint_ground(painter, rect, fits, hovered)
         if fits:
             painter.fillRect(0, rect.top(), 2, rect.height(), QColor(colours.warn))
@@ -101,7 +112,8 @@ class StateHeader(QHeaderView):
     def __init__(self, model: CptModel, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
         self._model = model
-        self._plain, self._bold = sized_font(11), sized_font(11, bold=True)
+        self._plain = sized_font(11)
+        self._bold = sized_font(11, bold=True)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def needed(self) -> int:
@@ -122,7 +134,9 @@ class StateHeader(QHeaderView):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.count():
             return
-        content, colours, on_end = self._model.content, theme.colours, self._is_text_vertical()
+        content = self._model.content
+        colours = theme.colours
+        on_end = self._is_text_vertical()
         top = self.height() - (self.needed_height() - _LINE + 1)
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours.surface))
@@ -149,7 +163,8 @@ class ParentNames(QWidget):
 
     def __init__(self, model: CptModel, header: ParentHeader, parent: QWidget) -> None:
         super().__init__(parent)
-        self._model, self._header = model, header
+        self._model = model
+        self._header = header
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def needed_height(self) -> int:
@@ -163,7 +178,8 @@ class ParentNames(QWidget):
         return any(_two_line_width(self._header.bold, title) + _MARGIN > width for title, width in widths)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, on_end = theme.colours, self._is_text_vertical()
+        colours = theme.colours
+        on_end = self._is_text_vertical()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.surface))
             painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(colours.border))
@@ -197,7 +213,8 @@ class ParentNames(QWidget):
 
 def _two_line_width(font: QFont, text: str) -> int:
     """The least width of `text` on two lines, broken at a space."""
-    measure, words = QFontMetrics(font).horizontalAdvance, text.split(" ", 20)
+    measure = QFontMetrics(font).horizontalAdvance
+    words = text.split(" ", 20)
     return min(max(measure(" ".join(words[:i])), measure(" ".join(words[i:]))) for i in range(len(words)))
 
 

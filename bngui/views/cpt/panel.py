@@ -59,7 +59,8 @@ class CptPanel(Panel):
         self.follow(bench.selection.changed)
 
     def refresh(self) -> None:
-        document, node = self.bench.document, self.bench.selection.node
+        document = self.bench.document
+        node = self.bench.selection.node
         network = document.network
         self.note.say("")
         self.setEnabled(node in network.dag)
@@ -115,7 +116,8 @@ class CptPanel(Panel):
             )
 
     def _enlarge(self) -> None:
-        window, panel = QDialog(self), CptPanel(self.bench, enlarged=True)
+        window = QDialog(self)
+        panel = CptPanel(self.bench, enlarged=True)
         window.setWindowTitle("Table")
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.setLayout(column(panel))

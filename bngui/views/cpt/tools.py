@@ -32,7 +32,9 @@ class CptTools:
     """The actions belong to `owner`, so that they also serve a node that has no table yet."""
 
     def __init__(self, owner: QWidget, view: CptView) -> None:
-        self._owner, self._view, self._bench = owner, view, view.bench
+        self._owner = owner
+        self._view = view
+        self._bench = view.bench
         self._slot = view.bench.jobs.slot("Filling the table", owner, awaited=True)
         self._node = ""
         self.uniform = self._filler("Uniform", uniform_cpt, "Every state equally likely", "equal")
@@ -74,7 +76,8 @@ class CptTools:
         view.cpt.edited.connect(self._typed)
 
     def aim_at(self, node: str) -> None:
-        network, self._node = self._bench.document.network, node
+        network = self._bench.document.network
+        self._node = node
         for action in (self.sharpen, self.forget):
             action.setEnabled(network.has_cpt(node))
         for action in (*self.rules, self.gate):
@@ -108,7 +111,9 @@ class CptTools:
         self._compute(text, in_rows)
 
     def _compute(self, text: str, make: RuleMaker) -> None:
-        bench, node, network = self._bench, self._node, self._bench.document.network
+        bench = self._bench
+        node = self._node
+        network = self._bench.document.network
 
         def adopt(filled: Network) -> None:
             if bench.document.network is network:
@@ -136,7 +141,8 @@ class CptTools:
     def _paste(self, normalise: bool = False) -> None:
         if not self._view.isVisible():  # the offer in the message bar can outlive the table
             return
-        grid, text = self._view.grid, QGuiApplication.clipboard().text()
+        grid = self._view.grid
+        text = QGuiApplication.clipboard().text()
         lines, states = grid.selected()
         rows = grid.cpt.rows(np.arange(lines[0], grid.cpt.rowCount()))
         self._compute(

@@ -28,11 +28,13 @@ class CptView(QFrame):
 
     def __init__(self, bench: Workbench, editable: bool = False) -> None:
         super().__init__()
-        self.bench, self.help_text = bench, ""
+        self.bench = bench
+        self.help_text = ""
         self.grid = CptGrid(editable)
         self.cpt = self.grid.cpt
         self._copying = bench.jobs.slot("Copying the table", self)
-        self.title, self.size_line = label(role="heading"), OneLine(role="small")
+        self.title = label(role="heading")
+        self.size_line = OneLine(role="small")
         self.sentence = label()
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setFixedHeight(4 * self.sentence.fontMetrics().lineSpacing() + 6)
@@ -72,7 +74,8 @@ class CptView(QFrame):
             self.tools.insertWidget(self.tools.count() - 1, widget)
 
     def _describe(self) -> None:
-        cpt, content = self.cpt, self.cpt.content
+        cpt = self.cpt
+        content = self.cpt.content
         rows = content.table.size // len(content.states)
         self.title.setText(textwrap.shorten(content.formula, _LONGEST_TITLE, placeholder=" …)"))
         if cpt.chosen:
@@ -112,9 +115,11 @@ class CptView(QFrame):
         self.grid.viewport().update()
 
     def _copy(self, whole: bool = False) -> None:
-        content, point = self.cpt.content, QLocale.system().decimalPoint()
+        content = self.cpt.content
+        point = QLocale.system().decimalPoint()
         lines, states = self.grid.everything() if whole else self.grid.selected()
-        rows, labelled = self.cpt.rows(lines), whole or not self.grid.selectionModel().hasSelection()
+        rows = self.cpt.rows(lines)
+        labelled = whole or not self.grid.selectionModel().hasSelection()
         self._copying.call(
             lambda: copied(content.network, content.node, rows, states, labelled, point),
             QGuiApplication.clipboard().setText,
@@ -124,7 +129,8 @@ class CptView(QFrame):
         self.more.menu().popup(QCursor.pos())
 
     def _offer_filters(self) -> None:
-        cpt, content = self.cpt, self.cpt.content
+        cpt = self.cpt
+        content = self.cpt.content
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for axis, parent in enumerate(content.titles):

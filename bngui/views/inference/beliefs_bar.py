@@ -33,7 +33,9 @@ class BeliefsBar(Panel):
         super().__init__(bench)
         self._beliefs = bench.shared(Beliefs)
         self._accept: Callable[[], object] | None = None
-        self._glyph, self.line, self.offer = Glyph(), label(), QPushButton()
+        self._glyph = Glyph()
+        self.line = label()
+        self.offer = QPushButton()
         self.offer.clicked.connect(lambda: self._accept and self._accept())
         self.retract_all = add_action(
             self,
@@ -53,7 +55,8 @@ class BeliefsBar(Panel):
         if self._beliefs.outdated:  # the old P(evidence) must not stand beside the new evidence
             return
         notice = self._notice()
-        text, self._accept = notice.text, notice.accept
+        text = notice.text
+        self._accept = notice.accept
         self._glyph.set_icon(_ICONS.get(notice.tone, "information-outline"), notice.tone)
         self._glyph.setVisible(bool(text))
         self.line.setText(shortened(text, _TWO_LINES))
@@ -64,7 +67,8 @@ class BeliefsBar(Panel):
         self._retract.setVisible(entered and not notice.offer)
 
     def _notice(self) -> Notice:
-        beliefs, result = self._beliefs, self._beliefs.result
+        beliefs = self._beliefs
+        result = self._beliefs.result
         if isinstance(result, Estimate):
             return self._describe(result)
         if isinstance(result, TooLargeError) and beliefs.method == EXACT:
@@ -77,7 +81,9 @@ class BeliefsBar(Panel):
 
     def _describe(self, result: Estimate) -> Notice:
         document = self.bench.document
-        network, evidence, called = document.network, document.evidence, document.drawing.label
+        network = document.network
+        evidence = document.evidence
+        called = document.drawing.label
         chance = f"P(evidence) {'≈' if result.caveat else '='} {probability_text(result.log_probability)}"
         if result.caveat:
             text = f"{result.caveat} {chance}" if evidence.findings else result.caveat

@@ -18,13 +18,16 @@ _MOST_IN_MENU = 24  # more states than this are searched for instead
 
 
 def add_evidence_entries(bench: Workbench, menu: QMenu, node: str) -> None:
-    beliefs, evidence = bench.shared(Beliefs), bench.document.evidence
-    states, bars = bench.document.network.states(node), beliefs.overlay.bars.get(node)
+    beliefs = bench.shared(Beliefs)
+    evidence = bench.document.evidence
+    states = bench.document.network.states(node)
+    bars = beliefs.overlay.bars.get(node)
     values = dict(zip(bars.states, bars.values, strict=True)) if bars and bars.values else {}
 
     def offer(title: str, glyph: str, toggle: Callable[[str, str], None], held: Collection[object]) -> None:
         if len(states) > _MOST_IN_MENU and (canvas := menu.parentWidget()):
-            texts, choose = {state: state for state in states}, partial(toggle, node)
+            texts = {state: state for state in states}
+            choose = partial(toggle, node)
             menu.addAction(icon(glyph), f"{title}…", lambda: pick(canvas, f"{title}…", texts, choose))
             return
         submenu = menu.addMenu(icon(glyph), title)

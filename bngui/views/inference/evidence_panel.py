@@ -40,10 +40,14 @@ class EvidencePanel(Panel):
         super().__init__(bench)
         self._beliefs = bench.shared(Beliefs)
         self._listed: list[str] = []
-        self.node, self.kind = Choice(tip="A click on a node chooses it too"), Segments(_KINDS)
-        self.bars, self.typed, self._help = StateBars(), QLineEdit(), label(role="muted")
+        self.node = Choice(tip="A click on a node chooses it too")
+        self.kind = Segments(_KINDS)
+        self.bars = StateBars()
+        self.typed = QLineEdit()
+        self._help = label(role="muted")
         self.typed.setAccessibleName("Likelihoods")
-        self.table, self._empty = ResultTable(), label("Nothing yet.", "muted")
+        self.table = ResultTable()
+        self._empty = label("Nothing yet.", "muted")
         self.table.horizontalHeader().hide()
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._retract = add_action(
@@ -84,8 +88,10 @@ class EvidencePanel(Panel):
         self.follow(self._beliefs.changed)
 
     def refresh(self) -> None:
-        document, selected = self.bench.document, self.bench.selection.node
-        network, evidence = document.network, document.evidence
+        document = self.bench.document
+        selected = self.bench.selection.node
+        network = document.network
+        evidence = document.evidence
         self._stack.setCurrentWidget(self._content if network.nodes else self._hint)
         self.node.set_options({node: document.drawing.label(node) for node in network.nodes})
         if selected in network.dag:
@@ -101,7 +107,8 @@ class EvidencePanel(Panel):
         self._empty.setVisible(not evidence)
 
     def _show_node(self, node: str) -> None:
-        states, soft = self.bench.document.network.states(node), self.kind.value == "likelihood"
+        states = self.bench.document.network.states(node)
+        soft = self.kind.value == "likelihood"
         bars = self._beliefs.overlay.bars.get(node)
         if soft:
             values = self._likelihoods()
@@ -135,7 +142,8 @@ class EvidencePanel(Panel):
             self.invalidate()
 
     def _likelihoods(self) -> list[float]:
-        network, node = self.bench.document.network, self.node.value
+        network = self.bench.document.network
+        node = self.node.value
         finding = self.bench.document.evidence.findings.get(node, (1.0,) * len(network.states(node)))
         return list(likelihoods(network, node, finding).tolist())
 
@@ -155,7 +163,8 @@ class EvidencePanel(Panel):
         if not self.typed.isModified():
             return
         self.typed.setModified(False)
-        network, node = self.bench.document.network, self.node.value
+        network = self.bench.document.network
+        node = self.node.value
         with self.bench.reporting():
             values = tuple(map(_likelihood, self.typed.text().replace(":", " ").split()))
             if len(values) != (count := len(network.states(node))):

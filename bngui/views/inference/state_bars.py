@@ -24,13 +24,17 @@ class StateBars(QWidget):
 
     def __init__(self) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self.bars, self.adjustable, self.gesture = Bars(()), False, 0
-        self._current, self._by_keys = 0, True
+        self.bars = Bars(())
+        self.adjustable = False
+        self.gesture = 0
+        self._current = 0
+        self._by_keys = True
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("States")
 
     def show_bars(self, bars: Bars, adjustable: bool) -> None:
-        self.bars, self.adjustable = bars, adjustable
+        self.bars = bars
+        self.adjustable = adjustable
         self._go_to(self._current)
         self.setFixedHeight(_ROW * len(bars.states))
 
@@ -50,7 +54,8 @@ class StateBars(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.bars.states:
-            self.gesture, self._by_keys = self.gesture + 1, False
+            self.gesture = self.gesture + 1
+            self._by_keys = False
             self._go_to(int(event.position().y()) // _ROW)
             if self.adjustable:
                 self._adjust(event.position().x() / self.width())
@@ -62,7 +67,8 @@ class StateBars(QWidget):
             self._adjust(event.position().x() / self.width())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, self._by_keys = event.key(), True
+        key = event.key()
+        self._by_keys = True
         if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self._go_to(self._current + (1 if key == Qt.Key.Key_Down else -1))
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and self.adjustable and self.bars.values:

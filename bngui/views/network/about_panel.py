@@ -23,14 +23,18 @@ _HOW_TO_EXPLORE = "Click a node to see its table. Click one of its states to obs
 class AboutPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._title, self._size, self._description = label(role="title"), label(role="small"), label()
-        self._try_this, self._how = Note(), label(role="muted")
+        self._title = label(role="title")
+        self._size = label(role="small")
+        self._description = label()
+        self._try_this = Note()
+        self._how = label(role="muted")
         self.made_by = label(role="muted")
         self._data = bench.shared(DataModel)
         self._provenance: Latest[str] = Latest(bench.jobs, self)
         self._provenance.changed.connect(self._show_provenance)
         self.follow(self._data.changed)
-        self.title_field, self.description_field = QLineEdit(), TextArea("What this network is about")
+        self.title_field = QLineEdit()
+        self.description_field = TextArea("What this network is about")
         self.title_field.editingFinished.connect(self._edit_title)
         self.description_field.changed.connect(self._edit_description)
         editing = Disclosure(
@@ -47,7 +51,8 @@ class AboutPanel(Panel):
         self.follow(bench.model.file_changed)
 
     def refresh(self) -> None:
-        document, network = self.bench.document, self.bench.document.network
+        document = self.bench.document
+        network = self.bench.document.network
         self._title.setText(document.title or self.bench.model.name)
         sizes = (
             (len(network.nodes), "node"),

@@ -44,7 +44,9 @@ class NameList(QWidget):
 
     def __init__(self, title: str, noun: str, editable: bool, least: int) -> None:
         super().__init__()
-        self._noun, self._editable, self._least = noun, editable, least
+        self._noun = noun
+        self._editable = editable
+        self._least = least
         self._names: tuple[str, ...] = ()
         self.list = QListWidget()
         self.list.setAccessibleName(title)
@@ -111,7 +113,8 @@ class NameList(QWidget):
             self.list.editItem(self.list.currentItem())
 
     def _move(self, by: int) -> None:
-        names, current = list(self._names), self.list.currentRow()
+        names = list(self._names)
+        current = self.list.currentRow()
         names.insert(current + by, names.pop(current))
         self.edited.emit(names, {})
         self.list.setCurrentRow(current + by)

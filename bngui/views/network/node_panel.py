@@ -75,7 +75,8 @@ class NodePanel(Panel):
         self.follow(bench.selection.changed)
 
     def refresh(self) -> None:
-        document, nodes = self.bench.document, self._editor.nodes
+        document = self.bench.document
+        nodes = self._editor.nodes
         self._node = node = nodes[-1] if nodes else ""
         self._stack.setCurrentWidget(self._fields if nodes else self._hint)
         if not nodes:
@@ -96,8 +97,10 @@ class NodePanel(Panel):
         self.parents.show_names(document.network.dag.parents(node), document.drawing.label)
 
     def _add_parent(self) -> None:
-        document, node = self.bench.document, self._node
-        dag, called = document.network.dag, document.drawing.label
+        document = self.bench.document
+        node = self._node
+        dag = document.network.dag
+        called = document.drawing.label
         barred = {*dag.family(node), *dag.descendants([node])}
         if candidates := {other: called(other) for other in dag.nodes if other not in barred}:
             pick(

@@ -23,9 +23,12 @@ class RandomNetworkDialog(QDialog):
     def __init__(self, parent: QWidget, bench: Workbench) -> None:
         super().__init__(parent)
         self.setWindowTitle("Random network")
-        self._bench, self._slot = bench, bench.jobs.slot("Making a random network", self)
-        self.nodes, self.arcs = NumberField(8, 1, 2000), NumberField(10, 0, 10_000)
-        self.states, self.parents = NumberField(2, 2, 10), NumberField(3, 1, 5)
+        self._bench = bench
+        self._slot = bench.jobs.slot("Making a random network", self)
+        self.nodes = NumberField(8, 1, 2000)
+        self.arcs = NumberField(10, 0, 10_000)
+        self.states = NumberField(2, 2, 10)
+        self.parents = NumberField(3, 1, 5)
         self.seed = seed_field()
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel

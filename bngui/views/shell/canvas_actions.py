@@ -19,7 +19,8 @@ from bngui.views.widgets.picker import pick
 class CanvasActions(QObject):
     def __init__(self, window: QWidget, bench: Workbench) -> None:
         super().__init__(window)
-        self._window, self._bench = window, bench
+        self._window = window
+        self._bench = bench
         self._copying = bench.jobs.slot("Copying the picture", self)
 
         def action(
@@ -61,7 +62,8 @@ class CanvasActions(QObject):
         pick(canvas, "Find a node…", texts, go_to)
 
     def _export(self, canvas: Canvas) -> None:
-        figure, name = canvas.figure, self._bench.model.stem
+        figure = canvas.figure
+        name = self._bench.model.stem
         export_picture(self._bench, canvas, "Export picture", name, lambda: figure)
 
     def _copy(self, canvas: Canvas) -> None:

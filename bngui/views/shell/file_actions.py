@@ -35,7 +35,8 @@ class FileActions(QObject):
 
     def __init__(self, window: QWidget, bench: Workbench) -> None:
         super().__init__(window)
-        self._window, self._bench = window, bench
+        self._window = window
+        self._bench = bench
         self._opening = bench.jobs.slot("Opening", self)
         self._saving = bench.jobs.slot("Saving", self, awaited=True)
         self.new = add_action(
@@ -130,7 +131,8 @@ class FileActions(QObject):
             self.open_source(str(path))
 
     def _load(self, source: str) -> None:
-        path, before = Path(source).absolute(), self._bench.document
+        path = Path(source).absolute()
+        before = self._bench.document
         example = source.startswith(PREFIX)
 
         def read() -> tuple[Document, OwnFile | None]:
@@ -184,7 +186,8 @@ class FileActions(QObject):
         self, path: Path, then: Callable[[], object] | None, unless_changed: OwnFile | None = None
     ) -> None:
         model = self._bench.model
-        document, opening = model.document, model.openings
+        document = model.document
+        opening = model.openings
 
         def write() -> OwnFile | None:
             if unless_changed is not None and unless_changed.has_changed():
@@ -224,7 +227,8 @@ class FileActions(QObject):
             self._load(str(file.path))
 
     def _export(self) -> None:
-        document, name = self._bench.document, self._bench.model.stem
+        document = self._bench.document
+        name = self._bench.model.stem
         filters = {
             kind: patterns for kind, patterns in networks.WRITE_FILTERS.items() if not is_native(patterns[0])
         }

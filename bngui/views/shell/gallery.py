@@ -45,7 +45,8 @@ class Tile(QToolButton):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(round(_THUMBNAIL.height()) + 92)
         self._image = QImage()
-        self._title, self._summary = OneLine(name, "heading"), label(role="small")
+        self._title = OneLine(name, "heading")
+        self._summary = label(role="small")
         self._summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         layout = column(self._title, (self._summary, 1), spacing=3)
         layout.setContentsMargins(14, round(_THUMBNAIL.height()) + 6, 14, 8)
@@ -112,7 +113,8 @@ class Gallery(QScrollArea):
 
     def _draw(self) -> None:
         if self.isVisible() and self._drawn_in is not theme.colours:
-            names, colours = list(self.tiles), theme.colours
+            names = list(self.tiles)
+            colours = theme.colours
             self._drawn_in = colours
             self._slot.stream(lambda: _examples(names, colours), self._show)
 

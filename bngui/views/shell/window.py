@@ -230,7 +230,8 @@ class MainWindow(QMainWindow):
         (self.canvas_actions.current() or self.pages).setFocus()
 
     def _follow_document(self) -> None:
-        model, network = self.bench.model, self.bench.document.network
+        model = self.bench.model
+        network = self.bench.document.network
         self.setWindowTitle(f"{model.name}{' •' if model.has_unsaved_work else ''} – bngui")
         for action, verb, text in (
             (self.undo, "Undo", model.undo_text),

@@ -51,7 +51,8 @@ class Choice(QComboBox):
         """The present value stays if it is still on offer."""
         if list(options.items()) == list(self._options.items()):
             return
-        kept, self._options = self.value, dict(options)
+        kept = self.value
+        self._options = dict(options)
         with QSignalBlocker(self):
             self.clear()
             for key, option in options.items():
@@ -181,7 +182,8 @@ class SliderField(QWidget):
 
     def __init__(self, number: NumberField, logarithmic: bool = False) -> None:
         super().__init__()
-        self.number, self._logarithmic = number, logarithmic
+        self.number = number
+        self._logarithmic = logarithmic
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(self._NOTCHES)
         self.slider.setSingleStep(self._NOTCHES // 100)
@@ -208,8 +210,10 @@ class SliderField(QWidget):
         return math.log(value) if self._logarithmic else value
 
     def _follow_slider(self, notch: int) -> None:
-        low, high = self._scale(self.number.minimum()), self._scale(self.number.maximum())
-        place, before = low + (high - low) * notch / self._NOTCHES, self.value
+        low = self._scale(self.number.minimum())
+        high = self._scale(self.number.maximum())
+        place = low + (high - low) * notch / self._NOTCHES
+        before = self.value
         rounded = float(f"{math.exp(place):.2g}") if self._logarithmic else place
         self.number.set_value(self.number.maximum() if notch == self._NOTCHES else rounded)
         if self.value != before:

@@ -30,7 +30,8 @@ class Glyph(QLabel):
         theme.changed.connect(self._redraw)
 
     def set_icon(self, name: str, tone: Tone = Tone.MUTED) -> None:
-        self._name, self._tone = name, tone
+        self._name = name
+        self._tone = tone
         self._redraw()
 
     def _redraw(self) -> None:
@@ -87,7 +88,8 @@ class Hint(QFrame):
         super().__init__()
         self.setProperty("role", "panel")
         self.glyph = Glyph(icon_name, 40)
-        self.title, self.text = label(title, "title"), label(text, "muted")
+        self.title = label(title, "title")
+        self.text = label(text, "muted")
         for words in (self.title, self.text):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.buttons = [button(action, "button" if i else "primary") for i, action in enumerate(actions)]

@@ -21,7 +21,9 @@ class Picker(QFrame):
         super().__init__(window, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setProperty("role", "popup")
-        self._window, self._texts, self._chosen = window, texts, chosen
+        self._window = window
+        self._texts = texts
+        self._chosen = chosen
         self._keys: list[str] = []
         self.key_at: Callable[[QPoint], str | None] = lambda _: None  # what a click outside the list chooses
         self.field = QLineEdit(placeholderText=prompt)

@@ -131,11 +131,14 @@ class Plot(QWidget):
 
     def _redraw(self) -> None:
         # A drawing under way is left to finish: cancelling each would starve a live curve.
-        chart, self._outdated = self.chart, True
+        chart = self.chart
+        self._outdated = True
         if chart is None or self._slot.running or not self.isVisible():
             return
         self._outdated = False
-        colours, size, ratio = theme.colours, (self.width(), self.height()), self.devicePixelRatio()
+        colours = theme.colours
+        size = (self.width(), self.height())
+        ratio = self.devicePixelRatio()
         self._slot.call(lambda: _render(chart, colours, size, ratio), self._show)
 
     def _show(self, rendering: _Rendering) -> None:

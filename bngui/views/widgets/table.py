@@ -125,7 +125,8 @@ class _CellLook(QStyledItemDelegate):
         # The style has no setting for a cell's padding, so the background and the text are drawn apart.
         look = QStyleOptionViewItem(option)
         self.initStyleOption(look, index)
-        text, look.text = look.text, ""
+        text = look.text
+        look.text = ""
         look.widget.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, look, painter, look.widget)
         area = look.rect.adjusted(_PADDING, 0, -_PADDING, 0)
         lines = [

@@ -24,7 +24,8 @@ class Transport(QFrame):
         super().__init__()
         self.setProperty("role", "bottom-bar")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.stepper, self._describe = stepper, describe
+        self.stepper = stepper
+        self._describe = describe
 
         def action(text: str, perform: Callable[[], None], keys: str, icon_name: str) -> QAction:
             return add_action(self, text, perform, keys=keys, icon=icon_name, menu="Run")

@@ -101,7 +101,8 @@ class _Walks:
 
     def bridges(self, fact: Fact) -> Iterator[tuple[int, int]]:
         """Masks of tails and heads: any arc between them would connect the pair."""
-        (x_down, x_up), (y_down, y_up) = self.ends(fact.x, fact.given), self.ends(fact.y, fact.given)
+        (x_down, x_up) = self.ends(fact.x, fact.given)
+        (y_down, y_up) = self.ends(fact.y, fact.given)
         yield from ((x_down, y_up), (y_down, x_up))
 
 
