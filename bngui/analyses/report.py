@@ -10,7 +10,6 @@ import base64
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from bngui.analyses.analysis import Analysis, Appendix
@@ -74,12 +73,13 @@ def outcomes(
 
 
 def write_report(inputs: Inputs, found: Iterable[Outcome], path: FilePath) -> None:
-    write_atomically(path, report(inputs, found, Path(path).stem))
+    write_atomically(path, report(inputs, found))
 
 
-def report(inputs: Inputs, found: Iterable[Outcome], name: str) -> str:
-    """The page. `name` is its title, unless the document has one."""
-    title = inputs.document.title or name
+def report(inputs: Inputs, found: Iterable[Outcome]) -> str:
+    """The page, under the title of the document or else the name of its table."""
+    source = inputs.document.data
+    title = inputs.document.title or (f"Report on {source.title}" if source.path or source.name else "Report")
     parts = [
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
