@@ -43,9 +43,8 @@ class Inputs:
         loaded = load(document.data)
         for remark in (*loaded.table.doubts, *loaded.problems):
             warnings.warn(str(remark), BnguiWarning, stacklevel=2)
-        # Other tables, such as one to predict, are read with this one's decimal mark.
-        source = replace(document.data, decimal_comma=loaded.source.decimal_comma)
-        return cls(replace(document, data=source), loaded.data, loaded.unfilled)
+        # Reading adds the table's fingerprint and its decimal mark, which a saved document must keep.
+        return cls(replace(document, data=loaded.source), loaded.data, loaded.unfilled)
 
     @property
     def network(self) -> Network:
