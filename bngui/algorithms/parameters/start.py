@@ -17,6 +17,7 @@ from bngui.core.progress import checkpoint
 from bngui.data.dataset import Codes
 
 _BLUR = 1e-3
+_STRETCH = 16_384  # the cases looked at together, so that memory does not grow with the table
 
 
 class Coverage:
@@ -48,17 +49,23 @@ class Coverage:
         A case bears on a row if it observes the node or a descendant, and does not contradict the row's
         parent states. An answer that is only ever asked of smokers says nothing about the others.
         """
+        network = self._network
+        informed = {node: np.zeros(network.table_shape(node)[:-1], dtype=np.bool_) for node in network.nodes}
+        for start in range(0, self._codes.shape[1], _STRETCH):
+            self._mark_informed(informed, self._codes[:, start : start + _STRETCH])
+            if all(rows.all() for rows in informed.values()):
+                break
+        return informed
+
+    def _mark_informed(self, informed: dict[str, Bools], codes: Codes) -> None:
         dag = self._network.dag
-        bears = self._codes >= 0
-        informed = {}
+        bears = codes >= 0
         for node in reversed(dag.order_indices):
             checkpoint()
             for child in dag.child_indices[node]:
                 bears[node] |= bears[child]
-            shape = self._network.table_shape(dag.nodes[node])[:-1]
-            parents = [self._codes[parent] for parent in dag.parent_indices[node]]
-            informed[dag.nodes[node]] = _compatible(shape, parents, bears[node])
-        return informed
+            parents = [codes[parent] for parent in dag.parent_indices[node]]
+            _mark_compatible(informed[dag.nodes[node]], parents, bears[node])
 
 
 def first_tables(network: Network, coverage: Coverage, settings: EmSettings, seed: int) -> Network:
@@ -117,18 +124,16 @@ def _own_or_uniform(network: Network, node: str) -> Floats:
     return network.cpt(node) if network.has_cpt(node) else uniform_cpt(network, node)
 
 
-def _compatible(shape: tuple[int, ...], parents: Collection[Codes], cases: Bools) -> Bools:
-    """The configurations of the `parents` that some of the `cases` could have. A gap fits any state."""
+def _mark_compatible(compatible: Bools, parents: Collection[Codes], cases: Bools) -> None:
+    """Mark the configurations of the `parents` that some of the `cases` could have. A gap fits any state."""
     gap_patterns = np.zeros(len(cases), dtype=np.int64)
     for place, column in enumerate(parents):
         gap_patterns |= (column < 0).astype(np.int64) << place
-    compatible = np.zeros(shape, dtype=np.bool_)
     # The patterns with many gaps come early, and soon cover everything.
     for pattern in np.unique(gap_patterns[cases])[::-1]:
+        if compatible.all():
+            break
         checkpoint()
         alike = cases & (gap_patterns == pattern)
         places = [slice(None) if pattern >> i & 1 else column[alike] for i, column in enumerate(parents)]
         compatible[tuple(places)] = True
-        if compatible.all():
-            break
-    return compatible

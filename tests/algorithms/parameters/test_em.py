@@ -8,6 +8,7 @@ import bngui
 from bngui import Dag, Dataset, Network
 from bngui.algorithms.parameters.em import Stop
 from bngui.algorithms.parameters.fit import fit
+from bngui.algorithms.parameters.start import Coverage
 from bngui.algorithms.parameters.tables import with_random_cpts
 from bngui.data.column import Column
 from tests.support import full_joint, some_network
@@ -222,6 +223,14 @@ def test_a_row_about_which_the_data_say_nothing_is_not_random(seed):
     own = learned.with_cpts({"B": [[0.9, 0.1], [0.5, 0.5]]})
     again = bngui.em(own, asked_only_if_a, seed=seed).finish().network
     assert again.cpt("B") == pytest.approx(np.array([[0.9, 0.1], [0.25, 0.75]]))
+
+
+def test_a_case_informs_its_row_wherever_it_stands_in_a_long_table():
+    network = Network(Dag.parse("A -> B"), {"A": ["first", "never", "last"]})
+    codes = np.array([[1], [-1]], dtype=np.int16).repeat(50_000, axis=1)
+    codes[:, 0] = 0, 1
+    codes[:, -1] = 2, 1
+    assert Coverage(network, codes, None).informed_rows()["B"].tolist() == [True, False, True]
 
 
 @pytest.mark.parametrize("seed", range(4))
