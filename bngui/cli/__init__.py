@@ -1,6 +1,8 @@
 """The `bngui` command. Each module of `commands` is one subcommand, imported only when it is called."""
 
+import atexit
 import errno
+import gc
 import importlib
 import os
 import pkgutil
@@ -55,6 +57,10 @@ def bngui() -> None:
 def main(arguments: list[str] | None = None) -> None:
     """Run the command. A user's mistake ends with one line on standard error and exit status 2."""
     prepare_streams()
+    if arguments is None:
+        # The process is ours. On leaving, Python would search all that numba and pandas have loaded for
+        # garbage, which takes a quarter of a short command's time. Frozen objects are passed over.
+        atexit.register(gc.freeze)
     with warnings.catch_warnings():
         warnings.simplefilter("always", BnguiWarning)
         warnings.showwarning = lambda message, *_, **__: _tell(f"warning: {message}")

@@ -1,5 +1,8 @@
 """`bngui [FILE]`: the window."""
 
+import atexit
+import gc
+
 import click
 
 from bngui.cli.qt import start_qt
@@ -9,6 +12,7 @@ from bngui.cli.qt import start_qt
 @click.argument("file", required=False)
 def command(file: str | None) -> int:
     """Open the window, with a network, a table or example:NAME. The word "open" may be left out."""
+    atexit.unregister(gc.freeze)  # the window's lock files are removed when their objects are collected
     app = start_qt(display=True)
     from bngui.views.shell.application import run
 

@@ -70,7 +70,6 @@ def command(
     from PySide6.QtCore import QSizeF
 
     from bngui.views.canvas.export import save_figure
-    from bngui.views.teaching.scene_export import lesson_slides, save_slides
 
     frame = QSizeF(*_frame(size)) if size else None
     document = with_places(read_document(net))
@@ -82,6 +81,8 @@ def command(
         raise SettingError("Draw one thing at a time: a question, the probabilities, or the scenes.")
     written = [output]
     if scenes or clicks:
+        from bngui.views.teaching.scene_export import lesson_slides, save_slides
+
         slides = lesson_slides(document.lesson.scenes, every_click=clicks)
         written = list(
             map(str, save_slides(slides, output, frame or QSizeF(*SLIDE_SHAPES["4:3"]), document.title))
