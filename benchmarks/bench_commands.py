@@ -33,7 +33,8 @@ def rows(full: bool) -> Iterator[Row]:
                 "gaps.csv",
             )
             yield timed(setting, "info", "whole.csv")
-            yield timed(f"{setting}, 30% missing, 100 steps", "em", alarm, "gaps.csv", "-o", "fitted.bif")
+            em = ("em", alarm, "gaps.csv", "--max-steps", "100", "-o", "fitted.bif")
+            yield timed(f"{setting}, 30% missing, 100 steps", *em)
             yield timed(f"{setting}, `best`", "learn", "whole.csv", "-o", "learned.bif")
             yield timed(f"{setting}, `pc`", "learn", "whole.csv", "--search", "pc")
             yield timed(

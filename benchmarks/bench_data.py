@@ -48,4 +48,6 @@ def _sampling(folder: Path, name: str, count: int, with_peer: bool) -> Row:
 
 def _opening(job: str, path: Path) -> Row:
     seconds, peer_seconds = (best_time(partial(read, path), 1.5) for read in (bngui.read_data, pd.read_csv))
-    return Row(job, seconds, "pandas.read_csv", peer_seconds, speedup=0.5)
+    # pandas reads text more than twice as fast if pyarrow is installed, as it is beside PyBNesian.
+    note = "pandas with pyarrow" if importlib.util.find_spec("pyarrow") else "pandas without pyarrow"
+    return Row(job, seconds, "pandas.read_csv", peer_seconds, speedup=0.5, note=note)

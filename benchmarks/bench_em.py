@@ -37,7 +37,8 @@ def growth(network: Network) -> Iterator[Row]:
     data = bngui.sample(network, ROWS, missing=MISSING, seed=1)
     start = time.perf_counter()
     last = bngui.em(network, data, seed=1).finish()
-    yield Row(f"a whole run: alarm, {ROWS:,} rows", time.perf_counter() - start, note=f"{last.number} steps")
+    seconds = time.perf_counter() - start
+    yield Row(f"a whole run, to convergence: alarm, {ROWS:,} rows", seconds, note=f"{last.number} steps")
     per_row, peaks = step_time(network, data) / ROWS, []
     for count in (100_000, 1_000_000):
         data = bngui.sample(network, count, missing=MISSING, seed=1)
