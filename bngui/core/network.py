@@ -212,7 +212,7 @@ class Network(Drawable):
         return shape
 
     def _shape(self, node: str) -> tuple[int, ...]:
-        return tuple(len(self._states[member]) for member in self.dag.family(node))
+        return tuple([len(self._states[member]) for member in self.dag.family(node)])
 
     def parameter_count(self, node: str | None = None) -> int:
         """The free parameters of one node's table, or of all of them.

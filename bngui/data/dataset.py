@@ -76,7 +76,7 @@ class Dataset:
         if len(set(self.names)) < len(self.names):
             twice = Counter(self.names).most_common(1)[0][0]
             raise DataError(f"Two columns are called “{twice}”. Give each a name of its own.")
-        if any(len(column.codes) != self.n_rows for column in self.columns):
+        if len({len(column.codes) for column in self.columns}) > 1:
             raise DataError("The columns differ in length.")
         weights = self.weights
         if weights is None or not self.columns:

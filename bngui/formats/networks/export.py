@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import fields, replace
+from functools import cache
 
 from bngui.core.arrays import Floats
 from bngui.core.errors import warn
@@ -69,6 +70,7 @@ def adapted(
         warn(f"{format_name} cannot hold the {listing(lost, most=20)}. A .bngui file keeps everything.")
     network = document.network
     nodes = _renames(network.nodes, node_name)
+    state_name = cache(state_name)  # many nodes have the same states
     states = {node: _renames(network.states(node), state_name) for node in network.nodes}
     renames = [f"{old} → {new}" for old, new in nodes.items()]
     renames += [f"{old} → {new} (in {node})" for node in states for old, new in states[node].items()]

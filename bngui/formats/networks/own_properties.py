@@ -6,6 +6,7 @@ calls it, so a property is never applied to states that another program has chan
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import cast
 from urllib.parse import quote, unquote
 
@@ -70,6 +71,7 @@ def intervals_of(
         raise NetworkError("The bounds do not fit the states.") from error
 
 
+@lru_cache(maxsize=1024)  # many nodes have the same states
 def _word(*parts: str) -> str:
     """Nothing is left in it that any format takes for punctuation."""
     return ":".join(quote(part, safe="", errors="replace") for part in parts)

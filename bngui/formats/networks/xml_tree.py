@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 from xml.parsers.expat import ErrorString
 from xml.sax.saxutils import escape
@@ -22,7 +23,7 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 
-@dataclass
+@dataclass(slots=True)
 class Element:
     tag: str = ""
     line: int = 0
@@ -42,7 +43,10 @@ class Element:
 
     def first(self, tag: str) -> "Element":
         """An empty element stands in for one that is absent."""
-        return next((child for child in self.children if child.tag == tag), Element())
+        for child in self.children:
+            if child.tag == tag:
+                return child
+        return Element()
 
 
 def skip_others(draft: Draft, element: Element, once: Collection[str], many: Collection[str] = ()) -> None:
@@ -98,5 +102,6 @@ def escaped(text: str) -> str:
     return escape(_FORBIDDEN.sub(" ", text), {'"': "&quot;"})
 
 
+@lru_cache(maxsize=256)  # a file has few names, each many times
 def _local(name: str) -> str:
     return name.rpartition("}")[2].lower()
