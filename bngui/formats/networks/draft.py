@@ -174,6 +174,8 @@ class Draft:
         nodes = {}
         states = {}
         for node in self.nodes.values():
+            if not node.own_properties:
+                continue
             name, states[node.name] = original_names(node.own_properties)
             if name:
                 nodes[node.name] = name
@@ -249,6 +251,8 @@ class Draft:
         return blank.with_trusted_cpts(tables).with_cpts(gates)
 
     def _domain(self, node: DraftNode) -> Sequence[str]:
+        if not node.edges and not node.own_properties:
+            return node.states
         try:
             edges = numbers(" ".join(node.edges)).tolist()
             bounds = [(min(pair), max(pair)) for pair in pairwise(edges)]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import compress, cycle
 from typing import Self
 
 import numpy as np
@@ -45,18 +46,19 @@ class KeyedRows:
         count, left_over = divmod(len(words), width)
         if left_over or not words[parents::width].count(")") == count == words[width - 1 :: width].count(";"):
             return False
+        is_entry = [parents < place < width - 1 for place in range(width)]  # between “)” and “;”
         try:
             places = [0] * count
             for i, (key, size) in enumerate(zip(self._keys, self._shape, strict=False)):
                 places = [
                     place * size + key[word] for place, word in zip(places, words[i::width], strict=True)
                 ]
-            columns = np.array([words[parents + 1 + k :: width] for k in range(states)], dtype=np.float64)
+            entries = np.fromiter(map(float, compress(words, cycle(is_entry))), np.float64)
         except (KeyError, ValueError):
             return False
         if len(set(places)) < count:
             return False
-        self._rows[places] = columns.T
+        self._rows[places] = entries.reshape(count, states)
         self._given[places] = True
         return True
 
