@@ -126,7 +126,7 @@ def test_a_frame_stands_for_a_dataset(data, tmp_path):
     assert bngui.score(NET, data.to_frame()) == bngui.score(NET.dag, data)
     bngui.write_data(data.to_frame(), tmp_path / "frame.csv")
     bngui.write_data(data, tmp_path / "data.csv")
-    assert (tmp_path / "frame.csv").read_text() == (tmp_path / "data.csv").read_text()
+    assert (tmp_path / "frame.csv").read_text("utf-8") == (tmp_path / "data.csv").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_a_saved_model_holds_no_rows_and_predicts_as_the_study_did(command, tabl
     new.write_text("name,cough,heat\nAda,yes,39.5\nBo,no,36.4\nCy,,\n")
     options = ("--model", "naive-bayes", "--loss", f"{ODD}=10", "--save", saved)
     assert command("classify", table, *options, "--predict", new, "-o", first)[0] == 0
-    assert not re.search("secret|cases.csv", saved.read_text())
+    assert not re.search("secret|cases.csv", saved.read_text("utf-8"))
     assert command("predict", saved, new, "-o", second)[0] == 0
     predicted = pd.read_csv(first)
     assert predicted.equals(pd.read_csv(second))
@@ -174,7 +174,7 @@ def test_a_saved_model_keeps_its_central_values_and_marks_of_gaps(command, table
     )
     command(*training, "--save", model, "--predict", new, "-o", tmp_path / "tested.csv")
     command("predict", model, new, "-o", tmp_path / "saved.csv")
-    assert (tmp_path / "saved.csv").read_text() == (tmp_path / "tested.csv").read_text()
+    assert (tmp_path / "saved.csv").read_text("utf-8") == (tmp_path / "tested.csv").read_text("utf-8")
     marked, empty, feverish, _ = pd.read_csv(tmp_path / "saved.csv")["P(well)"]
     assert marked == empty > feverish
     assert "values that fill gaps" in command(*training, "--save", tmp_path / "model.xdsl")[2]
@@ -212,7 +212,7 @@ def test_a_document_keeps_the_study_its_results_and_its_model(command, table, tm
 
 def test_a_saved_result_follows_the_content_of_its_test_table(command, table, tmp_path):
     test = tmp_path / "test.csv"
-    test.write_text(table.read_text().replace(",", ";"))
+    test.write_text(table.read_text("utf-8").replace(",", ";"))
     command("classify", table, "--classifiers", "tan", "--test", test, "-o", tmp_path / "work.bngui")
     moved = tmp_path / "moved"
     moved.mkdir()
@@ -227,7 +227,7 @@ def test_a_saved_result_follows_the_content_of_its_test_table(command, table, tm
     names = {}
     exec(command("run", moved / "work.bngui", "--script")[1], names)
     assert names["result"]["tan"].log_loss == tested.step["tan"].log_loss
-    (moved / "test.csv").write_text((moved / "test.csv").read_text().replace(";yes;", ";no;", 1))
+    (moved / "test.csv").write_text((moved / "test.csv").read_text("utf-8").replace(";yes;", ";no;", 1))
     assert saved_result() is None
 
 

@@ -11,7 +11,7 @@ def test_compare_prints_and_draws_what_the_library_finds(command, tmp_path, qapp
     assert status == 0
     assert "Bayesian Quality" in printed
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
-    assert len((tmp_path / "table.csv").read_text().splitlines()) == 4
+    assert len((tmp_path / "table.csv").read_text("utf-8").splitlines()) == 4
     found = json.loads(command(*arguments, "--json")[1])["results"]["mdl"]
     expected = bngui.compare(bngui.read_data(table), ["mdl"], truth=truth).finish().results["mdl"]
     assert (found["shd"], found["kl"]) == (expected.errors.distance, expected.kl)
@@ -38,8 +38,8 @@ def test_a_sweep_samples_from_a_network_and_names_the_best(command, tmp_path):
     )
     assert status == 0
     assert "200 rows: MDL\n2,000 rows: MDL" in printed
-    assert "Log-likelihood" in (tmp_path / "chart.svg").read_text()
-    assert len((tmp_path / "means.csv").read_text().splitlines()) == 1 + 2 * 2
+    assert "Log-likelihood" in (tmp_path / "chart.svg").read_text("utf-8")
+    assert len((tmp_path / "means.csv").read_text("utf-8").splitlines()) == 1 + 2 * 2
     points = json.loads(command(*arguments, "--seeds", "1", "--json")[1])["points"]
     assert [point["value"] for point in points if point["place"] == "best"] == [200, 2000]
 

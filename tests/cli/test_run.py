@@ -14,7 +14,7 @@ def learned(command, tmp_path, monkeypatch):
 def test_a_document_from_the_command_notices_that_its_table_has_changed(command, learned):
     assert command("run", learned)[::2] == (0, "")
     table = learned.with_name("cases.csv")
-    table.write_text("\n".join(table.read_text().splitlines()[:300]))
+    table.write_text("\n".join(table.read_text("utf-8").splitlines()[:300]))
     status, _, warning = command("run", learned, "-o", "report.html")
     assert status == 0
     assert "cases.csv has changed" in warning

@@ -26,7 +26,7 @@ def test_a_document_holds_a_relative_path_and_no_rows(tmp_path, table):
     assert document.network.nodes == ()
     document = replace(document, data=document.data.with_coding("age", Coding(BY_HAND, cuts=(30.0,))))
     save_document(document, tmp_path / "work" / "study.bngui")
-    saved = (tmp_path / "work" / "study.bngui").read_text()
+    saved = (tmp_path / "work" / "study.bngui").read_text("utf-8")
     assert '"tables/cases.csv"' in saved
     assert "secret" not in saved
     (tmp_path / "work").rename(tmp_path / "moved")

@@ -45,14 +45,14 @@ def test_a_full_disk_leaves_the_old_file(saved, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(FormatError, match="No space left"):
         write_atomically(saved, "new")
-    assert (saved.read_text(), list(saved.parent.iterdir())) == ("old", [saved])
+    assert (saved.read_text("utf-8"), list(saved.parent.iterdir())) == ("old", [saved])
 
 
 def test_dying_while_saving_leaves_the_old_file(saved):
     code = "import os, sys, bngui.formats.files as f; os.fsync = lambda _: os._exit(9); "
     code += "f.write_atomically(sys.argv[1], 'new')"
     assert subprocess.run([sys.executable, "-c", code, saved], check=False).returncode == 9
-    assert saved.read_text() == "old"
+    assert saved.read_text("utf-8") == "old"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="links and modes")
@@ -61,7 +61,7 @@ def test_saving_keeps_links_and_permissions(saved):
     link = saved.with_name("link.txt")
     link.symlink_to(saved)
     write_atomically(link, "new")
-    assert (link.is_symlink(), saved.read_text(), saved.stat().st_mode & 0o777) == (True, "new", 0o600)
+    assert (link.is_symlink(), saved.read_text("utf-8"), saved.stat().st_mode & 0o777) == (True, "new", 0o600)
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows locks open files")
@@ -77,7 +77,7 @@ def test_a_file_that_another_program_holds_is_named_as_such(saved):
     # An ordinary reader lets others write, but not replace.
     with saved.open("rb"), pytest.raises(FormatError, match="another program"):
         write_atomically(saved, "new")
-    assert (saved.read_text(), list(saved.parent.iterdir())) == ("old", [saved])
+    assert (saved.read_text("utf-8"), list(saved.parent.iterdir())) == ("old", [saved])
 
 
 def test_a_mapped_drive_keeps_its_name(saved, monkeypatch):

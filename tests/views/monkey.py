@@ -385,7 +385,7 @@ def main():
             monkey.run(min(500, arguments.actions - done))
         except Exception as error:
             record_exception(type(error), error, error.__traceback__)
-        memory = int(Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0]) // 1024
+        memory = int(Path("/proc/self/status").read_text("utf-8").split("VmRSS:")[1].split()[0]) // 1024
         sys.stdout.write(f"{done + 500} actions, {memory} MB in use, {faults.total()} faults\n")
         sys.stdout.flush()
     monkey.ui.window.close_without_asking()

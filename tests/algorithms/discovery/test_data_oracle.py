@@ -15,7 +15,7 @@ from tests.support import some_network
 @pytest.mark.parametrize("name", ["asia_1000", "alarm_2000"])
 def test_statistics_match_the_reference(shared, name):
     data = bngui.read_data(shared / "reference" / f"{name}.csv.gz")
-    for case in json.loads((shared / "reference" / "values.json").read_text())[name]["tests"]:
+    for case in json.loads((shared / "reference" / "values.json").read_text("utf-8"))[name]["tests"]:
         for statistic in ("g2", "chi2"):
             found = independence_test(
                 data, case["x"], case["y"], case["given"], statistic=statistic, classical=True

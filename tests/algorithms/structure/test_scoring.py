@@ -46,7 +46,7 @@ def test_conventions(criterion, value):
 def test_reference_values(shared, sample):
     dag = bngui.read_network(shared / "corpus" / "bnrepo" / f"{sample.split('_')[0]}.bif.gz").dag
     data = bngui.read_data(shared / "reference" / f"{sample}.csv.gz")
-    expected = json.loads((shared / "reference" / "values.json").read_text())[sample]["scores"]
+    expected = json.loads((shared / "reference" / "values.json").read_text("utf-8"))[sample]["scores"]
     for criterion, value in expected.items():
         tolerance = 0.02 if criterion == "qnml" else 1e-6
         assert bngui.score(dag, data, criterion) == pytest.approx(value, abs=tolerance), criterion

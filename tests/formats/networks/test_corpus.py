@@ -10,7 +10,7 @@ from bngui import BnguiError, JunctionTree, read_network
 from tests.support import SHARED
 
 RECORD = SHARED / "corpus" / "expected.json"
-EXPECTED = json.loads(RECORD.read_text()) if RECORD.exists() else {}
+EXPECTED = json.loads(RECORD.read_text("utf-8")) if RECORD.exists() else {}
 
 
 @pytest.mark.parametrize("name", EXPECTED)

@@ -87,7 +87,7 @@ def test_a_saved_or_adopted_model_predicts_as_the_one_that_was_tested(ui, page, 
         ui.go("Classify/Model and cases")
         ui.files.append(patients)
         ui.choose("Predict a new table", tmp_path / "out.csv")
-        text = (tmp_path / "out.csv").read_text()
+        text = (tmp_path / "out.csv").read_text("utf-8")
         (tmp_path / "out.csv").unlink()
         return text
 

@@ -67,7 +67,7 @@ def test_hovering_is_linked_and_one_picture_can_fill_the_grid(ui, page):
 def test_exports_and_adopting(ui, page, tmp_path):
     ui.click(page.contenders.boxes["pc"])
     ui.choose("Export a figure", file=tmp_path / "all.svg")
-    assert "PC-stable" in (tmp_path / "all.svg").read_text()
+    assert "PC-stable" in (tmp_path / "all.svg").read_text("utf-8")
     ui.press("Arcs")
     assert page.table.horizontalScrollBar().maximum() == 0
     export_table(ui, "Arcs", tmp_path / "arcs.csv")
@@ -104,7 +104,7 @@ def test_a_click_on_a_sweep_shows_that_graph(ui, page, tmp_path):
     ui.press("Next seed")
     assert view.trial.canvas.figure.graph.directed == second
     export_table(ui, "Trials", tmp_path / "sweep.csv")
-    assert len((tmp_path / "sweep.csv").read_text().splitlines()) == 1 + 6 * 6 * 2
+    assert len((tmp_path / "sweep.csv").read_text("utf-8").splitlines()) == 1 + 6 * 6 * 2
     ui.click(sweeps.contenders.boxes["aic"])
     assert "Out of date" in sweeps.tools.note.text
 
@@ -113,7 +113,7 @@ def test_three_variables_start_on_a_collider(ui, page, tmp_path):
     triple = ui.go("Compare/Three variables").model.result.step
     assert triple.nodes == ("B", "C", "D")
     ui.choose("Export a table", file=tmp_path / "25.csv")
-    assert len((tmp_path / "25.csv").read_text().splitlines()) == 26
+    assert len((tmp_path / "25.csv").read_text("utf-8").splitlines()) == 26
     ui.page.variables[0].setCurrentText("C")
     ui.settle()
     assert "three different" in ui.page.failure.text.text()
@@ -144,7 +144,7 @@ def test_a_sweep_at_typed_sizes_ranks_the_criteria(ui, page, tmp_path):
     assert sweeps.contenders.pos() == place
     assert not sweeps.findings.isEnabled()
     export_table(ui, "Means", tmp_path / "means.csv")
-    assert len((tmp_path / "means.csv").read_text().splitlines()) == 1 + 7 * 2
+    assert len((tmp_path / "means.csv").read_text("utf-8").splitlines()) == 1 + 7 * 2
     sweeps.values.setFocus()
     ui.keys("End")
     ui.type(" many")

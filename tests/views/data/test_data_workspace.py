@@ -123,7 +123,7 @@ def test_editing_a_cell_moves_the_rows_into_the_document(ui, table):
     ui.type("severe")
     ui.keys("Return")
     assert rows(ui).to_frame().pain[3] == "Severe"
-    assert table.read_text() == TEXT
+    assert table.read_text("utf-8") == TEXT
     assert "kept in the document" in page.bar.summary.text()
     ui.click(page.view, cell(page.view, 0, 1))
     ui.keys("F2")

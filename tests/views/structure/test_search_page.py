@@ -260,7 +260,7 @@ def test_the_words_use_the_labels_of_the_canvas_and_files_the_names(ui, tmp_path
     assert page.moves.words.text().startswith(f"Add {arc}:")
     assert str(page.moves.table.table.rows[0][0]).startswith(shown[0])
     ui.choose("Export the moves", file=tmp_path / "moves.csv")
-    assert (tmp_path / "moves.csv").read_text().splitlines()[1].startswith(f"add,{tail},{head},")
+    assert (tmp_path / "moves.csv").read_text("utf-8").splitlines()[1].startswith(f"add,{tail},{head},")
     ui.keys("F8")
     assert page.status.text() == f"Add {arc}"
     assert all(name in page.networks.learned.canvas.figure.overlay.edges[tail, head].reason for name in shown)
@@ -269,4 +269,4 @@ def test_the_words_use_the_labels_of_the_canvas_and_files_the_names(ui, tmp_path
     ui.press("Constraints (1)")
     assert shown_rows(page.form.constraints.editor.rules)[1] == ["forbidden", arc]
     ui.choose("Export the picture on show", file=tmp_path / "learned.svg")
-    assert "Bronchitis" in (tmp_path / "learned.svg").read_text()
+    assert "Bronchitis" in (tmp_path / "learned.svg").read_text("utf-8")

@@ -81,7 +81,7 @@ def test_scenes_export_in_one_size_and_replace_nothing_unasked(ui, tmp_path):
     two_scenes(ui)
     (tmp_path / "s-02.png").write_text("mine")
     ui.choose("Export all scenes", tmp_path / "s.png")
-    assert (tmp_path / "s-02.png").read_text() == "mine"
+    assert (tmp_path / "s-02.png").read_text("utf-8") == "mine"
     ui.click(ui.window.findChild(QMessageBox).button(QMessageBox.StandardButton.Yes))
     assert {QImage(str(tmp_path / f"s-0{n}.png")).size().toTuple() for n in (1, 2)} == {(2048, 1536)}
 
