@@ -5,7 +5,7 @@ from functools import cache
 from string import Template
 
 from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPalette, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from bngui.core.shipped import RESOURCES
@@ -71,26 +71,31 @@ class _ThemedIcon(QIconEngine):
         self._colour = colour
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        if rect.height() < 2:
-            return
-        colours = theme.colours
-        usual = colours.accent if state == QIcon.State.On else mix(colours.text, colours.muted, 0.5)
-        colour = getattr(colours, self._colour) if self._colour else usual
-        if mode == QIcon.Mode.Disabled:
-            colour = mix(colours.muted, colours.surface, 0.55)
-        _glyph(self._name, colour).paint(painter, rect)
+        if rect.height() >= 2:
+            _glyph(self._name, self._ink(mode, state)).paint(painter, rect)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        if pixmap.isNull():  # a button that is squeezed to nothing
+        # A button asks at every repaint, and drawing a glyph takes longer than all the rest of it.
+        key = f"icon {self._name} {self._ink(mode, state)} {size.width()} {size.height()}"
+        pixmap = QPixmap()
+        if size.isEmpty() or QPixmapCache.find(key, pixmap):  # a button may be squeezed to nothing
             return pixmap
+        pixmap = QPixmap(size)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             self.paint(painter, pixmap.rect(), mode, state)
+        QPixmapCache.insert(key, pixmap)
         return pixmap
 
     def clone(self) -> QIconEngine:
         return _ThemedIcon(self._name, self._colour)
+
+    def _ink(self, mode: QIcon.Mode, state: QIcon.State) -> str:
+        colours = theme.colours
+        if mode == QIcon.Mode.Disabled:
+            return mix(colours.muted, colours.surface, 0.55)
+        usual = colours.accent if state == QIcon.State.On else mix(colours.text, colours.muted, 0.5)
+        return getattr(colours, self._colour) if self._colour else usual
 
 
 @cache

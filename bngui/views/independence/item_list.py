@@ -65,9 +65,17 @@ class _ItemLook(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
         self._answers = answers
+        self._heights: dict[tuple[object, ...], int] = {}
+        answers.modelAboutToBeReset.connect(self._heights.clear)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(10, self._lay_out(index.row(), 0, None))
+        # Qt asks for a row's height several times for one click, and measuring wrapped text is slow.
+        row = index.row()
+        view = self._view
+        key = (row, row == self._answers.row, self._lines(row), view.viewport().width(), view.font().key())
+        if key not in self._heights:
+            self._heights[key] = self._lay_out(row, 0, None)
+        return QSize(10, self._heights[key])
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours = theme.colours
