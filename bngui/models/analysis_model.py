@@ -116,9 +116,10 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
     @property
     def error(self) -> BnguiError | None:
         _, unreadable = self._chosen()
-        if unreadable or self._attempt is None or self._is_stale():
+        if unreadable or self._attempt is None:
             return unreadable
-        return self._attempt.error or self.stepper.error or self._described.error
+        failure = self._attempt.error or self.stepper.error or self._described.error
+        return None if failure is None or self._is_stale() else failure
 
     @property
     def progress(self) -> tuple[int, int | None]:
@@ -160,6 +161,7 @@ class AnalysisModel(QObject, Generic[Kind, Step]):
             self._attempt.inputs = inputs  # labels and places may be new
         elif self.kind.pace != "slow":
             self.run()
+            return  # it has told the views, and has no step to describe yet
         elif not self._running.running and (saved := self._saved_result()):
             self._restore(inputs, saved)
         self._describe()

@@ -19,6 +19,8 @@ from bngui.views.widgets.exporting import export_chart, export_picture, export_t
 from bngui.views.widgets.messages import Note
 from bngui.views.widgets.picker import pick
 
+_WITHOUT_RESULT = (State.NO_NETWORK, State.NO_ROWS, State.FAILED)
+
 
 class AnalysisTools:
     """Actions that belong to `owner`, and so are in the menus while it is in sight.
@@ -88,13 +90,14 @@ class AnalysisTools:
     def _show(self) -> None:
         model = self._model
         state = model.state
-        has_result = self._result() is not None
+        has_result = state not in _WITHOUT_RESULT and model.result is not None
+        has_inputs = model.inputs is not None
         for action in (self.adopt, self.export_figure, self.export_table):
             if action is not None:
                 action.setEnabled(has_result)
         for action in (self.run, self.copy_python, self.keep):
             if action is not None:
-                action.setEnabled(model.inputs is not None)
+                action.setEnabled(has_inputs)
         self.keep.setChecked(model.is_kept)
         if state is State.STALE and model.kind.pace == "slow":
             text = "Out of date: the settings or the inputs have changed since this was run."
@@ -107,8 +110,7 @@ class AnalysisTools:
             self.note.say("")
 
     def _result(self) -> Result[Any] | None:
-        has_none = self._model.state in (State.NO_NETWORK, State.NO_ROWS, State.FAILED)
-        return None if has_none else self._model.result
+        return None if self._model.state in _WITHOUT_RESULT else self._model.result
 
     def _adopt(self) -> None:
         self.on_adopt()
