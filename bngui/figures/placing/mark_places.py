@@ -77,6 +77,8 @@ def _tag_place(
     scale = _scale(shape)
     size = (width * scale, 16 * scale)
     xs = [0.0, *(x for x, _ in others)]
+    # Only a node at about the same height can be covered, wherever the tag goes.
+    near = [(x, y) for x, y in others if abs(y) < shape.height / 2 + 2 * size[1] + 34 * scale]
 
     def harm(option: MarkPlaces) -> float:
         cx, cy = option.tag_centre(shape, size, has_badge)
@@ -86,7 +88,7 @@ def _tag_place(
             for x, y in ways
             if y * cy > 0 and abs(y) > 0.7 * abs(cy)
         )
-        covered = sum(abs(x - cx) < size[0] / 2 + 45 and abs(y - cy) < 34 * scale for x, y in others)
+        covered = sum(abs(x - cx) < size[0] / 2 + 45 and abs(y - cy) < 34 * scale for x, y in near)
         outside = option.side and not min(xs) <= cx <= max(xs)
         return crossed + 2 * covered + 9 * outside
 
