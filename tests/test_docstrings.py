@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import linecache
 from functools import cached_property
 from pathlib import Path
 from types import FunctionType
@@ -22,6 +23,8 @@ MODULES = [
 @pytest.mark.parametrize("name", MODULES)
 def test_the_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Before each docstring, doctest's debugger looks up every file in this cache, which is slow under Wine.
+    monkeypatch.setattr(linecache, "checkcache", lambda filename=None: None)
     results = doctest.testmod(
         importlib.import_module(name),
         extraglobs={"bngui": bngui},
