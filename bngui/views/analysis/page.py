@@ -115,6 +115,7 @@ class AnalysisPage(Page, Generic[Kind, Step]):
             shown = self.hint
         else:
             self.verdict.setText(result.verdict)
+            self.stack.setCurrentWidget(shown)  # first, or each canvas would be fitted to two sizes in turn
             self.show_result(result)
         self.reasons.setText("\n\n".join(result.reasons) if result and shown is self.content else "")
         self.stack.setCurrentWidget(shown)
