@@ -100,7 +100,7 @@ class AnalysisTools:
                 action.setEnabled(has_inputs)
         self.keep.setChecked(model.is_kept)
         if state is State.STALE and model.kind.pace == "slow":
-            text = "Out of date: the settings or the inputs have changed since this was run."
+            text = "Out of date: the settings or the inputs have changed."
             self.note.say(text, Tone.WARN, "Run again", model.run)
         elif state is State.STOPPED:
             done, total = model.progress
