@@ -10,7 +10,7 @@ from __future__ import annotations
 import dataclasses
 import math
 import pprint
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from enum import Enum
 from typing import Any
@@ -87,21 +87,15 @@ class Script:
 
     def network(self) -> str:
         """The name of a variable that holds the document's network."""
-        return self._defined("net", self._network_text(self.document.network))
+        return self._defined("net", lambda: self._network_text(self.document.network))
 
     def data(self) -> str:
         """The name of a variable that holds the document's rows."""
-        if "data" not in self._definitions:
-            self._defined("data", self._data_text(self.document.data))
-        return "data"
+        return self._defined("data", lambda: self._data_text(self.document.data))
 
     def whole_document(self) -> str:
         """The name of a variable that holds the document."""
-        if self._path:
-            return self._defined("document", f"bngui.open_document({self._path!r})")
-        labels = Drawing(labels=self.document.drawing.labels)
-        needed = replace(self.document, drawing=labels, lesson=Document().lesson, analyses={}, made_by=None)
-        return self._defined("document", _spelled_out(replace(needed, description="", try_this="")))
+        return self._defined("document", self._document_text)
 
     def literal(self, value: object) -> str:
         """Python for a plain value, a graph, a network, or a dataclass with a public name."""
@@ -130,9 +124,18 @@ class Script:
             return f"bngui.{name}({', '.join(fields)})"
         return repr(value)
 
-    def _defined(self, name: str, value: str) -> str:
-        self._definitions.setdefault(name, value)
+    def _defined(self, name: str, text: Callable[[], str]) -> str:
+        """Define the variable at its first use, after any that its own text uses."""
+        if name not in self._definitions:
+            self._definitions[name] = text()
         return name
+
+    def _document_text(self) -> str:
+        if self._path:
+            return f"bngui.open_document({self._path!r})"
+        labels = Drawing(labels=self.document.drawing.labels)
+        needed = replace(self.document, drawing=labels, lesson=Document().lesson, analyses={}, made_by=None)
+        return _spelled_out(replace(needed, description="", try_this=""))
 
     def _network_text(self, network: Network) -> str:
         for name in example_names():
@@ -154,8 +157,10 @@ class Script:
                 "keep_latent": bool(recipe.network.dag.latent),
             }
             chosen = {name: value for name, value in keywords.items() if value}
-            is_drawn = recipe.network == self.document.network
-            truth = self.network() if is_drawn else self._defined("truth", self._network_text(recipe.network))
+            if recipe.network == self.document.network:
+                truth = self.network()
+            else:
+                truth = self._defined("truth", lambda: self._network_text(recipe.network))
             arguments = [truth, str(recipe.rows)]
             return self.call("sample", arguments, chosen | {"seed": recipe.seed})
         holder = self.whole_document() if self._path else _spelled_out(Document(data=source))

@@ -94,7 +94,7 @@ def write_result(result: Result[Any], path: str) -> None:
     elif result.network is not None and not document.network.nodes:
         save_document(Document(network=result.network), path)  # nothing was drawn, so no layout is awaited
     else:  # no other format holds what was asked
-        document = with_result(document, result)
+        document = result.adopted_in(result.analysis.stored_in(document))
         save_document(replace(document, data=Document().data, analyses={}, made_by=None), path)
 
 
