@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 
 SWATCHES = {
     "red": "#e5484d",

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from bngui.core.tone import Tone
 from bngui.figures.colours import SWATCHES, Colours, mix
-from bngui.figures.overlay import EdgeMark, NodeMark, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Stroke
 
 DIMMED = 0.3
 """The opacity of whatever is dimmed."""

@@ -6,9 +6,10 @@ from bngui.algorithms.graph.adjustment import BackDoor
 from bngui.core.dag import Dag
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.network import Network
+from bngui.core.tone import Tone
 from bngui.document.document import Document
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke
 from bngui.figures.placing.layout import placed
 from bngui.figures.svg import figure_svg
 

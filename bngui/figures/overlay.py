@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bngui.core.dag import Arc
-from bngui.core.tone import Tone as Tone
+from bngui.core.tone import Tone
 from bngui.core.wording import percent
 
 LEAST_MOVE = 0.004  # a ghost any nearer would only blur the end of its bar

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from bngui.core.tone import Tone
 from bngui.document.drawing import Point
 from bngui.figures.colours import LIGHT, SWATCHES
 from bngui.figures.figure import Edge, Figure
 from bngui.figures.latex import LIBRARIES, latex_text, letter_command, preamble
-from bngui.figures.overlay import Bars, EdgeMark, NodeMark, Stroke, Tone
+from bngui.figures.overlay import Bars, EdgeMark, NodeMark, Stroke
 from bngui.figures.placing.page import (
     CAPTION_FONT,
     LEGEND_SAMPLE,

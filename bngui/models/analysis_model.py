@@ -437,7 +437,7 @@ def _work(attempt: _Attempt[Step], earlier: Result[Step] | None) -> Iterator[Ste
     attempt.total = run.total
     for step in run:
         yield step
-        checkpoint(run.count / run.total if run.total else None)
+        checkpoint(run.progress)
     # A file that changed during the run would lend its fingerprint to a result that is not its own.
     if analysis.pace == "slow" and analysis.key(attempt.inputs) == attempt.key:
         attempt.saved = Result(attempt.analysis, attempt.inputs, run.finish()).saved()

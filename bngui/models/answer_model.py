@@ -12,7 +12,7 @@ from bngui.analyses.independence.ask import Ask
 from bngui.analyses.independence.asked import Asked
 from bngui.core.errors import BnguiError
 from bngui.core.run import Run
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 from bngui.models.analysis_model import AnalysisModel, State
 from bngui.models.row_table import Index
 from bngui.models.stepper import Stepper

@@ -20,10 +20,11 @@ from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiError, ImpossibleEvidenceError, NetworkError
 from bngui.core.evidence import Evidence, Finding, observed_state
 from bngui.core.network import Network
+from bngui.core.tone import Tone
 from bngui.core.wording import listing
 from bngui.document.document import Document
 from bngui.figures.network.beliefs import belief_overlay
-from bngui.figures.overlay import Overlay, Tone
+from bngui.figures.overlay import Overlay
 from bngui.models.editor import Editor
 from bngui.models.workbench import Notice, Workbench
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 from bngui.analyses.rows import Loaded
 from bngui.core.intervals import number_text
 from bngui.core.table import Cell
+from bngui.core.tone import Tone
 from bngui.data.dataset import Column, Dataset
 from bngui.document.data_source import CellEdit
-from bngui.figures.overlay import Tone
 from bngui.models.row_table import Index, tip
 
 MOST_ROWS_SHOWN = 20_000_000  # a view's height in pixels has to fit 31 bits

@@ -20,11 +20,11 @@ from bngui.core.intervals import Intervals
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.network import Network
 from bngui.core.node import checked_domain
+from bngui.core.tone import Tone
 from bngui.core.wording import listing
 from bngui.document.document import Document
 from bngui.document.drawing import Annotation, Drawing, Point
 from bngui.editing.roles import with_role
-from bngui.figures.overlay import Tone
 from bngui.figures.placing.arrange import moved_by
 from bngui.figures.placing.imported_places import with_imported_places
 from bngui.figures.placing.layout import free_shift, laid_out, with_places

@@ -11,9 +11,9 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from bngui.core.errors import FormatError
+from bngui.core.tone import Tone
 from bngui.document.document import Document
 from bngui.editing.own_file import OwnFile
-from bngui.figures.overlay import Tone
 from bngui.formats.files import write_atomically
 from bngui.formats.networks import write_document
 from bngui.models.workbench import Workbench

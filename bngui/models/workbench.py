@@ -10,8 +10,8 @@ from typing import Any, TypeVar, cast
 from PySide6.QtCore import QObject, Signal
 
 from bngui.core.errors import BnguiError
+from bngui.core.tone import Tone
 from bngui.document.document import Document
-from bngui.figures.overlay import Tone
 from bngui.models.document_model import DocumentModel
 from bngui.models.jobs import Jobs
 from bngui.models.selection import Selection

@@ -15,12 +15,12 @@ from bngui.analyses.independence.separation import METHODS
 from bngui.core.arrays import Floats
 from bngui.core.errors import BnguiError
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.tone import Tone
 from bngui.core.wording import listing, percent
 from bngui.document.lesson import Area, Scene
 from bngui.document.question import NODE_SETS
 from bngui.figures.figure import Figure
 from bngui.figures.network.beliefs import belief_overlay
-from bngui.figures.overlay import Tone
 from bngui.figures.placing.layout import placed
 
 SLIDE_SHAPES = {"4:3": (1024, 768), "16:9": (1366, 768)}

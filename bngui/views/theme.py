@@ -19,9 +19,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from bngui.core.shipped import RESOURCES
+from bngui.core.tone import Tone
 from bngui.figures.colours import DARK, LIGHT, Colours, mix
 from bngui.figures.fonts import SIGN_FAMILY, TEXT_FAMILY, font_files
-from bngui.figures.overlay import Tone
 
 
 class _Theme(QObject):

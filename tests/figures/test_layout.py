@@ -8,9 +8,10 @@ import bngui
 from bngui import Dag, Document, Network
 from bngui.algorithms.editing.random_networks import random_dag
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.tone import Tone
 from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import Bars, EdgeMark, Overlay, Tone
+from bngui.figures.overlay import Bars, EdgeMark, Overlay
 from bngui.figures.placing.geometry import Box, crowding, node_boxes, route_edges
 from bngui.figures.placing.imported_places import with_imported_places
 from bngui.figures.placing.layout import laid_out, placed

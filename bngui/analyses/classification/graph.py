@@ -10,9 +10,10 @@ from bngui.algorithms.graph.blanket import markov_blanket
 from bngui.analyses.classification.layout import around_class
 from bngui.core.intervals import interval_bounds
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.tone import Tone
 from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke
 from bngui.figures.placing.shapes import pill_shape
 
 _CLASS = NodeMark(Tone.OTHER, badge="C", reason="The class")

@@ -9,10 +9,11 @@ from bngui.algorithms.structure.comparison.quality import Quality
 from bngui.analyses.comparison.words import leaders, setting, short_labels
 from bngui.analyses.structure.differences import MARKS, learned_figure
 from bngui.core.dag import Dag
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
 from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import EdgeMark, Overlay, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, Overlay, Stroke
 from bngui.figures.placing.tiling import tiled
 
 AGREEMENT = {

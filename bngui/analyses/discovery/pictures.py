@@ -13,9 +13,10 @@ from bngui.analyses.independence.asked import ROLE_MARKS
 from bngui.analyses.structure.differences import MARKS
 from bngui.core.dag import Arc, Dag
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.tone import Tone
 from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke
 
 MOST_EDGES = 700
 _MOST_GHOSTS = 45

@@ -14,8 +14,8 @@ from bngui.analyses.structure.tables import cpt_table, cross_table
 from bngui.core.dag import Arc
 from bngui.core.network import Network
 from bngui.core.table import Table
+from bngui.core.tone import Tone
 from bngui.core.wording import Label, counted, listing
-from bngui.figures.overlay import Tone
 
 _MOST_REASONS = 12
 _KIND_MEANINGS = {

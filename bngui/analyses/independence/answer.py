@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from bngui.analyses.independence.asked import Asked
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.table import Cell, Field, Table, Tabular, Value
+from bngui.core.tone import Tone
 from bngui.document.drawing import Drawing
 from bngui.document.question import NodeSet, Role
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay
 from bngui.figures.placing.tiling import tiled
 
 if TYPE_CHECKING:

@@ -7,10 +7,11 @@ from functools import cached_property
 
 from bngui.core.dag import Arc, Dag
 from bngui.core.network import Network
+from bngui.core.tone import Tone
 from bngui.core.wording import listing, set_text
 from bngui.document.drawing import Drawing
 from bngui.document.question import ROLES, Question, Role, holders
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke
 
 INDEPENDENT = "⊥"
 DEPENDENT = "⊥\N{COMBINING LONG SOLIDUS OVERLAY}"

@@ -7,7 +7,8 @@ from functools import partial
 from bngui.algorithms.graph.bayes_ball import BallStep, bayes_ball
 from bngui.analyses.independence.answer import Item, Line, Picture
 from bngui.analyses.independence.asked import Asked
-from bngui.figures.overlay import EdgeMark, NodeMark, Token, Tone
+from bngui.core.tone import Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Token
 
 TRAIL = EdgeMark(Tone.ACCENT, width=1.5)
 MOVE = EdgeMark(Tone.ACCENT, width=2.8)

@@ -14,8 +14,9 @@ from bngui.analyses.independence.answer import Answer, Item, Line, Picture
 from bngui.analyses.independence.asked import Asked, agreeing
 from bngui.analyses.independence.path_marks import path_item
 from bngui.analyses.independence.separation import asked_paths, overview
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
-from bngui.figures.overlay import EdgeMark, NodeMark, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Stroke
 
 _MOST_COUNTED = 200
 

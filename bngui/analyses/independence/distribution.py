@@ -12,8 +12,9 @@ from bngui.core.dag import Arc
 from bngui.core.errors import NetworkError
 from bngui.core.mixed_graph import MixedGraph
 from bngui.core.table import Field
+from bngui.core.tone import Tone
 from bngui.core.wording import listing
-from bngui.figures.overlay import EdgeMark, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, Stroke
 
 _MEANINGS = {
     "Full": "Every independence is a d-separation.",

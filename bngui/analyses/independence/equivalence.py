@@ -10,8 +10,9 @@ from bngui.analyses.independence.answer import Answer, Item, Line, Picture
 from bngui.analyses.independence.asked import Asked, large_number, sentence
 from bngui.core.dag import Arc, Dag
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.tone import Tone
 from bngui.core.wording import counted, listing
-from bngui.figures.overlay import EdgeMark, NodeMark, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Stroke
 
 COLLIDING = EdgeMark(Tone.WARN, width=2.4, reason="This arc is part of a v-structure.")
 FORCED = EdgeMark(reason="Reversing this arc would make a new v-structure or a cycle.")

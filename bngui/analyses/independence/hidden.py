@@ -9,8 +9,9 @@ from bngui.analyses.independence.answer import Answer, Item, Line, Picture
 from bngui.analyses.independence.asked import Asked, agreeing
 from bngui.analyses.independence.path_marks import path_item
 from bngui.analyses.independence.separation import asked_paths
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
-from bngui.figures.overlay import EdgeMark, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, Stroke
 
 _KINDS = {
     "cause": ("→", "a cause through hidden nodes", EdgeMark(Tone.ACCENT, Stroke.DASHED, 2.0)),

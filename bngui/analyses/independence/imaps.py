@@ -10,9 +10,10 @@ from bngui.analyses.independence.asked import Asked, large_number
 from bngui.analyses.independence.separation import asked_paths, overview
 from bngui.core.dag import Arc, Dag
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.tone import Tone
 from bngui.core.wording import counted, listing
 from bngui.document.question import Question
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke
 
 REVERSED = EdgeMark(Tone.ACCENT, width=2.6)
 UNMATCHED = EdgeMark(Tone.WARN, Stroke.DASHED, 2.2)

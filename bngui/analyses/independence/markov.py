@@ -8,8 +8,9 @@ from bngui.algorithms.graph.imaps import Independence, local_markov
 from bngui.analyses.independence.answer import Answer, Item, Line, Picture
 from bngui.analyses.independence.asked import ROLE_MARKS, Asked, agreeing, large_number
 from bngui.core.table import Field
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
-from bngui.figures.overlay import EdgeMark, NodeMark, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark
 
 _MOST_FACTORS = 12
 

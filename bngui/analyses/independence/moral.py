@@ -11,8 +11,9 @@ from bngui.analyses.independence.asked import Asked, agreeing
 from bngui.analyses.independence.path_marks import OPEN, tone_of
 from bngui.core.dag import Arc
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.tone import Tone
 from bngui.core.wording import counted, listing
-from bngui.figures.overlay import EdgeMark, NodeMark, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Stroke
 
 MARRIED = EdgeMark(Tone.WARN, Stroke.DASHED, 2.0)
 _LEGEND = {"married parents": MARRIED}

@@ -12,9 +12,9 @@ from bngui.analyses.independence.asked import Asked, scientific
 from bngui.core.arrays import Floats
 from bngui.core.network import Network
 from bngui.core.table import Cell, Field, Table, Value
+from bngui.core.tone import Tone
 from bngui.core.wording import Label
 from bngui.document.question import Question
-from bngui.figures.overlay import Tone
 
 MOST_ROWS = 6
 MOST_CHOICES = 200

@@ -8,7 +8,8 @@ from bngui.algorithms.graph.paths import Junction, Path
 from bngui.analyses.independence.answer import Item, Line, Picture
 from bngui.analyses.independence.asked import Asked, sentence
 from bngui.core.dag import Arc
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
+from bngui.core.tone import Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke
 
 OPEN = EdgeMark(Tone.GOOD, width=2.4)
 BLOCKED = EdgeMark(Tone.BAD, Stroke.DASHED, 1.6)

@@ -9,8 +9,9 @@ from bngui.algorithms.graph.separation import connected_nodes
 from bngui.analyses.independence.answer import Answer, Item, Line, Picture
 from bngui.analyses.independence.asked import Asked, agreeing
 from bngui.core.dag import Arc
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
-from bngui.figures.overlay import EdgeMark, NodeMark, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Stroke
 
 
 class Group(NamedTuple):

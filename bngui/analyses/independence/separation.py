@@ -14,8 +14,9 @@ from bngui.analyses.independence.ball import ball_items
 from bngui.analyses.independence.moral import moral_items
 from bngui.analyses.independence.path_marks import path_item, paths_overlay, tone_of
 from bngui.core.errors import SettingError
+from bngui.core.tone import Tone
 from bngui.core.wording import counted, no_such
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke
 
 MOST_DRAWN = 12
 _SMALL_GRAPH = 15  # in a larger one, paths stand out only if the rest fades

@@ -14,8 +14,9 @@ from bngui.analyses.independence.asked import Asked, agreeing
 from bngui.analyses.independence.path_marks import paths_overlay
 from bngui.analyses.independence.separation import MOST_DRAWN, overview
 from bngui.core.dag import Dag
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
-from bngui.figures.overlay import EdgeMark, NodeMark, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark
 
 MOST_COUNTED = 50
 CAUSAL = EdgeMark(Tone.ACCENT, width=2.4)

@@ -7,10 +7,11 @@ import numpy as np
 from bngui.algorithms.parameters.completions import Completions
 from bngui.algorithms.parameters.laboratory import HalfStep, Phase
 from bngui.core.arrays import Floats
+from bngui.core.tone import Tone
 from bngui.core.wording import Label, counted
 from bngui.document.drawing import Drawing
 from bngui.figures.network.cpt import FEWEST_CASES, Beside, CptContent, probability_text
-from bngui.figures.overlay import Bars, NodeMark, Overlay, Stroke, Tone
+from bngui.figures.overlay import Bars, NodeMark, Overlay, Stroke
 
 _NEAR = 0.05
 _FAR = 0.15

@@ -6,9 +6,10 @@ from bngui.algorithms.graph.differences import differences
 from bngui.algorithms.graph.equivalence import cpdag
 from bngui.core.dag import Arc, Dag
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.tone import Tone
 from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import EdgeMark, Overlay, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, Overlay, Stroke
 
 MARKS = {
     "right": EdgeMark(Tone.GOOD),

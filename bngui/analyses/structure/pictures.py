@@ -11,10 +11,11 @@ from bngui.analyses.structure.words import figures, split_text
 from bngui.core.arrays import Floats
 from bngui.core.dag import Dag
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
 from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import Bars, EdgeMark, Overlay, Stroke, Tone
+from bngui.figures.overlay import Bars, EdgeMark, Overlay, Stroke
 
 _GHOSTS = 3
 _GHOST = EdgeMark(Tone.ACCENT, Stroke.DASHED)

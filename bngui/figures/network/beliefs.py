@@ -12,7 +12,8 @@ from bngui.core.evidence import Evidence, Finding, observed_state
 from bngui.core.intervals import number_text
 from bngui.core.moments import moments, moments_text
 from bngui.core.network import Network
-from bngui.figures.overlay import Bars, EdgeMark, NodeMark, Overlay, Stroke, Tone
+from bngui.core.tone import Tone
+from bngui.figures.overlay import Bars, EdgeMark, NodeMark, Overlay, Stroke
 
 _CUT = EdgeMark(Tone.OTHER, Stroke.DOTTED, label="cut", reason="Cut: the intervention overrides this cause")
 _APPROXIMATE = NodeMark(stroke=Stroke.DASHED)

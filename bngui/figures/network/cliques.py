@@ -6,10 +6,11 @@ from bngui.algorithms.inference.findings import describe
 from bngui.algorithms.inference.messages import CliqueTree, MessageStep
 from bngui.core.dag import Arc
 from bngui.core.mixed_graph import MixedGraph
+from bngui.core.tone import Tone
 from bngui.core.wording import counted, listing
 from bngui.document.drawing import Drawing
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Token, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Token
 from bngui.figures.placing.layout import laid_out
 
 _WAITING = EdgeMark(stroke=Stroke.DOTTED)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke, Tone
+from bngui.core.tone import Tone
+from bngui.figures.overlay import EdgeMark, NodeMark, Overlay, Stroke
 
 
 def cycle_overlay(cycle: Sequence[str]) -> Overlay:

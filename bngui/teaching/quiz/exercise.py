@@ -11,13 +11,13 @@ from bngui.analyses.independence.asked import Asked
 from bngui.analyses.independence.registry import answer
 from bngui.core.dag import Arc
 from bngui.core.network import Network
+from bngui.core.tone import Tone
 from bngui.core.wording import listing
 from bngui.document.document import Document
 from bngui.document.drawing import Drawing
 from bngui.document.exercises import ExerciseSettings
 from bngui.document.question import Question
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import Tone
 from bngui.figures.placing.layers import layered_layout
 from bngui.figures.placing.layout import with_places
 from bngui.teaching.quiz.problems import Problem, set_problems

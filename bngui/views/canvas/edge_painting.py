@@ -5,9 +5,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
+from bngui.core.tone import Tone
 from bngui.figures.colours import mix
 from bngui.figures.inks import edge_ink
-from bngui.figures.overlay import EdgeMark, Tone
+from bngui.figures.overlay import EdgeMark
 from bngui.figures.placing.curves import arrow, bends
 from bngui.figures.placing.geometry import Route
 from bngui.views.canvas.pens import Style, advance, fill, pen, write

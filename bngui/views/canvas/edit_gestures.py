@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, QRect, QRectF
 from PySide6.QtWidgets import QRubberBand
 
+from bngui.core.tone import Tone
 from bngui.figures.figure import Edge
-from bngui.figures.overlay import EdgeMark, Stroke, Tone
+from bngui.figures.overlay import EdgeMark, Stroke
 from bngui.figures.placing.arrange import moved_by, snapped
 from bngui.views.canvas.annotation_painting import annotation_area
 from bngui.views.canvas.gestures import Gesture

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from bngui.analyses.classification.choices import choices_table
 from bngui.analyses.classification.graph import NEGLIGIBLE, factor_text, finding_text
 from bngui.core.table import Cell, Field, Table
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 from bngui.models.shown_classifier import Case
 from bngui.views.widgets.actions import button
 from bngui.views.widgets.boxes import STRETCH, column, row

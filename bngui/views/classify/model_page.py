@@ -8,7 +8,7 @@ from bngui.algorithms.classification.classifiers import classifier_named
 from bngui.analyses.classification import wording
 from bngui.analyses.classification.adoption import save_model
 from bngui.analyses.classification.classify import analysis_of
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 from bngui.formats.networks import WRITE_FILTERS
 from bngui.models.row_table import tip
 from bngui.models.shown_classifier import ShownClassifier

@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
 from bngui.algorithms.classification.settings import StudySettings
 from bngui.algorithms.classification.training import blanket, ranking
 from bngui.core.table import Cell, Field, Table
+from bngui.core.tone import Tone
 from bngui.core.wording import listing
 from bngui.data.dataset import Dataset
 from bngui.document.study import ALL_FEATURES, Subset
-from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
 from bngui.views.widgets.boxes import STRETCH, column, form, frame, row
 from bngui.views.widgets.fields import NumberField, Segments

@@ -12,11 +12,11 @@ from bngui.core.dag import Dag
 from bngui.core.errors import BnguiError
 from bngui.core.gates import Levels, NoisyMax
 from bngui.core.network import Network
+from bngui.core.tone import Tone
 from bngui.core.wording import shortened
 from bngui.document.document import Document
 from bngui.document.drawing import Drawing
 from bngui.figures.network.cpt import CptContent
-from bngui.figures.overlay import Tone
 from bngui.views.cpt.grid import CptGrid
 from bngui.views.widgets.boxes import STRETCH, column, form, row
 from bngui.views.widgets.fields import Choice

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QDialog
 from bngui.core.errors import TooLargeError
 from bngui.core.gates import NoisyMax
 from bngui.core.network import Network
+from bngui.core.tone import Tone
 from bngui.core.wording import counted, listing
 from bngui.figures.network.cpt import CptContent
-from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
 from bngui.views.cpt.tools import CptTools
 from bngui.views.cpt.view import CptView

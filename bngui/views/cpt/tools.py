@@ -17,8 +17,8 @@ from bngui.core.errors import BnguiError
 from bngui.core.gates import FUNCTIONS, Gate
 from bngui.core.network import Network
 from bngui.core.seeds import generator
+from bngui.core.tone import Tone
 from bngui.editing.cpt_cells import NotNormalisedError, pasted
-from bngui.figures.overlay import Tone
 from bngui.views.cpt.gate_dialog import GateDialog
 from bngui.views.cpt.view import CptView
 from bngui.views.widgets.actions import add_action, menu_button

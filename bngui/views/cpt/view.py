@@ -6,10 +6,10 @@ from PySide6.QtCore import QLocale, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QCursor, QGuiApplication
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
 from bngui.editing.cpt_cells import copied
 from bngui.figures.network.cpt import CptContent
-from bngui.figures.overlay import Tone
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
 from bngui.views.cpt.grid import CptGrid

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
 )
 
 from bngui.analyses.rows import Loaded
+from bngui.core.tone import Tone
 from bngui.core.wording import share_text
-from bngui.figures.overlay import Tone
 from bngui.models.case_table import CaseTable
 from bngui.models.row_table import Index, tip
 from bngui.views.theme import theme

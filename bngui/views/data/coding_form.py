@@ -9,11 +9,11 @@ from bngui.algorithms.data.discretise import METHODS
 from bngui.algorithms.parameters.typed_numbers import parse_cuts
 from bngui.analyses.rows import Loaded
 from bngui.core.intervals import MAX_INTERVALS, number_text
+from bngui.core.tone import Tone
 from bngui.core.wording import counted, share_text
 from bngui.data.dataset import Column
 from bngui.data.flags import MOST_STATES_TO_LEARN
 from bngui.document.data_source import AS_STATES, BY_HAND, Coding
-from bngui.figures.overlay import Tone
 from bngui.models.data_model import DataModel
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from bngui.algorithms.data.profiles import Match, matches
 from bngui.analyses.rows import Loaded
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
-from bngui.figures.overlay import Tone
 from bngui.formats.tables import READ_FILTERS
 from bngui.models.data_model import DataModel
 from bngui.models.latest import Latest

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from bngui.algorithms.data.impute import share_restored
 from bngui.analyses.rows import Loaded
+from bngui.core.tone import Tone
 from bngui.data.dataset import Dataset
 from bngui.document.data_source import Imputation
 from bngui.figures.data.charts import distribution_chart, gap_map
-from bngui.figures.overlay import Tone
 from bngui.models.latest import Latest
 from bngui.models.workbench import Workbench
 from bngui.views.data.data_page import DataPage

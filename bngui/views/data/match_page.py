@@ -6,10 +6,10 @@ from bngui.analyses.rows import Loaded
 from bngui.core.intervals import Intervals
 from bngui.core.node import Node
 from bngui.core.table import Cell, Field, Table
+from bngui.core.tone import Tone
 from bngui.core.wording import counted, listing
 from bngui.data.dataset import Column
 from bngui.data.matching import quoted
-from bngui.figures.overlay import Tone
 from bngui.models.latest import Latest
 from bngui.models.workbench import Workbench
 from bngui.views.data.data_page import DataPage

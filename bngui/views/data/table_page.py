@@ -10,10 +10,10 @@ from bngui.algorithms.inference.junction_tree import JunctionTree
 from bngui.analyses.rows import Loaded
 from bngui.core.evidence import Evidence
 from bngui.core.network import Network
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
 from bngui.document.data_source import DataSource
 from bngui.document.drawing import Drawing
-from bngui.figures.overlay import Tone
 from bngui.formats.tables import WRITE_FILTERS, write_data
 from bngui.models.workbench import Workbench
 from bngui.views.data.case_view import CaseView

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QColor, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QTextEdit
 
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 from bngui.models.workbench import Workbench
 from bngui.views.page import Panel
 from bngui.views.theme import theme

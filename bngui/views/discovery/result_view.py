@@ -11,8 +11,8 @@ from bngui.analyses.discovery import pictures, words
 from bngui.analyses.discovery.moments import Stride, edge_positions
 from bngui.analyses.independence.answer import Line
 from bngui.core.dag import Arc
+from bngui.core.tone import Tone
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import Tone
 from bngui.models.discovery_model import DiscoveryModel, Replay, Reviewed
 from bngui.views.canvas.canvas import Canvas
 from bngui.views.discovery.account_view import AccountView

@@ -10,8 +10,9 @@ from bngui.analyses.independence.answer import Kind
 from bngui.analyses.independence.imaps import second_graph
 from bngui.analyses.independence.registry import KINDS, kind_of
 from bngui.core.dag import Arc
+from bngui.core.tone import Tone
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import NodeMark, Tone
+from bngui.figures.overlay import NodeMark
 from bngui.models.answer_model import WHOLE, AnswerModel
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.canvas import DIRECTIONS, Canvas

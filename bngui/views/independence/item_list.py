@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, Q
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from bngui.analyses.independence.answer import Line
+from bngui.core.tone import Tone
 from bngui.core.wording import shortened
-from bngui.figures.overlay import Tone
 from bngui.models.answer_model import WHOLE, AnswerModel
 from bngui.models.row_table import Index
 from bngui.views.theme import theme

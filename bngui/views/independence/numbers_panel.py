@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from bngui.analyses.independence.answer import Answer
 from bngui.analyses.independence.numbers import Chances, Numbers
 from bngui.core.errors import BnguiError
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
 from bngui.views.theme import theme

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from bngui.analyses.independence.asked import ROLE_MARKS, Asked
 from bngui.analyses.independence.registry import KINDS
+from bngui.core.tone import Tone
 from bngui.document.question import Question, Role, holders
 from bngui.editing.roles import with_role_toggled
-from bngui.figures.overlay import Tone
 from bngui.models.row_table import tip
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.floating import NodeButton

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from bngui.analyses.independence.imaps import second_graph
 from bngui.core.errors import BnguiError, CycleError, FormatError
+from bngui.core.tone import Tone
 from bngui.document.document import Document
 from bngui.editing.typed_graph import graph_text, read_typed, says_the_same, typed_arcs, with_typed
-from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
 from bngui.views.independence.roles import edit_question
 from bngui.views.page import Panel

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from bngui.analyses.independence.answer import Answer, Item
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 from bngui.models.row_table import tip
 from bngui.views.independence.typeset import typeset
 from bngui.views.theme import theme

@@ -11,8 +11,8 @@ from bngui.algorithms.inference.junction_tree import without_table
 from bngui.algorithms.inference.propagators import EXACT, SAMPLING
 from bngui.core.errors import TooLargeError
 from bngui.core.evidence import Evidence
+from bngui.core.tone import Tone
 from bngui.core.wording import listing, shortened
-from bngui.figures.overlay import Tone
 from bngui.models.beliefs import Beliefs
 from bngui.models.row_table import tip
 from bngui.models.workbench import Notice, Workbench

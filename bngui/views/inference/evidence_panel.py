@@ -11,7 +11,8 @@ from bngui.core.evidence import likelihoods
 from bngui.core.intervals import number_text
 from bngui.core.moments import moments_text
 from bngui.core.table import Cell, Field, Table
-from bngui.figures.overlay import Bars, Tone
+from bngui.core.tone import Tone
+from bngui.figures.overlay import Bars
 from bngui.models.beliefs import Beliefs
 from bngui.models.workbench import Workbench
 from bngui.views.inference.state_bars import StateBars

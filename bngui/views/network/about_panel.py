@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit
 
 from bngui.analyses.inputs import Inputs, provenance_text
+from bngui.core.tone import Tone
 from bngui.core.wording import counted
-from bngui.figures.overlay import Tone
 from bngui.models.data_model import DataModel
 from bngui.models.latest import Latest
 from bngui.models.workbench import Workbench

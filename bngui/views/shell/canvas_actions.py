@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.canvas import Canvas
 from bngui.views.canvas.picture import Picture

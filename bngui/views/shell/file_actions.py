@@ -8,11 +8,11 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bngui.core.errors import BnguiError
+from bngui.core.tone import Tone
 from bngui.document.document import Document
 from bngui.editing.documents import save_document
 from bngui.editing.opening import NATIVE_SUFFIX, is_native, open_for_drawing
 from bngui.editing.own_file import OwnFile
-from bngui.figures.overlay import Tone
 from bngui.formats import networks, tables
 from bngui.formats.examples import PREFIX
 from bngui.models.row_table import tip

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 from bngui.models.workbench import Notice
 from bngui.views.widgets.actions import add_action, button
 from bngui.views.widgets.messages import Note

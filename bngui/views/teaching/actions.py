@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
+from bngui.core.tone import Tone
 from bngui.document.lesson import Area, Scene, Subject
-from bngui.figures.overlay import Tone
 from bngui.models.lesson_model import LessonModel, scene_of
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.document_canvas import DocumentCanvas

@@ -8,9 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bngui.core.options import options_of
+from bngui.core.tone import Tone
 from bngui.document.exercises import KINDS, ExerciseSettings
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import EdgeMark, NodeMark, Tone
+from bngui.figures.overlay import EdgeMark, NodeMark
 from bngui.models.quiz_model import QuizModel
 from bngui.models.workbench import Workbench
 from bngui.teaching.quiz.exercise import Exercise

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from bngui.core.tone import Tone
 from bngui.core.wording import listing
-from bngui.figures.overlay import Tone
 from bngui.models.workbench import Workbench
 
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
+from bngui.core.tone import Tone
 from bngui.document.lesson import Scene
-from bngui.figures.overlay import Tone
 from bngui.models.lesson_model import LessonModel
 from bngui.models.workbench import Workbench
 from bngui.teaching.slides import Slide, answer_place, scene_slides

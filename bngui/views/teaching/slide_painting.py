@@ -9,11 +9,11 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter, QTransform
 
 from bngui.analyses.independence.numbers import Numbers
+from bngui.core.tone import Tone
 from bngui.core.wording import counted, percent
 from bngui.document.lesson import Area
 from bngui.figures.colours import LIGHT, Colours, mix
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import Tone
 from bngui.figures.placing.geometry import node_boxes
 from bngui.teaching.slides import SLIDE_SHAPES, Slide
 from bngui.views.canvas.annotation_painting import annotation_area

@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from bngui.core.table import Table
+from bngui.core.tone import Tone
 from bngui.figures.charts import Chart, save_chart
 from bngui.figures.figure import Figure
-from bngui.figures.overlay import Tone
 from bngui.formats.tables.results import write_table
 from bngui.models.workbench import Workbench
 from bngui.views.canvas.export import PICTURE_FILTERS, save_figure

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QStackedWidget, QWidget
 
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 from bngui.views.theme import icon, theme
 from bngui.views.widgets.actions import button
 from bngui.views.widgets.boxes import STRETCH, column, frame, row

@@ -19,8 +19,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from bngui.core.table import Cell, Table
+from bngui.core.tone import Tone
 from bngui.core.wording import Label, is_number
-from bngui.figures.overlay import Tone
 from bngui.formats.tables.results import text_rows
 from bngui.formats.tables.spreadsheet import guarded
 from bngui.models.row_table import Index, RowTable

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from bngui.figures.overlay import Tone
+from bngui.core.tone import Tone
 from bngui.models.row_table import tip
 
 Role = Literal["body", "display", "title", "heading", "muted", "small"]

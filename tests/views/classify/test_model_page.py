@@ -6,9 +6,9 @@ import pytest
 import bngui
 from bngui.algorithms.graph.blanket import markov_blanket
 from bngui.analyses.rows import read_alike
+from bngui.core.tone import Tone
 from bngui.data.renaming import Renaming
 from bngui.document.study import Subset
-from bngui.figures.overlay import Tone
 from tests.views.driver import shown_rows
 
 
